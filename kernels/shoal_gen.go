@@ -11,8 +11,8 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/kernels",
-	Version: "3-9a5301798d8c638f",
-	Written: 0x91e66df4f35ff734,
+	Version: "3-d5230d18eca09b75",
+	Written: 0x92767dc1856e311a,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -2550,299 +2550,283 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 				// pow.go:33
 				v114 := float64(v28 * v113)
 				v115 := -v114
-				v116 := uint32(math.Float64bits(v115) >> 0)
-				v117 := uint32(math.Float64bits(v115) >> 32)
-				v118 := v115 < float64(152)
-				v119 := !v118
-				v120 := false
-				v121 := false
+				v116 := v115 < float64(152)
+				v117 := !v116
+				v118 := false
+				v119 := false
+				if v117 {
+					v120 := float64(152) < v115
+					v121 := !v120
+					v118, v119 = v121, v120
+				}
+				v122 := v117 && v118
+				v123 := math.Float64frombits(0x0)
+				if v122 {
+					v124 := uint32(math.Float64bits(v115) >> 0)
+					v125 := uint32(math.Float64bits(v115) >> 32)
+					v126 := v125 | uint32(0x40630000)
+					v127 := math.Float64frombits(shoalimpl.Join(v124, v126))
+					v123 = v127
+				}
+				v128 := v123
 				if v119 {
-					v122 := float64(152) < v115
-					v123 := !v122
-					v120, v121 = v123, v122
+					v128 = float64(152)
 				}
-				v124 := v119 && v120
-				v125 := v116
-				if v121 {
-					v125 = uint32(0x0)
+				v129 := v128
+				if v116 {
+					v129 = v115
 				}
-				v126 := uint32(0x0)
-				if v124 {
-					v127 := v117 | uint32(0x40630000)
-					v126 = v127
+				v130 := -v129
+				v131 := v130 < float64(152)
+				v132 := !v131
+				v133 := false
+				v134 := false
+				if v132 {
+					v135 := float64(152) < v130
+					v136 := !v135
+					v133, v134 = v136, v135
 				}
-				v128 := v126
-				if v121 {
-					v128 = uint32(0x40630000)
+				v137 := v132 && v133
+				v138 := math.Float64frombits(0x0)
+				if v137 {
+					v139 := uint32(math.Float64bits(v130) >> 0)
+					v140 := uint32(math.Float64bits(v130) >> 32)
+					v141 := v140 | uint32(0x40630000)
+					v142 := math.Float64frombits(shoalimpl.Join(v139, v141))
+					v138 = v142
 				}
-				v129 := v125
-				if v118 {
-					v129 = v116
+				v143 := v138
+				if v134 {
+					v143 = float64(152)
 				}
-				v130 := v128
-				if v118 {
-					v130 = v117
-				}
-				v131 := math.Float64frombits(shoalimpl.Join(v129, v130))
-				v132 := -v131
-				v133 := uint32(math.Float64bits(v132) >> 0)
-				v134 := uint32(math.Float64bits(v132) >> 32)
-				v135 := v132 < float64(152)
-				v136 := !v135
-				v137 := false
-				v138 := false
-				if v136 {
-					v139 := float64(152) < v132
-					v140 := !v139
-					v137, v138 = v140, v139
-				}
-				v141 := v136 && v137
-				v142 := v133
-				if v138 {
-					v142 = uint32(0x0)
-				}
-				v143 := uint32(0x0)
-				if v141 {
-					v144 := v134 | uint32(0x40630000)
-					v143 = v144
-				}
-				v145 := v143
-				if v138 {
-					v145 = uint32(0x40630000)
-				}
-				v146 := v142
-				if v135 {
-					v146 = v133
-				}
-				v147 := v145
-				if v135 {
-					v147 = v134
+				v144 := v143
+				if v131 {
+					v144 = v130
 				}
 				// pow.go:71
-				v148 := math.Float64frombits(shoalimpl.Join(v146, v147))
-				v149 := float64(math.RoundToEven(float64(v148)))
+				v145 := float64(math.RoundToEven(float64(v144)))
 				// pow.go:72
-				v150 := v148 - v149
+				v146 := v144 - v145
 				// pow.go:74
-				v151 := float64(v150 * v150)
+				v147 := float64(v146 * v146)
 				// float.go:33
-				v152 := float64(v150 * float64(0.0013398874445556634))
-				v153 := v152 + float64(0.009618437358285324)
-				v154 := float64(v151 * float64(0.0001535336181922514))
+				v148 := float64(v146 * float64(0.0013398874445556634))
+				v149 := v148 + float64(0.009618437358285324)
+				v150 := float64(v147 * float64(0.0001535336181922514))
+				v151 := v149 + v150
+				v152 := float64(v146 * float64(0.055503324710265214))
+				v153 := v152 + float64(0.24022647913619757)
+				v154 := float64(v147 * v151)
 				v155 := v153 + v154
-				v156 := float64(v150 * float64(0.055503324710265214))
-				v157 := v156 + float64(0.24022647913619757)
-				v158 := float64(v151 * v155)
+				v156 := float64(v146 * float64(0.6931472028551285))
+				v157 := v156 + float64(1)
+				v158 := float64(v147 * v155)
 				v159 := v157 + v158
-				v160 := float64(v150 * float64(0.6931472028551285))
-				v161 := v160 + float64(1)
-				v162 := float64(v151 * v159)
-				v163 := v161 + v162
 				// pow.go:77
-				v164 := float32(v149)
+				v160 := float32(v145)
 				// pow.go:34
-				v165 := v164 + float32(1.2583166e+07)
-				v166 := math.Float32bits(v165)
+				v161 := v160 + float32(1.2583166e+07)
+				v162 := math.Float32bits(v161)
 				// pow.go:35
-				v167 := v166 >> uint32(0x1)
+				v163 := v162 >> uint32(0x1)
 				// float.go:58
-				v168 := v167 << uint32(0x17)
-				v169 := math.Float32frombits(v168)
+				v164 := v163 << uint32(0x17)
+				v165 := math.Float32frombits(v164)
 				// pow.go:35
-				v170 := v166 - v167
+				v166 := v162 - v163
 				// float.go:58
-				v171 := v170 << uint32(0x17)
-				v172 := math.Float32frombits(v171)
+				v167 := v166 << uint32(0x17)
+				v168 := math.Float32frombits(v167)
 				// pow.go:35
-				v173 := float64(v169)
-				v174 := float64(v163 * v173)
-				v175 := float64(v172)
-				v176 := float64(v174 * v175)
-				v177 := float32(v176)
-				v84 = v177
+				v169 := float64(v165)
+				v170 := float64(v159 * v169)
+				v171 := float64(v168)
+				v172 := float64(v170 * v171)
+				v173 := float32(v172)
+				v84 = v173
 			}
 			// exact.go:41
-			v178 := float32(math.Floor(float64(v1)))
+			v174 := float32(math.Floor(float64(v1)))
 			// pow.go:41
-			v179 := v1 == v178
+			v175 := v1 == v174
 			// pow.go:43
-			v180 := v1 == math.Float32frombits(0x0)
+			v176 := v1 == math.Float32frombits(0x0)
 			// pow.go:42
+			v177 := !v176
+			v178 := false
+			if v177 {
+				// pow.go:43
+				v179 := v0 == float32(1)
+				v178 = v179
+			}
+			// pow.go:42
+			v180 := v176 || v178
 			v181 := !v180
 			v182 := false
 			if v181 {
 				// pow.go:43
-				v183 := v0 == float32(1)
-				v182 = v183
-			}
-			// pow.go:42
-			v184 := v180 || v182
-			v185 := !v184
-			v186 := false
-			if v185 {
-				// pow.go:43
-				v187 := v4 == float32(1)
+				v183 := v4 == float32(1)
 				// pow.go:42
-				v188 := false
-				if v187 {
+				v184 := false
+				if v183 {
 					// exact.go:15
-					v189 := math.Float32bits(v1)
-					v190 := v189 & uint32(0x7fffffff)
-					v191 := math.Float32frombits(v190)
+					v185 := math.Float32bits(v1)
+					v186 := v185 & uint32(0x7fffffff)
+					v187 := math.Float32frombits(v186)
 					// pow.go:43
-					v192 := v191 == math.Float32frombits(0x7f800000)
-					v188 = v192
+					v188 := v187 == math.Float32frombits(0x7f800000)
+					v184 = v188
 				}
 				// pow.go:42
-				v193 := v187 && v188
-				v186 = v193
+				v189 := v183 && v184
+				v182 = v189
 			}
-			v194 := v184 || v186
-			v195 := !v194
+			v190 := v180 || v182
+			v191 := !v190
+			v192 := false
+			v193 := math.Float32frombits(0x0)
+			v194 := false
+			v195 := false
 			v196 := false
-			v197 := math.Float32frombits(0x0)
-			v198 := false
-			v199 := false
-			v200 := false
-			if v195 {
+			if v191 {
 				// pow.go:45
-				v201 := v4 == math.Float32frombits(0x0)
+				v197 := v4 == math.Float32frombits(0x0)
 				// pow.go:42
+				v198 := false
+				if v197 {
+					// pow.go:45
+					v199 := math.Float32frombits(0x0) < v1
+					v198 = v199
+				}
+				// pow.go:42
+				v200 := v197 && v198
+				v201 := !v200
 				v202 := false
 				if v201 {
 					// pow.go:45
-					v203 := math.Float32frombits(0x0) < v1
-					v202 = v203
-				}
-				// pow.go:42
-				v204 := v201 && v202
-				v205 := !v204
-				v206 := false
-				if v205 {
-					// pow.go:45
-					v207 := v4 == math.Float32frombits(0x7f800000)
+					v203 := v4 == math.Float32frombits(0x7f800000)
 					// pow.go:42
-					v208 := false
-					if v207 {
+					v204 := false
+					if v203 {
 						// pow.go:45
-						v209 := v1 < math.Float32frombits(0x0)
-						v208 = v209
+						v205 := v1 < math.Float32frombits(0x0)
+						v204 = v205
 					}
 					// pow.go:42
-					v210 := v207 && v208
-					v206 = v210
+					v206 := v203 && v204
+					v202 = v206
 				}
-				v211 := v204 || v206
-				v212 := !v211
-				v213 := math.Float32frombits(0x0)
-				v214 := false
-				v215 := false
-				v216 := false
-				if v212 {
-					v217 := false
-					if v201 {
+				v207 := v200 || v202
+				v208 := !v207
+				v209 := math.Float32frombits(0x0)
+				v210 := false
+				v211 := false
+				v212 := false
+				if v208 {
+					v213 := false
+					if v197 {
 						// pow.go:47
-						v218 := v1 < math.Float32frombits(0x0)
-						v217 = v218
+						v214 := v1 < math.Float32frombits(0x0)
+						v213 = v214
 					}
 					// pow.go:42
-					v219 := v201 && v217
-					v220 := !v219
-					v221 := false
-					if v220 {
+					v215 := v197 && v213
+					v216 := !v215
+					v217 := false
+					if v216 {
 						// pow.go:47
-						v222 := v4 == math.Float32frombits(0x7f800000)
+						v218 := v4 == math.Float32frombits(0x7f800000)
 						// pow.go:42
-						v223 := false
-						if v222 {
+						v219 := false
+						if v218 {
 							// pow.go:47
-							v224 := math.Float32frombits(0x0) < v1
-							v223 = v224
+							v220 := math.Float32frombits(0x0) < v1
+							v219 = v220
 						}
 						// pow.go:42
-						v225 := v222 && v223
-						v221 = v225
+						v221 := v218 && v219
+						v217 = v221
 					}
-					v226 := v219 || v221
-					v227 := !v226
-					v228 := math.Float32frombits(0x7f800000)
-					v229 := false
-					v230 := false
-					if v227 {
-						v231 := false
+					v222 := v215 || v217
+					v223 := !v222
+					v224 := math.Float32frombits(0x7f800000)
+					v225 := false
+					v226 := false
+					if v223 {
+						v227 := false
 						if v68 {
 							// pow.go:49
-							v232 := v4 < math.Float32frombits(0x7f800000)
-							v231 = v232
+							v228 := v4 < math.Float32frombits(0x7f800000)
+							v227 = v228
 						}
 						// pow.go:42
-						v233 := v68 && v231
-						v234 := false
-						if v233 {
+						v229 := v68 && v227
+						v230 := false
+						if v229 {
 							// pow.go:49
-							v235 := math.Float32frombits(0x0) < v0
+							v231 := math.Float32frombits(0x0) < v0
 							// pow.go:42
-							v236 := v179 || v235
-							v234 = v236
+							v232 := v175 || v231
+							v230 = v232
 						}
-						v237 := v233 && v234
-						v238 := !v237
-						v228, v229, v230 = v84, v237, v238
+						v233 := v229 && v230
+						v234 := !v233
+						v224, v225, v226 = v84, v233, v234
 					}
-					v239 := v227 && v229
-					v240 := v226 || v239
-					v213, v214, v215, v216 = v228, v240, v227, v230
+					v235 := v223 && v225
+					v236 := v222 || v235
+					v209, v210, v211, v212 = v224, v236, v223, v226
 				}
-				v241 := v212 && v214
-				v242 := v211 || v241
-				v196, v197, v198, v199, v200 = v242, v213, v212, v215, v216
+				v237 := v208 && v210
+				v238 := v207 || v237
+				v192, v193, v194, v195, v196 = v238, v209, v208, v211, v212
 			}
 			// pow.go:25
-			v243 := v195 && v196
-			v244 := false
-			v245 := math.Float32frombits(0x0)
-			if v243 {
+			v239 := v191 && v192
+			v240 := false
+			v241 := math.Float32frombits(0x0)
+			if v239 {
 				// pow.go:53
-				v246 := float32(v1 * float32(0.5))
-				v247 := !v179
-				v248 := false
-				if v179 {
+				v242 := float32(v1 * float32(0.5))
+				v243 := !v175
+				v244 := false
+				if v175 {
 					// exact.go:41
-					v249 := float32(math.Floor(float64(v246)))
+					v245 := float32(math.Floor(float64(v242)))
 					// pow.go:53
-					v250 := v246 == v249
-					v248 = v250
+					v246 := v242 == v245
+					v244 = v246
 				}
-				v251 := v247 || v248
-				v252 := !v251
-				v253 := math.Float32frombits(0x0)
-				if v252 {
+				v247 := v243 || v244
+				v248 := !v247
+				v249 := math.Float32frombits(0x0)
+				if v248 {
 					// float.go:25
-					v254 := v2 & uint32(0x80000000)
+					v250 := v2 & uint32(0x80000000)
 					// float.go:28
-					v255 := math.Float32bits(v197)
-					v256 := v254 ^ v255
-					v257 := math.Float32frombits(v256)
-					v253 = v257
+					v251 := math.Float32bits(v193)
+					v252 := v250 ^ v251
+					v253 := math.Float32frombits(v252)
+					v249 = v253
 				}
-				v244, v245 = v251, v253
+				v240, v241 = v247, v249
 			}
 			// pow.go:25
-			v258 := v245
-			if v244 {
-				v258 = v197
+			v254 := v241
+			if v240 {
+				v254 = v193
 			}
-			v259 := v198 && v199
-			v260 := v200 && v259
-			v261 := v258
-			if v260 {
-				v261 = math.Float32frombits(0x7fc00000)
+			v255 := v194 && v195
+			v256 := v196 && v255
+			v257 := v254
+			if v256 {
+				v257 = math.Float32frombits(0x7fc00000)
 			}
-			v262 := v261
-			if v194 {
-				v262 = float32(1)
+			v258 := v257
+			if v190 {
+				v258 = float32(1)
 			}
-			v63 = v262
+			v63 = v258
 		}
 		*shoalimpl.At[float32](p2, row) = v63
 	}
@@ -2925,17 +2909,27 @@ func WrapInto(dst []float32, x []float32, w float32) error {
 		return shoalimpl.OverlapError("WrapInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/176+1)*shoalimpl.MaxLanes)
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/152+1)*shoalimpl.MaxLanes)
 		switch shoalimpl.Active() {
 		case shoalimpl.AVX512:
+			shoalFrom := shoalRow
 			shoalRow = shoalAVX512_WrapInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
+			if shoalRow > shoalFrom {
+				shoalimpl.SafePoint()
+				continue
+			}
 			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case shoalimpl.AVX2:
+			shoalFrom := shoalRow
 			shoalRow = shoalAVX2_WrapInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
+			if shoalRow > shoalFrom {
+				shoalimpl.SafePoint()
+				continue
+			}
 			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
@@ -3003,90 +2997,62 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 			if v21 {
 				// exact.go:75
 				v23 := float64(v3)
-				v24 := uint32(math.Float64bits(v23) >> 0)
-				v25 := uint32(math.Float64bits(v23) >> 32)
 				// exact.go:76
-				v26 := math.Abs(v23)
-				v27 := v2 <= v26
-				v28 := false
-				v29 := uint32(0x0)
-				v30 := uint32(0x0)
-				if v27 {
-					v31 := true
-					v32 := v24
-					v33 := v25
-					v34 := false
-					v35 := v24
-					v36 := v25
-					v37 := true
+				v24 := math.Abs(v23)
+				v25 := v2 <= v24
+				v26 := v23
+				if v25 {
+					v27 := true
+					v28 := v23
+					v29 := v23
 					for {
 						// exact.go:77
-						v38 := math.Float64frombits(shoalimpl.Join(v32, v33))
-						v39 := float64(v38 / v2)
-						v40 := float64(math.Trunc(float64(v39)))
-						v41 := uint32(math.Float64bits(v40) >> 0)
-						v42 := uint32(math.Float64bits(v40) >> 32)
-						v43 := v41 & uint32(0xff000000)
+						v30 := float64(v28 / v2)
+						v31 := float64(math.Trunc(float64(v30)))
+						v32 := uint32(math.Float64bits(v31) >> 0)
+						v33 := uint32(math.Float64bits(v31) >> 32)
+						v34 := v32 & uint32(0xff000000)
+						v35 := math.Float64frombits(shoalimpl.Join(v34, v33))
 						// exact.go:78
-						v44 := math.Float64frombits(shoalimpl.Join(v43, v42))
-						v45 := float64(v2 * v44)
-						v46 := v38 - v45
-						v47 := uint32(math.Float64bits(v46) >> 0)
-						v48 := uint32(math.Float64bits(v46) >> 32)
+						v36 := float64(v2 * v35)
+						v37 := v28 - v36
 						// exact.go:76
-						v49 := math.Abs(v46)
-						v50 := v2 <= v49
-						v51 := !v50
-						v52 := v31 && v50
-						v53 := v31 && v51
-						v54 := v34 || v53
-						v55 := v35
-						if v53 {
-							v55 = v47
+						v38 := math.Abs(v37)
+						v39 := v2 <= v38
+						v40 := !v39
+						v41 := v27 && v40
+						v42 := v27 && v39
+						v43 := v29
+						if v41 {
+							v43 = v37
 						}
-						v56 := v36
-						if v53 {
-							v56 = v48
-						}
-						v31, v32, v33, v34, v35, v36, v37 = v52, v47, v48, v54, v55, v56, v52
-						if !v37 {
+						v27, v28, v29 = v42, v37, v43
+						if !v27 {
 							break
 						}
 					}
-					v57 := v34
-					v58 := v35
-					v59 := v36
-					v28, v29, v30 = v57, v58, v59
-				}
-				v60 := v27 && v28
-				v61 := v24
-				if v60 {
-					v61 = v29
-				}
-				v62 := v25
-				if v60 {
-					v62 = v30
+					v44 := v29
+					v26 = v44
 				}
 				// exact.go:80
-				v63 := math.Float64frombits(shoalimpl.Join(v61, v62))
-				v64 := float32(v63)
+				v45 := float32(v26)
 				// exact.go:62
-				v65 := v64 < math.Float32frombits(0x0)
-				v66 := v64
-				if v65 {
+				v46 := v45 < math.Float32frombits(0x0)
+				v47 := v45
+				if v46 {
 					// exact.go:63
-					v67 := v0 + v64
-					v66 = v67
+					v48 := v0 + v45
+					v47 = v48
 				}
 				// exact.go:65
-				v68 := v0 <= v66
-				v69 := v66
-				if v68 {
+				v49 := v0 <= v47
+				v50 := v47
+				if v49 {
 					// exact.go:66
-					v70 := v66 - v0
-					v69 = v70
+					v51 := v47 - v0
+					v50 = v51
 				}
-				v22 = v69
+				v22 = v50
 			}
 			v15 = v22
 		}

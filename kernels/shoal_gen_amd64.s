@@ -3527,14 +3527,10 @@ arm5:
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z5
 	VCVTDQ2PD     Y1, Z6
 	VPSUBD        Z9, Z2, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z4
@@ -3550,9 +3546,7 @@ arm5:
 	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+128(SB), Z13, Z0
@@ -3655,14 +3649,10 @@ arm7:
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z4
 	VCVTDQ2PD     Y1, Z6
 	VPSUBD        Z11, Z2, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z3
@@ -3678,9 +3668,7 @@ arm7:
 	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+128(SB), Z16, Z0
@@ -3783,14 +3771,10 @@ arm9:
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z7
 	VCVTDQ2PD     Y1, Z11
 	VPSUBD        Z12, Z2, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z3
@@ -3806,9 +3790,7 @@ arm9:
 	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+128(SB), Z20, Z0
@@ -3911,14 +3893,10 @@ arm11:
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z11
 	VCVTDQ2PD     Y1, Z12
 	VPSUBD        Z13, Z2, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z8
@@ -3934,9 +3912,7 @@ arm11:
 	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+128(SB), Z21, Z0
@@ -4039,14 +4015,10 @@ arm15:
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z7
 	VCVTDQ2PD     Y1, Z8
 	VPSUBD        Z9, Z2, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z6
@@ -4062,9 +4034,7 @@ arm15:
 	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z29, Z4, Z0
@@ -4106,7 +4076,7 @@ loop3:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  shoalConstants<>+384(SB), Y7, Y0
-	VADDPS  shoalConstants<>+2304(SB), Y0, Y1
+	VADDPS  shoalConstants<>+2176(SB), Y0, Y1
 	VMOVUPS 32(DI)(R9*4), Y0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -4114,14 +4084,14 @@ loop3:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+384(SB), Y9, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y3
+	VADDPS shoalConstants<>+2176(SB), Y0, Y3
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
 	VADDPS shoalConstants<>+448(SB), Y1, Y6
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
 	VSUBPS shoalConstants<>+448(SB), Y6, Y0
-	VSUBPS shoalConstants<>+2304(SB), Y0, Y2
+	VSUBPS shoalConstants<>+2176(SB), Y0, Y2
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+512(SB), Y2, Y1
@@ -4131,7 +4101,7 @@ loop3:
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
 	VSUBPS shoalConstants<>+448(SB), Y10, Y0
-	VSUBPS shoalConstants<>+2304(SB), Y0, Y3
+	VSUBPS shoalConstants<>+2176(SB), Y0, Y3
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+512(SB), Y3, Y4
@@ -4230,14 +4200,14 @@ loop9:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+384(SB), Y5, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y0
+	VADDPS shoalConstants<>+2176(SB), Y0, Y0
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
 	VADDPS shoalConstants<>+448(SB), Y0, Y3
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
 	VSUBPS shoalConstants<>+448(SB), Y3, Y0
-	VSUBPS shoalConstants<>+2304(SB), Y0, Y1
+	VSUBPS shoalConstants<>+2176(SB), Y0, Y1
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+512(SB), Y1, Y0
@@ -4677,7 +4647,7 @@ arm11:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_CosInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+2304(SB), Z25
+	VMOVUPS shoalConstants<>+2176(SB), Z25
 	VMOVUPS shoalConstants<>+448(SB), Z24
 	VMOVUPS shoalConstants<>+2112(SB), Z31
 	VXORPS  X30, X30, X30
@@ -4779,7 +4749,7 @@ loop3:
 	VMULPS shoalConstants<>+640(SB), Z4, Z4
 	VSUBPS Z8, Z18, Z1
 	VMULPS shoalConstants<>+576(SB), Z5, Z0
-	VSUBPS Z0, Z1, Z21
+	VSUBPS Z0, Z1, Z8
 	VMULPS shoalConstants<>+640(SB), Z5, Z5
 	VSUBPS Z2, Z9, Z12
 
@@ -4796,7 +4766,7 @@ join4:
 	VSUBPS Z3, Z6, Z11
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z16, Z22
+	VPSLLD $0x1f, Z16, Z21
 
 	// trig.go:37: if x > nearLimit {
 	VCMPPS   $0x0e, shoalConstants<>+704(SB), Z13, K1
@@ -4817,7 +4787,7 @@ join6:
 
 join8:
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VSUBPS Z5, Z21, Z9
+	VSUBPS Z5, Z8, Z9
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
 	VPSLLD $0x1f, Z20, Z13
@@ -4892,7 +4862,7 @@ join10:
 	VSUBPS Z0, Z11, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z22, Z2
+	VXORPS Z0, Z21, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z30, Z3, Z0
@@ -4995,14 +4965,14 @@ rest12:
 arm5:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z11, Z0
-	VORPS  shoalConstants<>+832(SB), Z0, Z10
+	VORPS  shoalConstants<>+832(SB), Z0, Z21
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z11, Z0
-	VPSUBD shoalConstants<>+896(SB), Z0, Z9
+	VPSUBD shoalConstants<>+896(SB), Z0, Z10
 
 	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z9, Z0
+	VPSRLD $0x05, Z10, Z0
 
 	// trig.go:78: switch i {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
@@ -5018,58 +4988,58 @@ arm5:
 	VMOVUPS   shoalConstants<>+1280(SB), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+1344(SB), Z14
-	VBLENDMPS shoalConstants<>+1280(SB), Z14, K2, Z8
+	VBLENDMPS shoalConstants<>+1280(SB), Z14, K2, Z9
 	VBLENDMPS shoalConstants<>+1408(SB), Z0, K3, Z0
 	VBLENDMPS shoalConstants<>+1088(SB), Z1, K3, Z1
 	VBLENDMPS shoalConstants<>+1152(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1216(SB), Z8, K3, Z8
+	VBLENDMPS shoalConstants<>+1216(SB), Z9, K3, Z9
 	VBLENDMPS shoalConstants<>+1472(SB), Z0, K4, Z0
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1152(SB), Z8, K4, Z8
+	VBLENDMPS shoalConstants<>+1152(SB), Z9, K4, Z9
 	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z29
 	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z28
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z23
-	VBLENDMPS shoalConstants<>+1088(SB), Z8, K5, Z0
+	VBLENDMPS shoalConstants<>+1088(SB), Z9, K5, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1536(SB), Z9, Z9
+	VANDPS  shoalConstants<>+1536(SB), Z10, Z10
 	VMOVUPS shoalConstants<>+1600(SB), Z14
-	VPSUBD  Z9, Z14, Z22
+	VPSUBD  Z10, Z14, Z22
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z9, Z23, Z1
+	VPSLLVD  Z10, Z23, Z1
 	VPSRLVD  Z22, Z0, Z0
 	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
+	VPMULUDQ Z0, Z21, Z2
+	VPSRLQ   $0x20, Z21, Z1
 	VPSRLQ   $0x20, Z0, Z0
 	VPMULUDQ Z0, Z1, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
 	VPSHUFD  $0xd8, Z0, Z27
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z9, Z28, Z1
+	VPSLLVD  Z10, Z28, Z1
 	VPSRLVD  Z22, Z23, Z0
 	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z8
-	VPSRLQ   $0x20, Z10, Z2
+	VPMULUDQ Z1, Z21, Z9
+	VPSRLQ   $0x20, Z21, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z8, Z0
+	VSHUFPS  $0xdd, Z0, Z9, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z8
+	VPMULLD  Z1, Z21, Z9
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z9, Z29, Z1
+	VPSLLVD Z10, Z29, Z1
 	VPSRLVD Z22, Z28, Z0
 	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
+	VPMULLD Z0, Z21, Z0
 	VPADDD  shoalConstants<>+1728(SB), Z0, Z0
 	VPADDD  Z0, Z2, Z2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z8, Z27, Z1
+	VPADDD  Z9, Z27, Z1
 	VPCMPUD $0x01, Z27, Z1, K2
 	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
 
@@ -5079,32 +5049,26 @@ arm5:
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z9
-	VCVTDQ2PD     Y1, Z10
+	VCVTDQ2PD     Y0, Z10
+	VCVTDQ2PD     Y1, Z21
 	VPSUBD        Z22, Z2, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z8
+	VCVTDQ2PD     Y1, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1792(SB), Z9, Z0
-	VMULPD shoalConstants<>+1792(SB), Z10, Z1
+	VMULPD shoalConstants<>+1792(SB), Z10, Z0
+	VMULPD shoalConstants<>+1792(SB), Z21, Z1
 	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z8, Z1
+	VADDPD Z1, Z9, Z1
 
 	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
 	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
 	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+128(SB), Z11, Z0
@@ -5118,7 +5082,7 @@ arm5:
 arm7:
 	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z13, Z0
-	VORPS  shoalConstants<>+832(SB), Z0, Z8
+	VORPS  shoalConstants<>+832(SB), Z0, Z9
 
 	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z13, Z0
@@ -5152,71 +5116,67 @@ arm7:
 	VBLENDMPS shoalConstants<>+1152(SB), Z3, K4, Z3
 	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z27
 	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z23
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z10
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z16
 	VBLENDMPS shoalConstants<>+1088(SB), Z3, K5, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Z6, Z6
 	VMOVUPS shoalConstants<>+1600(SB), Z14
-	VPSUBD  Z6, Z14, Z9
+	VPSUBD  Z6, Z14, Z10
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z6, Z10, Z1
-	VPSRLVD  Z9, Z0, Z0
+	VPSLLVD  Z6, Z16, Z1
+	VPSRLVD  Z10, Z0, Z0
 	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z8, Z2
-	VPSRLQ   $0x20, Z8, Z1
+	VPMULUDQ Z0, Z9, Z2
+	VPSRLQ   $0x20, Z9, Z1
 	VPSRLQ   $0x20, Z0, Z0
 	VPMULUDQ Z0, Z1, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z16
+	VPSHUFD  $0xd8, Z0, Z22
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Z6, Z23, Z1
-	VPSRLVD  Z9, Z10, Z0
+	VPSRLVD  Z10, Z16, Z0
 	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z8, Z3
-	VPSRLQ   $0x20, Z8, Z2
+	VPMULUDQ Z1, Z9, Z3
+	VPSRLQ   $0x20, Z9, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z0, Z2, Z0
 	VSHUFPS  $0xdd, Z0, Z3, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z8, Z3
+	VPMULLD  Z1, Z9, Z3
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
 	VPSLLVD Z6, Z27, Z1
-	VPSRLVD Z9, Z23, Z0
+	VPSRLVD Z10, Z23, Z0
 	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z8, Z0
+	VPMULLD Z0, Z9, Z0
 	VPADDD  shoalConstants<>+1728(SB), Z0, Z0
 	VPADDD  Z0, Z2, Z2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z3, Z16, Z1
-	VPCMPUD $0x01, Z16, Z1, K2
+	VPADDD  Z3, Z22, Z1
+	VPCMPUD $0x01, Z22, Z1, K2
 	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z9
+	VANDPS shoalConstants<>+256(SB), Z0, Z10
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z6
-	VCVTDQ2PD     Y1, Z8
-	VPSUBD        Z9, Z2, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
+	VCVTDQ2PD     Y1, Z9
+	VPSUBD        Z10, Z2, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+1792(SB), Z6, Z0
-	VMULPD shoalConstants<>+1792(SB), Z8, Z1
+	VMULPD shoalConstants<>+1792(SB), Z9, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
@@ -5225,9 +5185,7 @@ arm7:
 	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+128(SB), Z13, Z0
@@ -5235,7 +5193,7 @@ arm7:
 
 	// trig.go:37: if x > nearLimit {
 	VBLENDMPS Z0, Z11, K1, Z11
-	VBLENDMPS Z9, Z22, K1, Z22
+	VBLENDMPS Z10, Z21, K1, Z21
 	JMP       join6
 
 arm9:
@@ -5273,9 +5231,9 @@ arm9:
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
 	VBLENDMPS shoalConstants<>+1152(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z19
-	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z13
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z8
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z22
+	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z19
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z9
 	VBLENDMPS shoalConstants<>+1088(SB), Z3, K5, Z0
 
 	// trig.go:63: left, right := skip&31, 32-skip&31
@@ -5284,7 +5242,7 @@ arm9:
 	VPSUBD  Z4, Z14, Z7
 
 	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z4, Z8, Z1
+	VPSLLVD  Z4, Z9, Z1
 	VPSRLVD  Z7, Z0, Z0
 	VORPS    Z0, Z1, Z0
 	VPMULUDQ Z0, Z6, Z2
@@ -5292,11 +5250,11 @@ arm9:
 	VPSRLQ   $0x20, Z0, Z0
 	VPMULUDQ Z0, Z1, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z9
+	VPSHUFD  $0xd8, Z0, Z13
 
 	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z4, Z13, Z1
-	VPSRLVD  Z7, Z8, Z0
+	VPSLLVD  Z4, Z19, Z1
+	VPSRLVD  Z7, Z9, Z0
 	VORPS    Z0, Z1, Z1
 	VPMULUDQ Z1, Z6, Z3
 	VPSRLQ   $0x20, Z6, Z2
@@ -5307,16 +5265,16 @@ arm9:
 	VPMULLD  Z1, Z6, Z3
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z4, Z19, Z1
-	VPSRLVD Z7, Z13, Z0
+	VPSLLVD Z4, Z22, Z1
+	VPSRLVD Z7, Z19, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z6, Z0
 	VPADDD  shoalConstants<>+1728(SB), Z0, Z0
 	VPADDD  Z0, Z2, Z2
 
 	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z3, Z9, Z1
-	VPCMPUD $0x01, Z9, Z1, K2
+	VPADDD  Z3, Z13, Z1
+	VPCMPUD $0x01, Z13, Z1, K2
 	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
@@ -5325,14 +5283,10 @@ arm9:
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z4
 	VCVTDQ2PD     Y1, Z6
 	VPSUBD        Z7, Z2, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z3
@@ -5348,9 +5302,7 @@ arm9:
 	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+128(SB), Z17, Z0
@@ -5448,14 +5400,10 @@ arm11:
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z4
 	VCVTDQ2PD     Y1, Z5
 	VPSUBD        Z6, Z2, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z3
@@ -5471,9 +5419,7 @@ arm11:
 	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+128(SB), Z18, Z0
@@ -5571,14 +5517,10 @@ arm15:
 
 	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
 	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z7
 	VCVTDQ2PD     Y1, Z8
 	VPSUBD        Z9, Z2, Z0
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z2
 	VCVTDQ2PD     Y1, Z6
@@ -5594,9 +5536,7 @@ arm15:
 	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z30, Z5, Z0
@@ -5611,12 +5551,12 @@ arm15:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_SinPiInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+2368(SB), Y13
-	VMOVUPS shoalConstants<>+2432(SB), Y12
-	VMOVUPS shoalConstants<>+2496(SB), Y11
-	VMOVUPS shoalConstants<>+2560(SB), Y10
-	VMOVUPS shoalConstants<>+2624(SB), Y9
-	VMOVUPS shoalConstants<>+2688(SB), Y8
+	VMOVUPS shoalConstants<>+2240(SB), Y13
+	VMOVUPS shoalConstants<>+2304(SB), Y12
+	VMOVUPS shoalConstants<>+2368(SB), Y11
+	VMOVUPS shoalConstants<>+2432(SB), Y10
+	VMOVUPS shoalConstants<>+2496(SB), Y9
+	VMOVUPS shoalConstants<>+2560(SB), Y8
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -5750,12 +5690,12 @@ rest4:
 TEXT ·shoalAVX512_SinPiInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	VMOVUPS shoalConstants<>+192(SB), Z23
-	VMOVUPS shoalConstants<>+2368(SB), Z22
-	VMOVUPS shoalConstants<>+2432(SB), Z21
-	VMOVUPS shoalConstants<>+2496(SB), Z20
-	VMOVUPS shoalConstants<>+2560(SB), Z19
-	VMOVUPS shoalConstants<>+2624(SB), Z18
-	VMOVUPS shoalConstants<>+2688(SB), Z17
+	VMOVUPS shoalConstants<>+2240(SB), Z22
+	VMOVUPS shoalConstants<>+2304(SB), Z21
+	VMOVUPS shoalConstants<>+2368(SB), Z20
+	VMOVUPS shoalConstants<>+2432(SB), Z19
+	VMOVUPS shoalConstants<>+2496(SB), Z18
+	VMOVUPS shoalConstants<>+2560(SB), Z17
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -5948,13 +5888,13 @@ rest4:
 // Requires: AVX
 TEXT ·shoalAVX2_CosPiInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+2304(SB), Y7
+	VMOVUPS shoalConstants<>+2176(SB), Y7
 	VMOVUPS shoalConstants<>+192(SB), Y13
-	VMOVUPS shoalConstants<>+2432(SB), Y12
-	VMOVUPS shoalConstants<>+2496(SB), Y11
-	VMOVUPS shoalConstants<>+2560(SB), Y10
-	VMOVUPS shoalConstants<>+2624(SB), Y9
-	VMOVUPS shoalConstants<>+2688(SB), Y8
+	VMOVUPS shoalConstants<>+2304(SB), Y12
+	VMOVUPS shoalConstants<>+2368(SB), Y11
+	VMOVUPS shoalConstants<>+2432(SB), Y10
+	VMOVUPS shoalConstants<>+2496(SB), Y9
+	VMOVUPS shoalConstants<>+2560(SB), Y8
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -6093,13 +6033,13 @@ rest4:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_CosPiInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+2304(SB), Z16
+	VMOVUPS shoalConstants<>+2176(SB), Z16
 	VMOVUPS shoalConstants<>+192(SB), Z22
-	VMOVUPS shoalConstants<>+2432(SB), Z21
-	VMOVUPS shoalConstants<>+2496(SB), Z20
-	VMOVUPS shoalConstants<>+2560(SB), Z19
-	VMOVUPS shoalConstants<>+2624(SB), Z18
-	VMOVUPS shoalConstants<>+2688(SB), Z17
+	VMOVUPS shoalConstants<>+2304(SB), Z21
+	VMOVUPS shoalConstants<>+2368(SB), Z20
+	VMOVUPS shoalConstants<>+2432(SB), Z19
+	VMOVUPS shoalConstants<>+2496(SB), Z18
+	VMOVUPS shoalConstants<>+2560(SB), Z17
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -6302,7 +6242,7 @@ rest4:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_ExpInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+2368(SB), Y13
+	VMOVUPS shoalConstants<>+2240(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -6318,45 +6258,45 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y9
 
 	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
-	VMOVUPS shoalConstants<>+2752(SB), Y14
+	VMOVUPS shoalConstants<>+2624(SB), Y14
 	VMAXPS  Y9, Y14, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  shoalConstants<>+2816(SB), Y2, Y0
+	VMULPS  shoalConstants<>+2688(SB), Y2, Y0
 	VADDPS  shoalConstants<>+448(SB), Y0, Y11
 	VMOVUPS 32(DI)(R9*4), Y10
 
 	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
-	VMOVUPS shoalConstants<>+2752(SB), Y14
+	VMOVUPS shoalConstants<>+2624(SB), Y14
 	VMAXPS  Y10, Y14, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y3, Y0
+	VMULPS shoalConstants<>+2688(SB), Y3, Y0
 	VADDPS shoalConstants<>+448(SB), Y0, Y12
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS shoalConstants<>+448(SB), Y11, Y1
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Y1, Y0
+	VMULPS shoalConstants<>+2752(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y4
-	VMULPS shoalConstants<>+2944(SB), Y1, Y2
+	VMULPS shoalConstants<>+2816(SB), Y1, Y2
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS shoalConstants<>+448(SB), Y12, Y1
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Y1, Y0
+	VMULPS shoalConstants<>+2752(SB), Y1, Y0
 	VSUBPS Y0, Y3, Y5
-	VMULPS shoalConstants<>+2944(SB), Y1, Y3
+	VMULPS shoalConstants<>+2816(SB), Y1, Y3
 	VSUBPS Y2, Y4, Y1
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Y1, Y1, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Y1, Y0
-	VADDPS shoalConstants<>+3072(SB), Y0, Y4
+	VMULPS shoalConstants<>+2880(SB), Y1, Y0
+	VADDPS shoalConstants<>+2944(SB), Y0, Y4
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
 	VSUBPS Y3, Y5, Y2
@@ -6365,15 +6305,15 @@ loop3:
 	VMULPS Y2, Y2, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Y2, Y0
-	VADDPS shoalConstants<>+3072(SB), Y0, Y3
+	VMULPS shoalConstants<>+2880(SB), Y2, Y0
+	VADDPS shoalConstants<>+2944(SB), Y0, Y3
 	VMULPS Y4, Y1, Y0
-	VADDPS shoalConstants<>+3136(SB), Y0, Y5
-	VMULPS shoalConstants<>+3200(SB), Y1, Y0
+	VADDPS shoalConstants<>+3008(SB), Y0, Y5
+	VMULPS shoalConstants<>+3072(SB), Y1, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y4
 	VMULPS Y3, Y2, Y0
-	VADDPS shoalConstants<>+3136(SB), Y0, Y6
-	VMULPS shoalConstants<>+3200(SB), Y2, Y0
+	VADDPS shoalConstants<>+3008(SB), Y0, Y6
+	VMULPS shoalConstants<>+3072(SB), Y2, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y3
 	VMULPS Y5, Y7, Y0
 	VADDPS Y0, Y4, Y0
@@ -6385,7 +6325,7 @@ loop3:
 	VADDPS Y0, Y2, Y3
 
 	// exp.go:16: return expOf(x, 1+q, k)
-	VADDPS shoalConstants<>+3264(SB), Y1, Y1
+	VADDPS shoalConstants<>+3136(SB), Y1, Y1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Y11, Y0
@@ -6395,7 +6335,7 @@ loop3:
 	VPMINSD shoalConstants<>+832(SB), Y2, Y4
 
 	// exp.go:16: return expOf(x, 1+q, k)
-	VADDPS shoalConstants<>+3264(SB), Y3, Y1
+	VADDPS shoalConstants<>+3136(SB), Y3, Y1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Y12, Y0
@@ -6405,7 +6345,7 @@ loop3:
 	VPMINSD shoalConstants<>+832(SB), Y1, Y3
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD shoalConstants<>+3328(SB), Y4, Y0
+	VPADDD shoalConstants<>+3200(SB), Y4, Y0
 
 	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
 	VADDPS  Y13, Y0, Y0
@@ -6413,7 +6353,7 @@ loop3:
 	VPMAXSD Y0, Y2, Y2
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD shoalConstants<>+3328(SB), Y3, Y0
+	VPADDD shoalConstants<>+3200(SB), Y3, Y0
 
 	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
 	VADDPS  Y13, Y0, Y0
@@ -6421,18 +6361,18 @@ loop3:
 	VPMAXSD Y0, Y1, Y3
 
 	// exp.go:29: if !(x < expCeiling) {
-	VCMPPS $0x01, shoalConstants<>+3392(SB), Y9, Y1
+	VCMPPS $0x01, shoalConstants<>+3264(SB), Y9, Y1
 
 	// exp.go:30: y = x + inf()
-	VADDPS shoalConstants<>+3456(SB), Y9, Y0
+	VADDPS shoalConstants<>+3328(SB), Y9, Y0
 
 	// exp.go:29: if !(x < expCeiling) {
 	VBLENDVPS Y1, Y2, Y0, Y0
 	VMOVUPS   Y0, (R8)(R9*4)
-	VCMPPS    $0x01, shoalConstants<>+3392(SB), Y10, Y1
+	VCMPPS    $0x01, shoalConstants<>+3264(SB), Y10, Y1
 
 	// exp.go:30: y = x + inf()
-	VADDPS shoalConstants<>+3456(SB), Y10, Y0
+	VADDPS shoalConstants<>+3328(SB), Y10, Y0
 
 	// exp.go:29: if !(x < expCeiling) {
 	VBLENDVPS Y1, Y3, Y0, Y0
@@ -6453,31 +6393,31 @@ loop5:
 	VMOVUPS (DI)(R9*4), Y6
 
 	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
-	VMOVUPS shoalConstants<>+2752(SB), Y14
+	VMOVUPS shoalConstants<>+2624(SB), Y14
 	VMAXPS  Y6, Y14, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y2, Y0
+	VMULPS shoalConstants<>+2688(SB), Y2, Y0
 	VADDPS shoalConstants<>+448(SB), Y0, Y5
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS shoalConstants<>+448(SB), Y5, Y1
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Y1, Y0
+	VMULPS shoalConstants<>+2752(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+2944(SB), Y1, Y0
+	VMULPS shoalConstants<>+2816(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y0
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Y0, Y0, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Y0, Y1
-	VADDPS shoalConstants<>+3072(SB), Y1, Y1
+	VMULPS shoalConstants<>+2880(SB), Y0, Y1
+	VADDPS shoalConstants<>+2944(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+3136(SB), Y1, Y3
-	VMULPS shoalConstants<>+3200(SB), Y0, Y1
+	VADDPS shoalConstants<>+3008(SB), Y1, Y3
+	VMULPS shoalConstants<>+3072(SB), Y0, Y1
 	VADDPS shoalConstants<>+320(SB), Y1, Y2
 	VMULPS Y3, Y4, Y1
 	VADDPS Y1, Y2, Y1
@@ -6485,7 +6425,7 @@ loop5:
 	VADDPS Y1, Y0, Y0
 
 	// exp.go:16: return expOf(x, 1+q, k)
-	VADDPS shoalConstants<>+3264(SB), Y0, Y1
+	VADDPS shoalConstants<>+3136(SB), Y0, Y1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Y5, Y0
@@ -6495,7 +6435,7 @@ loop5:
 	VPMINSD shoalConstants<>+832(SB), Y1, Y0
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD shoalConstants<>+3200(SB), Y0, Y0
 
 	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
 	VADDPS  Y13, Y0, Y0
@@ -6503,10 +6443,10 @@ loop5:
 	VPMAXSD Y0, Y1, Y2
 
 	// exp.go:29: if !(x < expCeiling) {
-	VCMPPS $0x01, shoalConstants<>+3392(SB), Y6, Y1
+	VCMPPS $0x01, shoalConstants<>+3264(SB), Y6, Y1
 
 	// exp.go:30: y = x + inf()
-	VADDPS shoalConstants<>+3456(SB), Y6, Y0
+	VADDPS shoalConstants<>+3328(SB), Y6, Y0
 
 	// exp.go:29: if !(x < expCeiling) {
 	VBLENDVPS Y1, Y2, Y0, Y0
@@ -6525,9 +6465,9 @@ rest4:
 TEXT ·shoalAVX512_ExpInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	VMOVUPS shoalConstants<>+448(SB), Z29
-	VMOVUPS shoalConstants<>+2368(SB), Z28
-	VMOVUPS shoalConstants<>+3392(SB), Z31
-	VMOVUPS shoalConstants<>+3456(SB), Z30
+	VMOVUPS shoalConstants<>+2240(SB), Z28
+	VMOVUPS shoalConstants<>+3264(SB), Z31
+	VMOVUPS shoalConstants<>+3328(SB), Z30
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -6543,79 +6483,79 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z20
 
 	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
-	VMOVUPS shoalConstants<>+2752(SB), Z14
+	VMOVUPS shoalConstants<>+2624(SB), Z14
 	VMAXPS  Z20, Z14, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  shoalConstants<>+2816(SB), Z2, Z0
+	VMULPS  shoalConstants<>+2688(SB), Z2, Z0
 	VADDPS  Z29, Z0, Z24
 	VMOVUPS 64(DI)(R9*4), Z21
 
 	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
-	VMOVUPS shoalConstants<>+2752(SB), Z14
+	VMOVUPS shoalConstants<>+2624(SB), Z14
 	VMAXPS  Z21, Z14, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  shoalConstants<>+2816(SB), Z3, Z0
+	VMULPS  shoalConstants<>+2688(SB), Z3, Z0
 	VADDPS  Z29, Z0, Z25
 	VMOVUPS 128(DI)(R9*4), Z22
 
 	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
-	VMOVUPS shoalConstants<>+2752(SB), Z14
+	VMOVUPS shoalConstants<>+2624(SB), Z14
 	VMAXPS  Z22, Z14, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  shoalConstants<>+2816(SB), Z4, Z0
+	VMULPS  shoalConstants<>+2688(SB), Z4, Z0
 	VADDPS  Z29, Z0, Z26
 	VMOVUPS 192(DI)(R9*4), Z23
 
 	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
-	VMOVUPS shoalConstants<>+2752(SB), Z14
+	VMOVUPS shoalConstants<>+2624(SB), Z14
 	VMAXPS  Z23, Z14, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Z5, Z0
+	VMULPS shoalConstants<>+2688(SB), Z5, Z0
 	VADDPS Z29, Z0, Z27
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z29, Z24, Z1
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VMULPS shoalConstants<>+2752(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z6
-	VMULPS shoalConstants<>+2944(SB), Z1, Z2
+	VMULPS shoalConstants<>+2816(SB), Z1, Z2
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z29, Z25, Z1
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VMULPS shoalConstants<>+2752(SB), Z1, Z0
 	VSUBPS Z0, Z3, Z7
-	VMULPS shoalConstants<>+2944(SB), Z1, Z3
+	VMULPS shoalConstants<>+2816(SB), Z1, Z3
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z29, Z26, Z1
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VMULPS shoalConstants<>+2752(SB), Z1, Z0
 	VSUBPS Z0, Z4, Z8
-	VMULPS shoalConstants<>+2944(SB), Z1, Z4
+	VMULPS shoalConstants<>+2816(SB), Z1, Z4
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z29, Z27, Z1
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VMULPS shoalConstants<>+2752(SB), Z1, Z0
 	VSUBPS Z0, Z5, Z9
-	VMULPS shoalConstants<>+2944(SB), Z1, Z5
+	VMULPS shoalConstants<>+2816(SB), Z1, Z5
 	VSUBPS Z2, Z6, Z1
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Z1, Z1, Z16
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Z1, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z6
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VADDPS shoalConstants<>+2944(SB), Z0, Z6
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
 	VSUBPS Z3, Z7, Z2
@@ -6624,8 +6564,8 @@ loop3:
 	VMULPS Z2, Z2, Z17
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Z2, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z7
+	VMULPS shoalConstants<>+2880(SB), Z2, Z0
+	VADDPS shoalConstants<>+2944(SB), Z0, Z7
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
 	VSUBPS Z4, Z8, Z3
@@ -6634,8 +6574,8 @@ loop3:
 	VMULPS Z3, Z3, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Z3, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z8
+	VMULPS shoalConstants<>+2880(SB), Z3, Z0
+	VADDPS shoalConstants<>+2944(SB), Z0, Z8
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
 	VSUBPS Z5, Z9, Z4
@@ -6644,23 +6584,23 @@ loop3:
 	VMULPS Z4, Z4, Z19
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Z4, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z5
+	VMULPS shoalConstants<>+2880(SB), Z4, Z0
+	VADDPS shoalConstants<>+2944(SB), Z0, Z5
 	VMULPS Z6, Z1, Z0
-	VADDPS shoalConstants<>+3136(SB), Z0, Z10
-	VMULPS shoalConstants<>+3200(SB), Z1, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z10
+	VMULPS shoalConstants<>+3072(SB), Z1, Z0
 	VADDPS shoalConstants<>+320(SB), Z0, Z6
 	VMULPS Z7, Z2, Z0
-	VADDPS shoalConstants<>+3136(SB), Z0, Z11
-	VMULPS shoalConstants<>+3200(SB), Z2, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z11
+	VMULPS shoalConstants<>+3072(SB), Z2, Z0
 	VADDPS shoalConstants<>+320(SB), Z0, Z7
 	VMULPS Z8, Z3, Z0
-	VADDPS shoalConstants<>+3136(SB), Z0, Z12
-	VMULPS shoalConstants<>+3200(SB), Z3, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z12
+	VMULPS shoalConstants<>+3072(SB), Z3, Z0
 	VADDPS shoalConstants<>+320(SB), Z0, Z8
 	VMULPS Z5, Z4, Z0
-	VADDPS shoalConstants<>+3136(SB), Z0, Z13
-	VMULPS shoalConstants<>+3200(SB), Z4, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z13
+	VMULPS shoalConstants<>+3072(SB), Z4, Z0
 	VADDPS shoalConstants<>+320(SB), Z0, Z9
 	VMULPS Z10, Z16, Z0
 	VADDPS Z0, Z6, Z0
@@ -6680,7 +6620,7 @@ loop3:
 	VADDPS Z0, Z4, Z7
 
 	// exp.go:16: return expOf(x, 1+q, k)
-	VADDPS shoalConstants<>+3264(SB), Z1, Z1
+	VADDPS shoalConstants<>+3136(SB), Z1, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z24, Z0
@@ -6690,7 +6630,7 @@ loop3:
 	VPMINSD shoalConstants<>+832(SB), Z2, Z8
 
 	// exp.go:16: return expOf(x, 1+q, k)
-	VADDPS shoalConstants<>+3264(SB), Z5, Z1
+	VADDPS shoalConstants<>+3136(SB), Z5, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z25, Z0
@@ -6700,7 +6640,7 @@ loop3:
 	VPMINSD shoalConstants<>+832(SB), Z3, Z5
 
 	// exp.go:16: return expOf(x, 1+q, k)
-	VADDPS shoalConstants<>+3264(SB), Z6, Z1
+	VADDPS shoalConstants<>+3136(SB), Z6, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z26, Z0
@@ -6710,7 +6650,7 @@ loop3:
 	VPMINSD shoalConstants<>+832(SB), Z4, Z6
 
 	// exp.go:16: return expOf(x, 1+q, k)
-	VADDPS shoalConstants<>+3264(SB), Z7, Z1
+	VADDPS shoalConstants<>+3136(SB), Z7, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z27, Z0
@@ -6720,7 +6660,7 @@ loop3:
 	VPMINSD shoalConstants<>+832(SB), Z1, Z7
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD shoalConstants<>+3328(SB), Z8, Z0
+	VPADDD shoalConstants<>+3200(SB), Z8, Z0
 
 	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
 	VADDPS  Z28, Z0, Z0
@@ -6728,7 +6668,7 @@ loop3:
 	VPMAXSD Z0, Z2, Z2
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD shoalConstants<>+3328(SB), Z5, Z0
+	VPADDD shoalConstants<>+3200(SB), Z5, Z0
 
 	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
 	VADDPS  Z28, Z0, Z0
@@ -6736,7 +6676,7 @@ loop3:
 	VPMAXSD Z0, Z3, Z3
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD shoalConstants<>+3328(SB), Z6, Z0
+	VPADDD shoalConstants<>+3200(SB), Z6, Z0
 
 	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
 	VADDPS  Z28, Z0, Z0
@@ -6744,7 +6684,7 @@ loop3:
 	VPMAXSD Z0, Z4, Z4
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD shoalConstants<>+3328(SB), Z7, Z0
+	VPADDD shoalConstants<>+3200(SB), Z7, Z0
 
 	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
 	VADDPS  Z28, Z0, Z0
@@ -6800,31 +6740,31 @@ loop5:
 	VMOVUPS (DI)(R9*4), Z6
 
 	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
-	VMOVUPS shoalConstants<>+2752(SB), Z14
+	VMOVUPS shoalConstants<>+2624(SB), Z14
 	VMAXPS  Z6, Z14, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Z2, Z0
+	VMULPS shoalConstants<>+2688(SB), Z2, Z0
 	VADDPS Z29, Z0, Z5
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z29, Z5, Z1
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VMULPS shoalConstants<>+2752(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+2944(SB), Z1, Z0
+	VMULPS shoalConstants<>+2816(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Z0, Z0, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Z0, Z1
-	VADDPS shoalConstants<>+3072(SB), Z1, Z1
+	VMULPS shoalConstants<>+2880(SB), Z0, Z1
+	VADDPS shoalConstants<>+2944(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3136(SB), Z1, Z3
-	VMULPS shoalConstants<>+3200(SB), Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z3
+	VMULPS shoalConstants<>+3072(SB), Z0, Z1
 	VADDPS shoalConstants<>+320(SB), Z1, Z2
 	VMULPS Z3, Z4, Z1
 	VADDPS Z1, Z2, Z1
@@ -6832,7 +6772,7 @@ loop5:
 	VADDPS Z1, Z0, Z0
 
 	// exp.go:16: return expOf(x, 1+q, k)
-	VADDPS shoalConstants<>+3264(SB), Z0, Z1
+	VADDPS shoalConstants<>+3136(SB), Z0, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z5, Z0
@@ -6842,7 +6782,7 @@ loop5:
 	VPMINSD shoalConstants<>+832(SB), Z1, Z0
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD shoalConstants<>+3328(SB), Z0, Z0
+	VPADDD shoalConstants<>+3200(SB), Z0, Z0
 
 	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
 	VADDPS  Z28, Z0, Z0
@@ -6871,7 +6811,7 @@ rest4:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_LogInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+3520(SB), Y13
+	VMOVUPS shoalConstants<>+3392(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -6902,7 +6842,7 @@ loop3:
 	VPADDD    Y13, Y0, Y4
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y9
-	VSUBPS    shoalConstants<>+3264(SB), Y3, Y6
+	VSUBPS    shoalConstants<>+3136(SB), Y3, Y6
 
 	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y6, Y1
@@ -6910,7 +6850,7 @@ loop3:
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Y2, Y0
 	VCVTDQ2PS Y0, Y10
-	VSUBPS    shoalConstants<>+3264(SB), Y4, Y7
+	VSUBPS    shoalConstants<>+3136(SB), Y4, Y7
 
 	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y7, Y0
@@ -6921,35 +6861,35 @@ loop3:
 	VMULPS Y5, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Y1, Y0
-	VADDPS shoalConstants<>+3648(SB), Y0, Y0
+	VMULPS shoalConstants<>+3456(SB), Y1, Y0
+	VADDPS shoalConstants<>+3520(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
 	// exp.go:80: z := float32(s * s)
 	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Y2, Y0
-	VADDPS shoalConstants<>+3648(SB), Y0, Y0
+	VMULPS shoalConstants<>+3456(SB), Y2, Y0
+	VADDPS shoalConstants<>+3520(SB), Y0, Y0
 	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+3712(SB), Y3, Y0
+	VADDPS shoalConstants<>+3584(SB), Y3, Y0
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
 	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y1
-	VMULPS shoalConstants<>+3776(SB), Y9, Y3
+	VMULPS shoalConstants<>+3648(SB), Y9, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+3712(SB), Y4, Y0
+	VADDPS shoalConstants<>+3584(SB), Y4, Y0
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y2, Y0
 
 	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y2
-	VMULPS shoalConstants<>+3776(SB), Y10, Y4
+	VMULPS shoalConstants<>+3648(SB), Y10, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y5, Y0
@@ -6959,7 +6899,7 @@ loop3:
 	VSUBPS Y0, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2880(SB), Y9, Y1
+	VMULPS shoalConstants<>+2752(SB), Y9, Y1
 	VMULPS Y2, Y8, Y0
 	VADDPS Y0, Y4, Y0
 
@@ -6967,12 +6907,12 @@ loop3:
 	VSUBPS Y0, Y7, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2880(SB), Y10, Y2
+	VMULPS shoalConstants<>+2752(SB), Y10, Y2
 	VADDPS Y1, Y3, Y3
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y11, Y0
-	VMOVUPS  shoalConstants<>+3840(SB), Y14
+	VMOVUPS  shoalConstants<>+3712(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
 	// exp.go:60: if !positiveNormal(x) {
@@ -6985,7 +6925,7 @@ join4:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y12, Y0
-	VMOVUPS  shoalConstants<>+3840(SB), Y14
+	VMOVUPS  shoalConstants<>+3712(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
 	// exp.go:60: if !positiveNormal(x) {
@@ -7018,7 +6958,7 @@ loop13:
 	VPADDD    Y13, Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y4
-	VSUBPS    shoalConstants<>+3264(SB), Y2, Y3
+	VSUBPS    shoalConstants<>+3136(SB), Y2, Y3
 
 	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y3, Y0
@@ -7028,17 +6968,17 @@ loop13:
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Y1, Y0
-	VADDPS shoalConstants<>+3648(SB), Y0, Y0
+	VMULPS shoalConstants<>+3456(SB), Y1, Y0
+	VADDPS shoalConstants<>+3520(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+3712(SB), Y0, Y0
+	VADDPS shoalConstants<>+3584(SB), Y0, Y0
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
 	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y0
-	VMULPS shoalConstants<>+3776(SB), Y4, Y1
+	VMULPS shoalConstants<>+3648(SB), Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y2, Y0
@@ -7048,12 +6988,12 @@ loop13:
 	VSUBPS Y0, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2880(SB), Y4, Y0
+	VMULPS shoalConstants<>+2752(SB), Y4, Y0
 	VADDPS Y0, Y1, Y2
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y5, Y0
-	VMOVUPS  shoalConstants<>+3840(SB), Y14
+	VMOVUPS  shoalConstants<>+3712(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
 	// exp.go:60: if !positiveNormal(x) {
@@ -7073,11 +7013,11 @@ rest12:
 
 arm7:
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+2368(SB), Y11, Y1
+	VMULPS shoalConstants<>+2240(SB), Y11, Y1
 
 	// float.go:50: if x < minNormal {
 	VBLENDVPS Y6, Y1, Y11, Y1
-	VANDPS    shoalConstants<>+4032(SB), Y6, Y10
+	VANDPS    shoalConstants<>+3904(SB), Y6, Y10
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Y13, Y1, Y6
@@ -7087,7 +7027,7 @@ arm7:
 	VPADDD    Y13, Y1, Y8
 	VPSRAD    $0x17, Y6, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3264(SB), Y8, Y9
+	VSUBPS    shoalConstants<>+3136(SB), Y8, Y9
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y10, Y1, Y10
@@ -7100,17 +7040,17 @@ arm7:
 	VMULPS Y8, Y8, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Y6, Y1
-	VADDPS shoalConstants<>+3648(SB), Y1, Y1
+	VMULPS shoalConstants<>+3456(SB), Y6, Y1
+	VADDPS shoalConstants<>+3520(SB), Y1, Y1
 	VMULPS Y1, Y6, Y1
-	VADDPS shoalConstants<>+3712(SB), Y1, Y1
+	VADDPS shoalConstants<>+3584(SB), Y1, Y1
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y1, Y6, Y1
 
 	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y9, Y1
-	VMULPS shoalConstants<>+3776(SB), Y10, Y6
+	VMULPS shoalConstants<>+3648(SB), Y10, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y8, Y1
@@ -7120,7 +7060,7 @@ arm7:
 	VSUBPS Y1, Y9, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2880(SB), Y10, Y1
+	VMULPS shoalConstants<>+2752(SB), Y10, Y1
 	VADDPS Y1, Y6, Y1
 
 	// exp.go:69: if x > 0 && x < minNormal {
@@ -7139,8 +7079,8 @@ arm5:
 
 	// exp.go:61: switch {
 	VBLENDVPS Y6, Y3, Y11, Y1
-	VBLENDVPS Y5, shoalConstants<>+3904(SB), Y1, Y1
-	VBLENDVPS Y7, shoalConstants<>+3968(SB), Y1, Y7
+	VBLENDVPS Y5, shoalConstants<>+3776(SB), Y1, Y1
+	VBLENDVPS Y7, shoalConstants<>+3840(SB), Y1, Y7
 
 	// exp.go:69: if x > 0 && x < minNormal {
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y11, Y1
@@ -7156,11 +7096,11 @@ join6:
 
 arm11:
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+2368(SB), Y12, Y1
+	VMULPS shoalConstants<>+2240(SB), Y12, Y1
 
 	// float.go:50: if x < minNormal {
 	VBLENDVPS Y5, Y1, Y12, Y1
-	VANDPS    shoalConstants<>+4032(SB), Y5, Y9
+	VANDPS    shoalConstants<>+3904(SB), Y5, Y9
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Y13, Y1, Y5
@@ -7170,7 +7110,7 @@ arm11:
 	VPADDD    Y13, Y1, Y7
 	VPSRAD    $0x17, Y5, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3264(SB), Y7, Y8
+	VSUBPS    shoalConstants<>+3136(SB), Y7, Y8
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y9, Y1, Y9
@@ -7183,17 +7123,17 @@ arm11:
 	VMULPS Y7, Y7, Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Y5, Y1
-	VADDPS shoalConstants<>+3648(SB), Y1, Y1
+	VMULPS shoalConstants<>+3456(SB), Y5, Y1
+	VADDPS shoalConstants<>+3520(SB), Y1, Y1
 	VMULPS Y1, Y5, Y1
-	VADDPS shoalConstants<>+3712(SB), Y1, Y1
+	VADDPS shoalConstants<>+3584(SB), Y1, Y1
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y1, Y5, Y1
 
 	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y8, Y1
-	VMULPS shoalConstants<>+3776(SB), Y9, Y5
+	VMULPS shoalConstants<>+3648(SB), Y9, Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y7, Y1
@@ -7203,7 +7143,7 @@ arm11:
 	VSUBPS Y1, Y8, Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2880(SB), Y9, Y1
+	VMULPS shoalConstants<>+2752(SB), Y9, Y1
 	VADDPS Y1, Y5, Y1
 
 	// exp.go:69: if x > 0 && x < minNormal {
@@ -7222,8 +7162,8 @@ arm9:
 
 	// exp.go:61: switch {
 	VBLENDVPS Y5, Y2, Y12, Y1
-	VBLENDVPS Y4, shoalConstants<>+3904(SB), Y1, Y1
-	VBLENDVPS Y6, shoalConstants<>+3968(SB), Y1, Y6
+	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y1, Y1
+	VBLENDVPS Y6, shoalConstants<>+3840(SB), Y1, Y6
 
 	// exp.go:69: if x > 0 && x < minNormal {
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y12, Y1
@@ -7239,11 +7179,11 @@ join10:
 
 arm17:
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+2368(SB), Y5, Y1
+	VMULPS shoalConstants<>+2240(SB), Y5, Y1
 
 	// float.go:50: if x < minNormal {
 	VBLENDVPS Y4, Y1, Y5, Y1
-	VANDPS    shoalConstants<>+4032(SB), Y4, Y8
+	VANDPS    shoalConstants<>+3904(SB), Y4, Y8
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Y13, Y1, Y4
@@ -7253,7 +7193,7 @@ arm17:
 	VPADDD    Y13, Y1, Y5
 	VPSRAD    $0x17, Y4, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3264(SB), Y5, Y7
+	VSUBPS    shoalConstants<>+3136(SB), Y5, Y7
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y8, Y1, Y8
@@ -7266,17 +7206,17 @@ arm17:
 	VMULPS Y5, Y5, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Y4, Y1
-	VADDPS shoalConstants<>+3648(SB), Y1, Y1
+	VMULPS shoalConstants<>+3456(SB), Y4, Y1
+	VADDPS shoalConstants<>+3520(SB), Y1, Y1
 	VMULPS Y1, Y4, Y1
-	VADDPS shoalConstants<>+3712(SB), Y1, Y1
+	VADDPS shoalConstants<>+3584(SB), Y1, Y1
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y1, Y4, Y1
 
 	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y7, Y1
-	VMULPS shoalConstants<>+3776(SB), Y8, Y4
+	VMULPS shoalConstants<>+3648(SB), Y8, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y5, Y1
@@ -7286,7 +7226,7 @@ arm17:
 	VSUBPS Y1, Y7, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2880(SB), Y8, Y1
+	VMULPS shoalConstants<>+2752(SB), Y8, Y1
 	VADDPS Y1, Y4, Y1
 
 	// exp.go:69: if x > 0 && x < minNormal {
@@ -7305,8 +7245,8 @@ arm15:
 
 	// exp.go:61: switch {
 	VBLENDVPS Y4, Y2, Y5, Y1
-	VBLENDVPS Y3, shoalConstants<>+3904(SB), Y1, Y1
-	VBLENDVPS Y6, shoalConstants<>+3968(SB), Y1, Y6
+	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y1, Y1
+	VBLENDVPS Y6, shoalConstants<>+3840(SB), Y1, Y6
 
 	// exp.go:69: if x > 0 && x < minNormal {
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y5, Y1
@@ -7324,11 +7264,11 @@ join16:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_LogInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+3520(SB), Z27
-	VMOVUPS shoalConstants<>+3776(SB), Z31
-	VMOVUPS shoalConstants<>+2880(SB), Z30
+	VMOVUPS shoalConstants<>+3392(SB), Z27
+	VMOVUPS shoalConstants<>+3648(SB), Z31
+	VMOVUPS shoalConstants<>+2752(SB), Z30
 	VMOVUPS shoalConstants<>+832(SB), Z28
-	VMOVUPS shoalConstants<>+3840(SB), Z29
+	VMOVUPS shoalConstants<>+3712(SB), Z29
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -7375,7 +7315,7 @@ loop3:
 	VPADDD    Z27, Z0, Z9
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z19
-	VSUBPS    shoalConstants<>+3264(SB), Z5, Z6
+	VSUBPS    shoalConstants<>+3136(SB), Z5, Z6
 
 	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z6, Z5
@@ -7383,7 +7323,7 @@ loop3:
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z20
-	VSUBPS    shoalConstants<>+3264(SB), Z7, Z7
+	VSUBPS    shoalConstants<>+3136(SB), Z7, Z7
 
 	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z7, Z2
@@ -7391,7 +7331,7 @@ loop3:
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z3, Z0
 	VCVTDQ2PS Z0, Z21
-	VSUBPS    shoalConstants<>+3264(SB), Z8, Z8
+	VSUBPS    shoalConstants<>+3136(SB), Z8, Z8
 
 	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z8, Z1
@@ -7399,7 +7339,7 @@ loop3:
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z22
-	VSUBPS    shoalConstants<>+3264(SB), Z9, Z9
+	VSUBPS    shoalConstants<>+3136(SB), Z9, Z9
 
 	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z9, Z0
@@ -7412,34 +7352,34 @@ loop3:
 	VMULPS Z5, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z1, Z0
-	VADDPS shoalConstants<>+3648(SB), Z0, Z0
+	VMULPS shoalConstants<>+3456(SB), Z1, Z0
+	VADDPS shoalConstants<>+3520(SB), Z0, Z0
 	VMULPS Z0, Z1, Z10
 
 	// exp.go:80: z := float32(s * s)
 	VMULPS Z16, Z16, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z2, Z0
-	VADDPS shoalConstants<>+3648(SB), Z0, Z0
+	VMULPS shoalConstants<>+3456(SB), Z2, Z0
+	VADDPS shoalConstants<>+3520(SB), Z0, Z0
 	VMULPS Z0, Z2, Z11
 
 	// exp.go:80: z := float32(s * s)
 	VMULPS Z17, Z17, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z3, Z0
-	VADDPS shoalConstants<>+3648(SB), Z0, Z0
+	VMULPS shoalConstants<>+3456(SB), Z3, Z0
+	VADDPS shoalConstants<>+3520(SB), Z0, Z0
 	VMULPS Z0, Z3, Z12
 
 	// exp.go:80: z := float32(s * s)
 	VMULPS Z18, Z18, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z4, Z0
-	VADDPS shoalConstants<>+3648(SB), Z0, Z0
+	VMULPS shoalConstants<>+3456(SB), Z4, Z0
+	VADDPS shoalConstants<>+3520(SB), Z0, Z0
 	VMULPS Z0, Z4, Z13
-	VADDPS shoalConstants<>+3712(SB), Z10, Z0
+	VADDPS shoalConstants<>+3584(SB), Z10, Z0
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
@@ -7449,7 +7389,7 @@ loop3:
 	VMULPS Z31, Z19, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+3712(SB), Z11, Z0
+	VADDPS shoalConstants<>+3584(SB), Z11, Z0
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
@@ -7459,7 +7399,7 @@ loop3:
 	VMULPS Z31, Z20, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+3712(SB), Z12, Z0
+	VADDPS shoalConstants<>+3584(SB), Z12, Z0
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z3, Z0
@@ -7469,7 +7409,7 @@ loop3:
 	VMULPS Z31, Z21, Z12
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+3712(SB), Z13, Z0
+	VADDPS shoalConstants<>+3584(SB), Z13, Z0
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z4, Z0
@@ -7585,7 +7525,7 @@ loop21:
 	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z4
-	VSUBPS    shoalConstants<>+3264(SB), Z2, Z3
+	VSUBPS    shoalConstants<>+3136(SB), Z2, Z3
 
 	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z3, Z0
@@ -7595,10 +7535,10 @@ loop21:
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z1, Z0
-	VADDPS shoalConstants<>+3648(SB), Z0, Z0
+	VMULPS shoalConstants<>+3456(SB), Z1, Z0
+	VADDPS shoalConstants<>+3520(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+3712(SB), Z0, Z0
+	VADDPS shoalConstants<>+3584(SB), Z0, Z0
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
@@ -7639,9 +7579,9 @@ rest20:
 
 arm7:
 	// float.go:50: if x < minNormal {
-	VMULPS    shoalConstants<>+2368(SB), Z23, K3, Z23
+	VMULPS    shoalConstants<>+2240(SB), Z23, K3, Z23
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+4032(SB), Z14, K3, Z12
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K3, Z12
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z23, Z4
@@ -7651,7 +7591,7 @@ arm7:
 	VPADDD    Z27, Z1, Z10
 	VPSRAD    $0x17, Z4, Z1
 	VCVTDQ2PS Z1, Z1
-	VSUBPS    shoalConstants<>+3264(SB), Z10, Z11
+	VSUBPS    shoalConstants<>+3136(SB), Z10, Z11
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z12, Z1, Z12
@@ -7664,10 +7604,10 @@ arm7:
 	VMULPS Z10, Z10, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z4, Z1
-	VADDPS shoalConstants<>+3648(SB), Z1, Z1
+	VMULPS shoalConstants<>+3456(SB), Z4, Z1
+	VADDPS shoalConstants<>+3520(SB), Z1, Z1
 	VMULPS Z1, Z4, Z1
-	VADDPS shoalConstants<>+3712(SB), Z1, Z1
+	VADDPS shoalConstants<>+3584(SB), Z1, Z1
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z1, Z4, Z1
@@ -7703,8 +7643,8 @@ arm5:
 
 	// exp.go:61: switch {
 	VBLENDMPS Z5, Z23, K3, Z0
-	VBLENDMPS shoalConstants<>+3904(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
 
 	// exp.go:69: if x > 0 && x < minNormal {
 	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z23, K3, K4
@@ -7719,9 +7659,9 @@ join6:
 
 arm11:
 	// float.go:50: if x < minNormal {
-	VMULPS    shoalConstants<>+2368(SB), Z24, K3, Z24
+	VMULPS    shoalConstants<>+2240(SB), Z24, K3, Z24
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+4032(SB), Z14, K3, Z11
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K3, Z11
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z24, Z2
@@ -7731,7 +7671,7 @@ arm11:
 	VPADDD    Z27, Z1, Z6
 	VPSRAD    $0x17, Z2, Z1
 	VCVTDQ2PS Z1, Z1
-	VSUBPS    shoalConstants<>+3264(SB), Z6, Z10
+	VSUBPS    shoalConstants<>+3136(SB), Z6, Z10
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z11, Z1, Z11
@@ -7744,10 +7684,10 @@ arm11:
 	VMULPS Z6, Z6, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z2, Z1
-	VADDPS shoalConstants<>+3648(SB), Z1, Z1
+	VMULPS shoalConstants<>+3456(SB), Z2, Z1
+	VADDPS shoalConstants<>+3520(SB), Z1, Z1
 	VMULPS Z1, Z2, Z1
-	VADDPS shoalConstants<>+3712(SB), Z1, Z1
+	VADDPS shoalConstants<>+3584(SB), Z1, Z1
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z1, Z2, Z1
@@ -7783,8 +7723,8 @@ arm9:
 
 	// exp.go:61: switch {
 	VBLENDMPS Z4, Z24, K3, Z0
-	VBLENDMPS shoalConstants<>+3904(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
 
 	// exp.go:69: if x > 0 && x < minNormal {
 	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z24, K3, K4
@@ -7799,9 +7739,9 @@ join10:
 
 arm15:
 	// float.go:50: if x < minNormal {
-	VMULPS    shoalConstants<>+2368(SB), Z25, K3, Z25
+	VMULPS    shoalConstants<>+2240(SB), Z25, K3, Z25
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+4032(SB), Z14, K3, Z10
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K3, Z10
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z25, Z3
@@ -7811,7 +7751,7 @@ arm15:
 	VPADDD    Z27, Z1, Z6
 	VPSRAD    $0x17, Z3, Z1
 	VCVTDQ2PS Z1, Z1
-	VSUBPS    shoalConstants<>+3264(SB), Z6, Z7
+	VSUBPS    shoalConstants<>+3136(SB), Z6, Z7
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z10, Z1, Z10
@@ -7824,10 +7764,10 @@ arm15:
 	VMULPS Z6, Z6, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z3, Z1
-	VADDPS shoalConstants<>+3648(SB), Z1, Z1
+	VMULPS shoalConstants<>+3456(SB), Z3, Z1
+	VADDPS shoalConstants<>+3520(SB), Z1, Z1
 	VMULPS Z1, Z3, Z1
-	VADDPS shoalConstants<>+3712(SB), Z1, Z1
+	VADDPS shoalConstants<>+3584(SB), Z1, Z1
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z1, Z3, Z1
@@ -7863,8 +7803,8 @@ arm13:
 
 	// exp.go:61: switch {
 	VBLENDMPS Z2, Z25, K3, Z0
-	VBLENDMPS shoalConstants<>+3904(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
 
 	// exp.go:69: if x > 0 && x < minNormal {
 	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z25, K3, K4
@@ -7879,9 +7819,9 @@ join14:
 
 arm19:
 	// float.go:50: if x < minNormal {
-	VMULPS    shoalConstants<>+2368(SB), Z26, K3, Z26
+	VMULPS    shoalConstants<>+2240(SB), Z26, K3, Z26
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+4032(SB), Z14, K3, Z9
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K3, Z9
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z26, Z6
@@ -7891,7 +7831,7 @@ arm19:
 	VPADDD    Z27, Z3, Z7
 	VPSRAD    $0x17, Z6, Z3
 	VCVTDQ2PS Z3, Z3
-	VSUBPS    shoalConstants<>+3264(SB), Z7, Z8
+	VSUBPS    shoalConstants<>+3136(SB), Z7, Z8
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z9, Z3, Z9
@@ -7904,10 +7844,10 @@ arm19:
 	VMULPS Z7, Z7, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z6, Z3
-	VADDPS shoalConstants<>+3648(SB), Z3, Z3
+	VMULPS shoalConstants<>+3456(SB), Z6, Z3
+	VADDPS shoalConstants<>+3520(SB), Z3, Z3
 	VMULPS Z3, Z6, Z3
-	VADDPS shoalConstants<>+3712(SB), Z3, Z3
+	VADDPS shoalConstants<>+3584(SB), Z3, Z3
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z3, Z6, Z3
@@ -7943,8 +7883,8 @@ arm17:
 
 	// exp.go:61: switch {
 	VBLENDMPS Z1, Z26, K3, Z0
-	VBLENDMPS shoalConstants<>+3904(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
 
 	// exp.go:69: if x > 0 && x < minNormal {
 	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z26, K3, K4
@@ -7959,9 +7899,9 @@ join18:
 
 arm25:
 	// float.go:50: if x < minNormal {
-	VMULPS    shoalConstants<>+2368(SB), Z5, K3, Z5
+	VMULPS    shoalConstants<>+2240(SB), Z5, K3, Z5
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+4032(SB), Z14, K3, Z6
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K3, Z6
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z5, Z3
@@ -7971,7 +7911,7 @@ arm25:
 	VPADDD    Z27, Z2, Z4
 	VPSRAD    $0x17, Z3, Z2
 	VCVTDQ2PS Z2, Z2
-	VSUBPS    shoalConstants<>+3264(SB), Z4, Z5
+	VSUBPS    shoalConstants<>+3136(SB), Z4, Z5
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z6, Z2, Z6
@@ -7984,10 +7924,10 @@ arm25:
 	VMULPS Z4, Z4, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z3, Z2
-	VADDPS shoalConstants<>+3648(SB), Z2, Z2
+	VMULPS shoalConstants<>+3456(SB), Z3, Z2
+	VADDPS shoalConstants<>+3520(SB), Z2, Z2
 	VMULPS Z2, Z3, Z2
-	VADDPS shoalConstants<>+3712(SB), Z2, Z2
+	VADDPS shoalConstants<>+3584(SB), Z2, Z2
 
 	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z2, Z3, Z2
@@ -8023,8 +7963,8 @@ arm23:
 
 	// exp.go:61: switch {
 	VBLENDMPS Z1, Z5, K3, Z0
-	VBLENDMPS shoalConstants<>+3904(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3776(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
 
 	// exp.go:69: if x > 0 && x < minNormal {
 	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z5, K3, K4
@@ -8041,7 +7981,7 @@ join24:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_TanhInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+4160(SB), Y13
+	VMOVUPS shoalConstants<>+4032(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -8060,7 +8000,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Y11, Y0
 
 	// exp.go:38: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+4096(SB), Y14
+	VMOVUPS shoalConstants<>+3968(SB), Y14
 	VMINPS  Y0, Y14, Y1
 	VMOVUPS 32(DI)(R9*4), Y12
 
@@ -8068,14 +8008,14 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Y12, Y0
 
 	// exp.go:38: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+4096(SB), Y14
+	VMOVUPS shoalConstants<>+3968(SB), Y14
 	VMINPS  Y0, Y14, Y2
 
 	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Y1, Y1, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y1, Y0
+	VMULPS shoalConstants<>+2688(SB), Y1, Y0
 	VADDPS Y13, Y0, Y9
 
 	// exp.go:49: n := sum - (rounder + offset)
@@ -8085,43 +8025,43 @@ loop3:
 	VADDPS Y2, Y2, Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y5, Y0
+	VMULPS shoalConstants<>+2688(SB), Y5, Y0
 	VADDPS Y13, Y0, Y10
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Y13, Y10, Y4
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Y3, Y0
+	VMULPS shoalConstants<>+2752(SB), Y3, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+2944(SB), Y3, Y0
+	VMULPS shoalConstants<>+2816(SB), Y3, Y0
 	VSUBPS Y0, Y1, Y2
-	VMULPS shoalConstants<>+2880(SB), Y4, Y0
+	VMULPS shoalConstants<>+2752(SB), Y4, Y0
 	VSUBPS Y0, Y5, Y1
-	VMULPS shoalConstants<>+2944(SB), Y4, Y0
+	VMULPS shoalConstants<>+2816(SB), Y4, Y0
 	VSUBPS Y0, Y1, Y1
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Y2, Y2, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Y2, Y0
-	VADDPS shoalConstants<>+3072(SB), Y0, Y0
+	VMULPS shoalConstants<>+2880(SB), Y2, Y0
+	VADDPS shoalConstants<>+2944(SB), Y0, Y0
 	VMULPS Y0, Y2, Y3
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Y1, Y1, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Y1, Y0
-	VADDPS shoalConstants<>+3072(SB), Y0, Y0
+	VMULPS shoalConstants<>+2880(SB), Y1, Y0
+	VADDPS shoalConstants<>+2944(SB), Y0, Y0
 	VMULPS Y0, Y1, Y4
-	VADDPS shoalConstants<>+3136(SB), Y3, Y3
-	VMULPS shoalConstants<>+3200(SB), Y2, Y0
+	VADDPS shoalConstants<>+3008(SB), Y3, Y3
+	VMULPS shoalConstants<>+3072(SB), Y2, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y6
 	VMULPS Y3, Y7, Y5
-	VADDPS shoalConstants<>+3136(SB), Y4, Y3
-	VMULPS shoalConstants<>+3200(SB), Y1, Y0
+	VADDPS shoalConstants<>+3008(SB), Y4, Y3
+	VMULPS shoalConstants<>+3072(SB), Y1, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y4
 	VMULPS Y3, Y8, Y3
 	VADDPS Y5, Y6, Y0
@@ -8140,7 +8080,7 @@ loop3:
 	VPSLLD $0x17, Y10, Y3
 
 	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+3264(SB), Y2, Y1
+	VSUBPS shoalConstants<>+3136(SB), Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y2, Y5, Y0
@@ -8150,7 +8090,7 @@ loop3:
 	VANDPS shoalConstants<>+256(SB), Y11, Y5
 
 	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+3264(SB), Y3, Y1
+	VSUBPS shoalConstants<>+3136(SB), Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y3, Y4, Y0
@@ -8189,34 +8129,34 @@ loop5:
 	VANDPS shoalConstants<>+192(SB), Y6, Y0
 
 	// exp.go:38: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+4096(SB), Y14
+	VMOVUPS shoalConstants<>+3968(SB), Y14
 	VMINPS  Y0, Y14, Y0
 
 	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Y0, Y0, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y2, Y0
+	VMULPS shoalConstants<>+2688(SB), Y2, Y0
 	VADDPS Y13, Y0, Y5
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Y13, Y5, Y1
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Y1, Y0
+	VMULPS shoalConstants<>+2752(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+2944(SB), Y1, Y0
+	VMULPS shoalConstants<>+2816(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y0
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Y0, Y0, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Y0, Y1
-	VADDPS shoalConstants<>+3072(SB), Y1, Y1
+	VMULPS shoalConstants<>+2880(SB), Y0, Y1
+	VADDPS shoalConstants<>+2944(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+3136(SB), Y1, Y3
-	VMULPS shoalConstants<>+3200(SB), Y0, Y1
+	VADDPS shoalConstants<>+3008(SB), Y1, Y3
+	VMULPS shoalConstants<>+3072(SB), Y0, Y1
 	VADDPS shoalConstants<>+320(SB), Y1, Y2
 	VMULPS Y3, Y4, Y1
 	VADDPS Y1, Y2, Y1
@@ -8227,7 +8167,7 @@ loop5:
 	VPSLLD $0x17, Y5, Y0
 
 	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+3264(SB), Y0, Y1
+	VSUBPS shoalConstants<>+3136(SB), Y0, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y2, Y0
@@ -8256,9 +8196,9 @@ rest4:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_TanhInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+4160(SB), Z27
+	VMOVUPS shoalConstants<>+4032(SB), Z27
 	VMOVUPS shoalConstants<>+320(SB), Z31
-	VMOVUPS shoalConstants<>+3264(SB), Z30
+	VMOVUPS shoalConstants<>+3136(SB), Z30
 	VMOVUPS shoalConstants<>+256(SB), Z29
 	VMOVUPS shoalConstants<>+1728(SB), Z28
 	MOVQ    p1+24(FP), R8
@@ -8279,7 +8219,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z23, Z0
 
 	// exp.go:38: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+4096(SB), Z14
+	VMOVUPS shoalConstants<>+3968(SB), Z14
 	VMINPS  Z0, Z14, Z1
 	VMOVUPS 64(DI)(R9*4), Z24
 
@@ -8287,7 +8227,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z24, Z0
 
 	// exp.go:38: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+4096(SB), Z14
+	VMOVUPS shoalConstants<>+3968(SB), Z14
 	VMINPS  Z0, Z14, Z2
 	VMOVUPS 128(DI)(R9*4), Z25
 
@@ -8295,7 +8235,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z25, Z0
 
 	// exp.go:38: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+4096(SB), Z14
+	VMOVUPS shoalConstants<>+3968(SB), Z14
 	VMINPS  Z0, Z14, Z3
 	VMOVUPS 192(DI)(R9*4), Z26
 
@@ -8303,14 +8243,14 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z26, Z0
 
 	// exp.go:38: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+4096(SB), Z14
+	VMOVUPS shoalConstants<>+3968(SB), Z14
 	VMINPS  Z0, Z14, Z4
 
 	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Z1, Z1, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Z1, Z0
+	VMULPS shoalConstants<>+2688(SB), Z1, Z0
 	VADDPS Z27, Z0, Z19
 
 	// exp.go:49: n := sum - (rounder + offset)
@@ -8320,7 +8260,7 @@ loop3:
 	VADDPS Z2, Z2, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Z9, Z0
+	VMULPS shoalConstants<>+2688(SB), Z9, Z0
 	VADDPS Z27, Z0, Z20
 
 	// exp.go:49: n := sum - (rounder + offset)
@@ -8330,7 +8270,7 @@ loop3:
 	VADDPS Z3, Z3, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Z10, Z0
+	VMULPS shoalConstants<>+2688(SB), Z10, Z0
 	VADDPS Z27, Z0, Z21
 
 	// exp.go:49: n := sum - (rounder + offset)
@@ -8340,75 +8280,75 @@ loop3:
 	VADDPS Z4, Z4, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Z11, Z0
+	VMULPS shoalConstants<>+2688(SB), Z11, Z0
 	VADDPS Z27, Z0, Z22
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z27, Z22, Z8
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Z5, Z0
+	VMULPS shoalConstants<>+2752(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+2944(SB), Z5, Z0
+	VMULPS shoalConstants<>+2816(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z2
-	VMULPS shoalConstants<>+2880(SB), Z6, Z0
+	VMULPS shoalConstants<>+2752(SB), Z6, Z0
 	VSUBPS Z0, Z9, Z1
-	VMULPS shoalConstants<>+2944(SB), Z6, Z0
+	VMULPS shoalConstants<>+2816(SB), Z6, Z0
 	VSUBPS Z0, Z1, Z3
-	VMULPS shoalConstants<>+2880(SB), Z7, Z0
+	VMULPS shoalConstants<>+2752(SB), Z7, Z0
 	VSUBPS Z0, Z10, Z1
-	VMULPS shoalConstants<>+2944(SB), Z7, Z0
+	VMULPS shoalConstants<>+2816(SB), Z7, Z0
 	VSUBPS Z0, Z1, Z4
-	VMULPS shoalConstants<>+2880(SB), Z8, Z0
+	VMULPS shoalConstants<>+2752(SB), Z8, Z0
 	VSUBPS Z0, Z11, Z1
-	VMULPS shoalConstants<>+2944(SB), Z8, Z0
+	VMULPS shoalConstants<>+2816(SB), Z8, Z0
 	VSUBPS Z0, Z1, Z5
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Z2, Z2, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Z2, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z0
+	VMULPS shoalConstants<>+2880(SB), Z2, Z0
+	VADDPS shoalConstants<>+2944(SB), Z0, Z0
 	VMULPS Z0, Z2, Z1
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Z3, Z3, Z16
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Z3, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z0
+	VMULPS shoalConstants<>+2880(SB), Z3, Z0
+	VADDPS shoalConstants<>+2944(SB), Z0, Z0
 	VMULPS Z0, Z3, Z6
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Z4, Z4, Z17
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Z4, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z0
+	VMULPS shoalConstants<>+2880(SB), Z4, Z0
+	VADDPS shoalConstants<>+2944(SB), Z0, Z0
 	VMULPS Z0, Z4, Z7
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Z5, Z5, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Z5, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z0
+	VMULPS shoalConstants<>+2880(SB), Z5, Z0
+	VADDPS shoalConstants<>+2944(SB), Z0, Z0
 	VMULPS Z0, Z5, Z8
-	VADDPS shoalConstants<>+3136(SB), Z1, Z1
-	VMULPS shoalConstants<>+3200(SB), Z2, Z0
+	VADDPS shoalConstants<>+3008(SB), Z1, Z1
+	VMULPS shoalConstants<>+3072(SB), Z2, Z0
 	VADDPS Z31, Z0, Z10
 	VMULPS Z1, Z13, Z9
-	VADDPS shoalConstants<>+3136(SB), Z6, Z1
-	VMULPS shoalConstants<>+3200(SB), Z3, Z0
+	VADDPS shoalConstants<>+3008(SB), Z6, Z1
+	VMULPS shoalConstants<>+3072(SB), Z3, Z0
 	VADDPS Z31, Z0, Z11
 	VMULPS Z1, Z16, Z6
-	VADDPS shoalConstants<>+3136(SB), Z7, Z1
-	VMULPS shoalConstants<>+3200(SB), Z4, Z0
+	VADDPS shoalConstants<>+3008(SB), Z7, Z1
+	VMULPS shoalConstants<>+3072(SB), Z4, Z0
 	VADDPS Z31, Z0, Z12
 	VMULPS Z1, Z17, Z7
-	VADDPS shoalConstants<>+3136(SB), Z8, Z1
-	VMULPS shoalConstants<>+3200(SB), Z5, Z0
+	VADDPS shoalConstants<>+3008(SB), Z8, Z1
+	VMULPS shoalConstants<>+3072(SB), Z5, Z0
 	VADDPS Z31, Z0, Z8
 	VMULPS Z1, Z18, Z1
 	VADDPS Z9, Z10, Z0
@@ -8520,34 +8460,34 @@ loop5:
 	VANDPS shoalConstants<>+192(SB), Z6, Z0
 
 	// exp.go:38: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+4096(SB), Z14
+	VMOVUPS shoalConstants<>+3968(SB), Z14
 	VMINPS  Z0, Z14, Z0
 
 	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Z0, Z0, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Z2, Z0
+	VMULPS shoalConstants<>+2688(SB), Z2, Z0
 	VADDPS Z27, Z0, Z5
 
 	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z27, Z5, Z1
 
 	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VMULPS shoalConstants<>+2752(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+2944(SB), Z1, Z0
+	VMULPS shoalConstants<>+2816(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
 	// exp.go:52: z := float32(r * r)
 	VMULPS Z0, Z0, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3008(SB), Z0, Z1
-	VADDPS shoalConstants<>+3072(SB), Z1, Z1
+	VMULPS shoalConstants<>+2880(SB), Z0, Z1
+	VADDPS shoalConstants<>+2944(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3136(SB), Z1, Z3
-	VMULPS shoalConstants<>+3200(SB), Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z3
+	VMULPS shoalConstants<>+3072(SB), Z0, Z1
 	VADDPS Z31, Z1, Z2
 	VMULPS Z3, Z4, Z1
 	VADDPS Z1, Z2, Z1
@@ -8940,7 +8880,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y0, Y0
-	VANDNPS shoalConstants<>+3264(SB), Y0, Y0
+	VANDNPS shoalConstants<>+3136(SB), Y0, Y0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y2, Y0, Y6, Y6
@@ -8948,7 +8888,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y1, Y0
-	VANDNPS shoalConstants<>+3264(SB), Y0, Y0
+	VANDNPS shoalConstants<>+3136(SB), Y0, Y0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y2, Y0, Y3, Y7
@@ -8957,15 +8897,23 @@ loop3:
 	VMULPS Y6, Y6, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4224(SB), Y1, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y0
+	VMULPS shoalConstants<>+4096(SB), Y1, Y0
+	VADDPS shoalConstants<>+4160(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
 	// trig.go:128: z := float32(t * t)
 	VMULPS Y7, Y7, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4224(SB), Y2, Y0
+	VMULPS shoalConstants<>+4096(SB), Y2, Y0
+	VADDPS shoalConstants<>+4160(SB), Y0, Y0
+	VMULPS Y0, Y2, Y4
+	VADDPS shoalConstants<>+4224(SB), Y3, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y0
+	VMULPS Y0, Y1, Y3
+	VADDPS shoalConstants<>+4224(SB), Y4, Y0
+	VMULPS Y0, Y2, Y0
 	VADDPS shoalConstants<>+4288(SB), Y0, Y0
 	VMULPS Y0, Y2, Y4
 	VADDPS shoalConstants<>+4352(SB), Y3, Y0
@@ -8978,23 +8926,15 @@ loop3:
 	VMULPS Y0, Y2, Y4
 	VADDPS shoalConstants<>+4480(SB), Y3, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+4544(SB), Y0, Y0
-	VMULPS Y0, Y1, Y3
-	VADDPS shoalConstants<>+4480(SB), Y4, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4544(SB), Y0, Y0
-	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+4608(SB), Y3, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+4672(SB), Y0, Y5
+	VADDPS shoalConstants<>+4544(SB), Y0, Y5
 
 	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Y1, Y6, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+4608(SB), Y4, Y0
+	VADDPS shoalConstants<>+4480(SB), Y4, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4672(SB), Y0, Y4
+	VADDPS shoalConstants<>+4544(SB), Y0, Y4
 
 	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Y2, Y7, Y3
@@ -9004,7 +8944,7 @@ loop3:
 	VADDPS Y0, Y6, Y0
 
 	// trig.go:133: angle = math.Pi/2 - angle
-	VMOVUPS shoalConstants<>+4736(SB), Y14
+	VMOVUPS shoalConstants<>+4608(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
 	// trig.go:132: if steep {
@@ -9015,7 +8955,7 @@ loop3:
 	VADDPS Y0, Y7, Y0
 
 	// trig.go:133: angle = math.Pi/2 - angle
-	VMOVUPS shoalConstants<>+4736(SB), Y14
+	VMOVUPS shoalConstants<>+4608(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
 	// trig.go:132: if steep {
@@ -9026,7 +8966,7 @@ loop3:
 	VPCMPGTD Y8, Y14, Y1
 
 	// trig.go:136: angle = math.Pi - angle
-	VMOVUPS shoalConstants<>+2688(SB), Y14
+	VMOVUPS shoalConstants<>+2560(SB), Y14
 	VSUBPS  Y2, Y14, Y0
 
 	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
@@ -9040,7 +8980,7 @@ loop3:
 	VPCMPGTD Y9, Y14, Y1
 
 	// trig.go:136: angle = math.Pi - angle
-	VMOVUPS shoalConstants<>+2688(SB), Y14
+	VMOVUPS shoalConstants<>+2560(SB), Y14
 	VSUBPS  Y3, Y14, Y0
 
 	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
@@ -9089,7 +9029,7 @@ loop5:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y0, Y0
-	VANDNPS shoalConstants<>+3264(SB), Y0, Y0
+	VANDNPS shoalConstants<>+3136(SB), Y0, Y0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y1, Y0, Y3, Y2
@@ -9098,7 +9038,11 @@ loop5:
 	VMULPS Y2, Y2, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4224(SB), Y0, Y1
+	VMULPS shoalConstants<>+4096(SB), Y0, Y1
+	VADDPS shoalConstants<>+4160(SB), Y1, Y1
+	VMULPS Y1, Y0, Y1
+	VADDPS shoalConstants<>+4224(SB), Y1, Y1
+	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+4288(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+4352(SB), Y1, Y1
@@ -9108,10 +9052,6 @@ loop5:
 	VADDPS shoalConstants<>+4480(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+4544(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+4608(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+4672(SB), Y1, Y1
 
 	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Y0, Y2, Y0
@@ -9121,7 +9061,7 @@ loop5:
 	VADDPS Y0, Y2, Y0
 
 	// trig.go:133: angle = math.Pi/2 - angle
-	VMOVUPS shoalConstants<>+4736(SB), Y14
+	VMOVUPS shoalConstants<>+4608(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
 	// trig.go:132: if steep {
@@ -9132,7 +9072,7 @@ loop5:
 	VPCMPGTD Y4, Y14, Y2
 
 	// trig.go:136: angle = math.Pi - angle
-	VMOVUPS shoalConstants<>+2688(SB), Y14
+	VMOVUPS shoalConstants<>+2560(SB), Y14
 	VSUBPS  Y1, Y14, Y0
 
 	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
@@ -9160,10 +9100,10 @@ TEXT ·shoalAVX512_Atan2Into(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	VMOVUPS shoalConstants<>+192(SB), Z26
 	VXORPS  X17, X17, X17
-	VMOVUPS shoalConstants<>+4608(SB), Z31
-	VMOVUPS shoalConstants<>+4672(SB), Z30
-	VMOVUPS shoalConstants<>+4736(SB), Z29
-	VMOVUPS shoalConstants<>+2688(SB), Z28
+	VMOVUPS shoalConstants<>+4480(SB), Z31
+	VMOVUPS shoalConstants<>+4544(SB), Z30
+	VMOVUPS shoalConstants<>+4608(SB), Z29
+	VMOVUPS shoalConstants<>+2560(SB), Z28
 	VMOVUPS shoalConstants<>+256(SB), Z27
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
@@ -9241,7 +9181,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z0, K1
-	VMOVUPS   shoalConstants<>+3264(SB), Z14
+	VMOVUPS   shoalConstants<>+3136(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
@@ -9250,7 +9190,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z1, K1
-	VMOVUPS   shoalConstants<>+3264(SB), Z14
+	VMOVUPS   shoalConstants<>+3136(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
@@ -9259,7 +9199,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z2, K1
-	VMOVUPS   shoalConstants<>+3264(SB), Z14
+	VMOVUPS   shoalConstants<>+3136(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
@@ -9268,7 +9208,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z3, K1
-	VMOVUPS   shoalConstants<>+3264(SB), Z14
+	VMOVUPS   shoalConstants<>+3136(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
@@ -9278,31 +9218,47 @@ loop3:
 	VMULPS Z12, Z12, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4224(SB), Z1, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z0
+	VMULPS shoalConstants<>+4096(SB), Z1, Z0
+	VADDPS shoalConstants<>+4160(SB), Z0, Z0
 	VMULPS Z0, Z1, Z5
 
 	// trig.go:128: z := float32(t * t)
 	VMULPS Z13, Z13, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4224(SB), Z2, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z0
+	VMULPS shoalConstants<>+4096(SB), Z2, Z0
+	VADDPS shoalConstants<>+4160(SB), Z0, Z0
 	VMULPS Z0, Z2, Z6
 
 	// trig.go:128: z := float32(t * t)
 	VMULPS Z11, Z11, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4224(SB), Z3, Z0
-	VADDPS shoalConstants<>+4288(SB), Z0, Z0
+	VMULPS shoalConstants<>+4096(SB), Z3, Z0
+	VADDPS shoalConstants<>+4160(SB), Z0, Z0
 	VMULPS Z0, Z3, Z7
 
 	// trig.go:128: z := float32(t * t)
 	VMULPS Z16, Z16, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4224(SB), Z4, Z0
+	VMULPS shoalConstants<>+4096(SB), Z4, Z0
+	VADDPS shoalConstants<>+4160(SB), Z0, Z0
+	VMULPS Z0, Z4, Z8
+	VADDPS shoalConstants<>+4224(SB), Z5, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z0
+	VMULPS Z0, Z1, Z5
+	VADDPS shoalConstants<>+4224(SB), Z6, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z0
+	VMULPS Z0, Z2, Z6
+	VADDPS shoalConstants<>+4224(SB), Z7, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z0
+	VMULPS Z0, Z3, Z7
+	VADDPS shoalConstants<>+4224(SB), Z8, Z0
+	VMULPS Z0, Z4, Z0
 	VADDPS shoalConstants<>+4288(SB), Z0, Z0
 	VMULPS Z0, Z4, Z8
 	VADDPS shoalConstants<>+4352(SB), Z5, Z0
@@ -9320,22 +9276,6 @@ loop3:
 	VADDPS shoalConstants<>+4352(SB), Z8, Z0
 	VMULPS Z0, Z4, Z0
 	VADDPS shoalConstants<>+4416(SB), Z0, Z0
-	VMULPS Z0, Z4, Z8
-	VADDPS shoalConstants<>+4480(SB), Z5, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+4544(SB), Z0, Z0
-	VMULPS Z0, Z1, Z5
-	VADDPS shoalConstants<>+4480(SB), Z6, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+4544(SB), Z0, Z0
-	VMULPS Z0, Z2, Z6
-	VADDPS shoalConstants<>+4480(SB), Z7, Z0
-	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+4544(SB), Z0, Z0
-	VMULPS Z0, Z3, Z7
-	VADDPS shoalConstants<>+4480(SB), Z8, Z0
-	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+4544(SB), Z0, Z0
 	VMULPS Z0, Z4, Z8
 	VADDPS Z31, Z5, Z0
 	VMULPS Z0, Z1, Z0
@@ -9468,7 +9408,7 @@ loop5:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z0, K1
-	VMOVUPS   shoalConstants<>+3264(SB), Z14
+	VMOVUPS   shoalConstants<>+3136(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
@@ -9478,16 +9418,16 @@ loop5:
 	VMULPS Z2, Z2, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4224(SB), Z0, Z1
+	VMULPS shoalConstants<>+4096(SB), Z0, Z1
+	VADDPS shoalConstants<>+4160(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+4224(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+4288(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+4352(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+4416(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+4480(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+4544(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS Z31, Z1, Z1
 	VMULPS Z1, Z0, Z1
@@ -9553,7 +9493,7 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 480(SI), Y14
-	VPSUBD  shoalConstants<>+3520(SB), Y14, Y1
+	VPSUBD  shoalConstants<>+3392(SB), Y14, Y1
 	VMOVUPS 32(DI)(R9*4), Y14
 	VMOVUPS Y14, 352(SI)
 	VMOVUPS 32(R8)(R9*4), Y14
@@ -9566,39 +9506,39 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 544(SI), Y14
-	VPSUBD  shoalConstants<>+3520(SB), Y14, Y2
+	VPSUBD  shoalConstants<>+3392(SB), Y14, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y1, Y0
-	VPADDD    shoalConstants<>+3520(SB), Y0, Y3
+	VPADDD    shoalConstants<>+3392(SB), Y0, Y3
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y14
 	VMOVUPS   Y14, 128(SI)
 	VANDPS    shoalConstants<>+768(SB), Y2, Y0
-	VPADDD    shoalConstants<>+3520(SB), Y0, Y8
+	VPADDD    shoalConstants<>+3392(SB), Y0, Y8
 	VPSRAD    $0x17, Y2, Y0
 	VCVTDQ2PS Y0, Y14
 	VMOVUPS   Y14, 160(SI)
-	VSUBPS    shoalConstants<>+3264(SB), Y3, Y0
+	VSUBPS    shoalConstants<>+3136(SB), Y3, Y0
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y4
 	VCVTPS2PD    X1, Y5
-	VADDPD       shoalConstants<>+4800(SB), Y4, Y6
-	VADDPD       shoalConstants<>+4800(SB), Y5, Y7
+	VADDPD       shoalConstants<>+4672(SB), Y4, Y6
+	VADDPD       shoalConstants<>+4672(SB), Y5, Y7
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VSUBPS shoalConstants<>+3264(SB), Y8, Y0
+	VSUBPS shoalConstants<>+3136(SB), Y8, Y0
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VADDPD       shoalConstants<>+4800(SB), Y0, Y2
-	VADDPD       shoalConstants<>+4800(SB), Y1, Y3
+	VADDPD       shoalConstants<>+4672(SB), Y0, Y2
+	VADDPD       shoalConstants<>+4672(SB), Y1, Y3
 	VDIVPD       Y6, Y4, Y14
 	VMOVUPS      Y14, (SI)
 	VDIVPD       Y7, Y5, Y14
@@ -9615,8 +9555,8 @@ loop3:
 	VMULPD  32(SI), Y14, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y2, Y0
-	VMULPD shoalConstants<>+4864(SB), Y3, Y1
+	VMULPD shoalConstants<>+4736(SB), Y2, Y0
+	VMULPD shoalConstants<>+4736(SB), Y3, Y1
 
 	// pow.go:63: z := float64(s * s)
 	VMOVUPS 64(SI), Y14
@@ -9625,34 +9565,34 @@ loop3:
 	VMULPD  96(SI), Y14, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y4, Y6
-	VMULPD shoalConstants<>+4864(SB), Y5, Y7
-	VADDPD shoalConstants<>+4928(SB), Y0, Y0
-	VADDPD shoalConstants<>+4928(SB), Y1, Y1
+	VMULPD shoalConstants<>+4736(SB), Y4, Y6
+	VMULPD shoalConstants<>+4736(SB), Y5, Y7
+	VADDPD shoalConstants<>+4800(SB), Y0, Y0
+	VADDPD shoalConstants<>+4800(SB), Y1, Y1
 	VMULPD Y0, Y2, Y8
 	VMULPD Y1, Y3, Y9
-	VADDPD shoalConstants<>+4928(SB), Y6, Y0
-	VADDPD shoalConstants<>+4928(SB), Y7, Y1
+	VADDPD shoalConstants<>+4800(SB), Y6, Y0
+	VADDPD shoalConstants<>+4800(SB), Y7, Y1
 	VMULPD Y0, Y4, Y0
 	VMULPD Y1, Y5, Y1
-	VADDPD shoalConstants<>+4992(SB), Y8, Y10
-	VADDPD shoalConstants<>+4992(SB), Y9, Y11
-	VMULPD shoalConstants<>+5056(SB), Y2, Y6
-	VMULPD shoalConstants<>+5056(SB), Y3, Y7
-	VADDPD shoalConstants<>+4992(SB), Y0, Y12
-	VADDPD shoalConstants<>+4992(SB), Y1, Y13
-	VMULPD shoalConstants<>+5056(SB), Y4, Y0
-	VMULPD shoalConstants<>+5056(SB), Y5, Y1
-	VADDPD shoalConstants<>+5120(SB), Y6, Y6
-	VADDPD shoalConstants<>+5120(SB), Y7, Y7
+	VADDPD shoalConstants<>+4864(SB), Y8, Y10
+	VADDPD shoalConstants<>+4864(SB), Y9, Y11
+	VMULPD shoalConstants<>+4928(SB), Y2, Y6
+	VMULPD shoalConstants<>+4928(SB), Y3, Y7
+	VADDPD shoalConstants<>+4864(SB), Y0, Y12
+	VADDPD shoalConstants<>+4864(SB), Y1, Y13
+	VMULPD shoalConstants<>+4928(SB), Y4, Y0
+	VMULPD shoalConstants<>+4928(SB), Y5, Y1
+	VADDPD shoalConstants<>+4992(SB), Y6, Y6
+	VADDPD shoalConstants<>+4992(SB), Y7, Y7
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y2, Y2, Y2
 	VMULPD Y3, Y3, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+5120(SB), Y0, Y8
-	VADDPD shoalConstants<>+5120(SB), Y1, Y9
+	VADDPD shoalConstants<>+4992(SB), Y0, Y8
+	VADDPD shoalConstants<>+4992(SB), Y1, Y9
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y4, Y4, Y4
@@ -9749,34 +9689,34 @@ loop3:
 	VMOVUPS Y14, 96(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+5184(SB), Y4, Y0
-	VMULPD  shoalConstants<>+5184(SB), Y5, Y1
-	VADDPD  shoalConstants<>+5248(SB), Y0, Y6
-	VADDPD  shoalConstants<>+5248(SB), Y1, Y7
-	VMULPD  shoalConstants<>+5184(SB), Y2, Y0
-	VMULPD  shoalConstants<>+5184(SB), Y3, Y1
-	VADDPD  shoalConstants<>+5248(SB), Y0, Y8
-	VADDPD  shoalConstants<>+5248(SB), Y1, Y9
+	VMULPD  shoalConstants<>+5056(SB), Y4, Y0
+	VMULPD  shoalConstants<>+5056(SB), Y5, Y1
+	VADDPD  shoalConstants<>+5120(SB), Y0, Y6
+	VADDPD  shoalConstants<>+5120(SB), Y1, Y7
+	VMULPD  shoalConstants<>+5056(SB), Y2, Y0
+	VMULPD  shoalConstants<>+5056(SB), Y3, Y1
+	VADDPD  shoalConstants<>+5120(SB), Y0, Y8
+	VADDPD  shoalConstants<>+5120(SB), Y1, Y9
 	VMOVUPS (SI), Y14
-	VMULPD  shoalConstants<>+5312(SB), Y14, Y0
+	VMULPD  shoalConstants<>+5184(SB), Y14, Y0
 	VMOVUPS 32(SI), Y14
-	VMULPD  shoalConstants<>+5312(SB), Y14, Y1
+	VMULPD  shoalConstants<>+5184(SB), Y14, Y1
 	VADDPD  Y0, Y6, Y10
 	VADDPD  Y1, Y7, Y11
 	VMOVUPS 64(SI), Y14
-	VMULPD  shoalConstants<>+5312(SB), Y14, Y0
+	VMULPD  shoalConstants<>+5184(SB), Y14, Y0
 	VMOVUPS 96(SI), Y14
-	VMULPD  shoalConstants<>+5312(SB), Y14, Y1
+	VMULPD  shoalConstants<>+5184(SB), Y14, Y1
 	VADDPD  Y0, Y8, Y12
 	VADDPD  Y1, Y9, Y13
-	VMULPD  shoalConstants<>+5376(SB), Y4, Y0
-	VMULPD  shoalConstants<>+5376(SB), Y5, Y1
-	VADDPD  shoalConstants<>+5440(SB), Y0, Y6
-	VADDPD  shoalConstants<>+5440(SB), Y1, Y7
-	VMULPD  shoalConstants<>+5376(SB), Y2, Y0
-	VMULPD  shoalConstants<>+5376(SB), Y3, Y1
-	VADDPD  shoalConstants<>+5440(SB), Y0, Y8
-	VADDPD  shoalConstants<>+5440(SB), Y1, Y9
+	VMULPD  shoalConstants<>+5248(SB), Y4, Y0
+	VMULPD  shoalConstants<>+5248(SB), Y5, Y1
+	VADDPD  shoalConstants<>+5312(SB), Y0, Y6
+	VADDPD  shoalConstants<>+5312(SB), Y1, Y7
+	VMULPD  shoalConstants<>+5248(SB), Y2, Y0
+	VMULPD  shoalConstants<>+5248(SB), Y3, Y1
+	VADDPD  shoalConstants<>+5312(SB), Y0, Y8
+	VADDPD  shoalConstants<>+5312(SB), Y1, Y9
 	VMULPD  (SI), Y10, Y0
 	VMULPD  32(SI), Y11, Y1
 	VADDPD  Y0, Y6, Y6
@@ -9785,14 +9725,14 @@ loop3:
 	VMULPD  96(SI), Y13, Y1
 	VADDPD  Y0, Y8, Y8
 	VADDPD  Y1, Y9, Y9
-	VMULPD  shoalConstants<>+5504(SB), Y4, Y0
-	VMULPD  shoalConstants<>+5504(SB), Y5, Y1
-	VADDPD  shoalConstants<>+5568(SB), Y0, Y4
-	VADDPD  shoalConstants<>+5568(SB), Y1, Y5
-	VMULPD  shoalConstants<>+5504(SB), Y2, Y0
-	VMULPD  shoalConstants<>+5504(SB), Y3, Y1
-	VADDPD  shoalConstants<>+5568(SB), Y0, Y2
-	VADDPD  shoalConstants<>+5568(SB), Y1, Y3
+	VMULPD  shoalConstants<>+5376(SB), Y4, Y0
+	VMULPD  shoalConstants<>+5376(SB), Y5, Y1
+	VADDPD  shoalConstants<>+5440(SB), Y0, Y4
+	VADDPD  shoalConstants<>+5440(SB), Y1, Y5
+	VMULPD  shoalConstants<>+5376(SB), Y2, Y0
+	VMULPD  shoalConstants<>+5376(SB), Y3, Y1
+	VADDPD  shoalConstants<>+5440(SB), Y0, Y2
+	VADDPD  shoalConstants<>+5440(SB), Y1, Y3
 	VMULPD  (SI), Y6, Y0
 	VMULPD  32(SI), Y7, Y1
 	VADDPD  Y0, Y4, Y4
@@ -9842,7 +9782,7 @@ loop3:
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  320(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+3840(SB), Y14
+	VMOVUPS  shoalConstants<>+3712(SB), Y14
 	VPCMPGTD Y0, Y14, Y2
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -9854,14 +9794,14 @@ loop3:
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  352(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+3840(SB), Y14
+	VMOVUPS  shoalConstants<>+3712(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y7, Y5
 
 	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Y4, Y1
+	VCMPPS $0x01, shoalConstants<>+5504(SB), Y4, Y1
 	VXORPS shoalConstants<>+1664(SB), Y1, Y0
 	VORPS  Y0, Y2, Y0
 
@@ -9873,7 +9813,7 @@ join4:
 	VMOVUPS Y8, (R12)(R9*4)
 
 	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Y5, Y1
+	VCMPPS $0x01, shoalConstants<>+5504(SB), Y5, Y1
 	VXORPS shoalConstants<>+1664(SB), Y1, Y0
 	VORPS  Y0, Y3, Y0
 
@@ -9908,22 +9848,22 @@ loop29:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 64(SI), Y14
-	VPSUBD  shoalConstants<>+3520(SB), Y14, Y1
+	VPSUBD  shoalConstants<>+3392(SB), Y14, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y1, Y0
-	VPADDD    shoalConstants<>+3520(SB), Y0, Y2
+	VPADDD    shoalConstants<>+3392(SB), Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y8
-	VSUBPS    shoalConstants<>+3264(SB), Y2, Y0
+	VSUBPS    shoalConstants<>+3136(SB), Y2, Y0
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VADDPD       shoalConstants<>+4800(SB), Y0, Y2
-	VADDPD       shoalConstants<>+4800(SB), Y1, Y3
+	VADDPD       shoalConstants<>+4672(SB), Y0, Y2
+	VADDPD       shoalConstants<>+4672(SB), Y1, Y3
 	VDIVPD       Y2, Y0, Y6
 	VDIVPD       Y3, Y1, Y7
 
@@ -9932,18 +9872,18 @@ loop29:
 	VMULPD Y7, Y7, Y1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y0, Y2
-	VMULPD shoalConstants<>+4864(SB), Y1, Y3
-	VADDPD shoalConstants<>+4928(SB), Y2, Y2
-	VADDPD shoalConstants<>+4928(SB), Y3, Y3
+	VMULPD shoalConstants<>+4736(SB), Y0, Y2
+	VMULPD shoalConstants<>+4736(SB), Y1, Y3
+	VADDPD shoalConstants<>+4800(SB), Y2, Y2
+	VADDPD shoalConstants<>+4800(SB), Y3, Y3
 	VMULPD Y2, Y0, Y2
 	VMULPD Y3, Y1, Y3
-	VADDPD shoalConstants<>+4992(SB), Y2, Y4
-	VADDPD shoalConstants<>+4992(SB), Y3, Y5
-	VMULPD shoalConstants<>+5056(SB), Y0, Y2
-	VMULPD shoalConstants<>+5056(SB), Y1, Y3
-	VADDPD shoalConstants<>+5120(SB), Y2, Y2
-	VADDPD shoalConstants<>+5120(SB), Y3, Y3
+	VADDPD shoalConstants<>+4864(SB), Y2, Y4
+	VADDPD shoalConstants<>+4864(SB), Y3, Y5
+	VMULPD shoalConstants<>+4928(SB), Y0, Y2
+	VMULPD shoalConstants<>+4928(SB), Y1, Y3
+	VADDPD shoalConstants<>+4992(SB), Y2, Y2
+	VADDPD shoalConstants<>+4992(SB), Y3, Y3
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y0, Y0, Y0
@@ -9988,26 +9928,26 @@ loop29:
 	VMULPD Y3, Y3, Y9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Y2, Y0
-	VMULPD shoalConstants<>+5184(SB), Y3, Y1
-	VADDPD shoalConstants<>+5248(SB), Y0, Y4
-	VADDPD shoalConstants<>+5248(SB), Y1, Y5
-	VMULPD shoalConstants<>+5312(SB), Y8, Y0
-	VMULPD shoalConstants<>+5312(SB), Y9, Y1
+	VMULPD shoalConstants<>+5056(SB), Y2, Y0
+	VMULPD shoalConstants<>+5056(SB), Y3, Y1
+	VADDPD shoalConstants<>+5120(SB), Y0, Y4
+	VADDPD shoalConstants<>+5120(SB), Y1, Y5
+	VMULPD shoalConstants<>+5184(SB), Y8, Y0
+	VMULPD shoalConstants<>+5184(SB), Y9, Y1
 	VADDPD Y0, Y4, Y6
 	VADDPD Y1, Y5, Y7
-	VMULPD shoalConstants<>+5376(SB), Y2, Y0
-	VMULPD shoalConstants<>+5376(SB), Y3, Y1
-	VADDPD shoalConstants<>+5440(SB), Y0, Y4
-	VADDPD shoalConstants<>+5440(SB), Y1, Y5
+	VMULPD shoalConstants<>+5248(SB), Y2, Y0
+	VMULPD shoalConstants<>+5248(SB), Y3, Y1
+	VADDPD shoalConstants<>+5312(SB), Y0, Y4
+	VADDPD shoalConstants<>+5312(SB), Y1, Y5
 	VMULPD Y6, Y8, Y0
 	VMULPD Y7, Y9, Y1
 	VADDPD Y0, Y4, Y4
 	VADDPD Y1, Y5, Y5
-	VMULPD shoalConstants<>+5504(SB), Y2, Y0
-	VMULPD shoalConstants<>+5504(SB), Y3, Y1
-	VADDPD shoalConstants<>+5568(SB), Y0, Y2
-	VADDPD shoalConstants<>+5568(SB), Y1, Y3
+	VMULPD shoalConstants<>+5376(SB), Y2, Y0
+	VMULPD shoalConstants<>+5376(SB), Y3, Y1
+	VADDPD shoalConstants<>+5440(SB), Y0, Y2
+	VADDPD shoalConstants<>+5440(SB), Y1, Y3
 	VMULPD Y4, Y8, Y0
 	VMULPD Y5, Y9, Y1
 	VADDPD Y0, Y2, Y4
@@ -10033,14 +9973,14 @@ loop29:
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  (SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+3840(SB), Y14
+	VMOVUPS  shoalConstants<>+3712(SB), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y5, Y3
 
 	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Y3, Y2
+	VCMPPS $0x01, shoalConstants<>+5504(SB), Y3, Y2
 	VXORPS shoalConstants<>+1664(SB), Y2, Y0
 	VORPS  Y0, Y1, Y0
 
@@ -10062,11 +10002,11 @@ rest28:
 arm7:
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS 480(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y6
-	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Y4, Y2
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y9
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y4, Y2
 	VORPS   Y2, Y1, Y1
 	VXORPS  shoalConstants<>+1664(SB), Y1, Y1
-	VORPS   Y1, Y6, Y1
+	VORPS   Y1, Y9, Y1
 	JMP     join6
 
 arm9:
@@ -10076,22 +10016,22 @@ arm9:
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
 	VMOVUPS 480(SI), Y14
-	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
+	VMULPS  shoalConstants<>+2240(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
 	VMOVUPS   480(SI), Y14
 	VBLENDVPS Y4, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+4032(SB), Y4, Y11
+	VANDPS    shoalConstants<>+3904(SB), Y4, Y11
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Y1, Y4
+	VPSUBD shoalConstants<>+3392(SB), Y1, Y4
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y4, Y1
-	VPADDD    shoalConstants<>+3520(SB), Y1, Y6
+	VPADDD    shoalConstants<>+3392(SB), Y1, Y9
 	VPSRAD    $0x17, Y4, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3264(SB), Y6, Y4
+	VSUBPS    shoalConstants<>+3136(SB), Y9, Y4
 
 	// float.go:54: return n - raised, f
 	VSUBPS  Y11, Y1, Y14
@@ -10102,9 +10042,9 @@ arm9:
 	VEXTRACTF128 $0x01, Y1, X4
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X4, Y4
-	VADDPD       shoalConstants<>+4800(SB), Y1, Y6
-	VADDPD       shoalConstants<>+4800(SB), Y4, Y11
-	VDIVPD       Y6, Y1, Y14
+	VADDPD       shoalConstants<>+4672(SB), Y1, Y9
+	VADDPD       shoalConstants<>+4672(SB), Y4, Y11
+	VDIVPD       Y9, Y1, Y14
 	VMOVUPS      Y14, (SI)
 	VDIVPD       Y11, Y4, Y14
 	VMOVUPS      Y14, 32(SI)
@@ -10116,18 +10056,18 @@ arm9:
 	VMULPD  32(SI), Y14, Y4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y1, Y6
-	VMULPD shoalConstants<>+4864(SB), Y4, Y11
-	VADDPD shoalConstants<>+4928(SB), Y6, Y6
-	VADDPD shoalConstants<>+4928(SB), Y11, Y11
-	VMULPD Y6, Y1, Y6
+	VMULPD shoalConstants<>+4736(SB), Y1, Y9
+	VMULPD shoalConstants<>+4736(SB), Y4, Y11
+	VADDPD shoalConstants<>+4800(SB), Y9, Y9
+	VADDPD shoalConstants<>+4800(SB), Y11, Y11
+	VMULPD Y9, Y1, Y9
 	VMULPD Y11, Y4, Y11
-	VADDPD shoalConstants<>+4992(SB), Y6, Y12
-	VADDPD shoalConstants<>+4992(SB), Y11, Y13
-	VMULPD shoalConstants<>+5056(SB), Y1, Y6
-	VMULPD shoalConstants<>+5056(SB), Y4, Y11
-	VADDPD shoalConstants<>+5120(SB), Y6, Y6
-	VADDPD shoalConstants<>+5120(SB), Y11, Y11
+	VADDPD shoalConstants<>+4864(SB), Y9, Y12
+	VADDPD shoalConstants<>+4864(SB), Y11, Y13
+	VMULPD shoalConstants<>+4928(SB), Y1, Y9
+	VMULPD shoalConstants<>+4928(SB), Y4, Y11
+	VADDPD shoalConstants<>+4992(SB), Y9, Y9
+	VADDPD shoalConstants<>+4992(SB), Y11, Y11
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
@@ -10136,109 +10076,125 @@ arm9:
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Y1, Y12, Y1
 	VMULPD Y4, Y13, Y4
-	VADDPD Y1, Y6, Y12
+	VADDPD Y1, Y9, Y12
 	VADDPD Y4, Y11, Y13
 
 	// pow.go:66: return mad64(s, p, float64(n))
 	VPERMPD      $0xd8, 64(SI), Y1
 	VEXTRACTF128 $0x01, Y1, X4
-	VCVTPS2PD    X1, Y6
+	VCVTPS2PD    X1, Y9
 	VCVTPS2PD    X4, Y11
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD (SI), Y12, Y1
 	VMULPD 32(SI), Y13, Y4
-	VADDPD Y1, Y6, Y1
+	VADDPD Y1, Y9, Y1
 	VADDPD Y4, Y11, Y4
 
 	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
 	VMULPD    288(SI), Y1, Y1
-	VMULPD    256(SI), Y4, Y6
-	VXORPS    shoalConstants<>+5824(SB), Y1, Y4
-	VXORPS    shoalConstants<>+5824(SB), Y6, Y6
-	VSHUFPS   $0x88, Y6, Y4, Y13
-	VSHUFPS   $0xdd, Y6, Y4, Y12
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y4, Y11
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y6, Y1
-	VSHUFPS   $0x88, Y1, Y11, Y11
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y4, Y14, Y4
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y6, Y14, Y1
+	VMULPD    256(SI), Y4, Y4
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y12
+	VXORPS    shoalConstants<>+5696(SB), Y4, Y13
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y12, Y4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y13, Y1
+	VSHUFPS   $0x88, Y1, Y4, Y11
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y12, Y14, Y4
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y13, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y4, Y4
-	VORPS     shoalConstants<>+5952(SB), Y12, Y1
-	VBLENDVPS Y4, shoalConstants<>+5952(SB), Y1, Y6
-	VANDNPS   Y4, Y11, Y1
-	VANDNPS   Y13, Y1, Y4
-	VBLENDVPS Y11, Y12, Y6, Y1
-	VUNPCKLPS Y1, Y4, Y6
-	VUNPCKHPS Y1, Y4, Y1
-	VXORPS    shoalConstants<>+5824(SB), Y6, Y4
-	VXORPS    shoalConstants<>+5824(SB), Y1, Y6
-	VSHUFPS   $0x88, Y6, Y4, Y13
-	VSHUFPS   $0xdd, Y6, Y4, Y12
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y4, Y11
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y6, Y1
-	VSHUFPS   $0x88, Y1, Y11, Y11
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y4, Y14, Y4
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y6, Y14, Y1
+	VSHUFPS   $0x88, Y13, Y12, Y9
+	VSHUFPS   $0xdd, Y13, Y12, Y1
+	VORPS     shoalConstants<>+5824(SB), Y1, Y1
+	VUNPCKLPS Y1, Y9, Y14
+	VMOVUPS   Y14, (SI)
+	VUNPCKHPS Y1, Y9, Y9
+	VUNPCKLPS Y4, Y4, Y1
+	VUNPCKHPS Y4, Y4, Y4
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y1, shoalConstants<>+5760(SB), Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VBLENDVPS Y4, shoalConstants<>+5760(SB), Y9, Y9
+	VUNPCKLPS Y11, Y11, Y1
+	VUNPCKHPS Y11, Y11, Y4
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y1, Y12, Y14, Y1
+	VBLENDVPS Y4, Y13, Y9, Y4
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y12
+	VXORPS    shoalConstants<>+5696(SB), Y4, Y13
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y12, Y4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y13, Y1
+	VSHUFPS   $0x88, Y1, Y4, Y11
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y12, Y14, Y4
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y13, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y4, Y4
-	VORPS     shoalConstants<>+5952(SB), Y12, Y1
-	VBLENDVPS Y4, shoalConstants<>+5952(SB), Y1, Y6
-	VANDNPS   Y4, Y11, Y1
-	VANDNPS   Y13, Y1, Y4
-	VBLENDVPS Y11, Y12, Y6, Y1
+	VSHUFPS   $0x88, Y13, Y12, Y9
+	VSHUFPS   $0xdd, Y13, Y12, Y1
+	VORPS     shoalConstants<>+5824(SB), Y1, Y1
+	VUNPCKLPS Y1, Y9, Y14
+	VMOVUPS   Y14, (SI)
+	VUNPCKHPS Y1, Y9, Y9
+	VUNPCKLPS Y4, Y4, Y1
+	VUNPCKHPS Y4, Y4, Y4
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y1, shoalConstants<>+5760(SB), Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VBLENDVPS Y4, shoalConstants<>+5760(SB), Y9, Y9
+	VUNPCKLPS Y11, Y11, Y1
+	VUNPCKHPS Y11, Y11, Y4
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y1, Y12, Y14, Y1
+	VBLENDVPS Y4, Y13, Y9, Y4
 
 	// pow.go:71: whole := math.RoundToEven(t)
-	VUNPCKLPS Y1, Y4, Y6
-	VUNPCKHPS Y1, Y4, Y1
-	VROUNDPD  $0x08, Y6, Y14
-	VMOVUPS   Y14, 160(SI)
-	VROUNDPD  $0x08, Y1, Y14
-	VMOVUPS   Y14, 192(SI)
+	VROUNDPD $0x08, Y1, Y14
+	VMOVUPS  Y14, 160(SI)
+	VROUNDPD $0x08, Y4, Y14
+	VMOVUPS  Y14, 192(SI)
 
 	// pow.go:72: r := t - whole
-	VSUBPD 160(SI), Y6, Y6
-	VSUBPD 192(SI), Y1, Y11
+	VSUBPD 160(SI), Y1, Y9
+	VSUBPD 192(SI), Y4, Y11
 
 	// pow.go:74: z := float64(r * r)
-	VMULPD  Y6, Y6, Y14
+	VMULPD  Y9, Y9, Y14
 	VMOVUPS Y14, 64(SI)
 	VMULPD  Y11, Y11, Y14
 	VMOVUPS Y14, 96(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+5184(SB), Y6, Y1
-	VMULPD  shoalConstants<>+5184(SB), Y11, Y4
-	VADDPD  shoalConstants<>+5248(SB), Y1, Y12
-	VADDPD  shoalConstants<>+5248(SB), Y4, Y13
+	VMULPD  shoalConstants<>+5056(SB), Y9, Y1
+	VMULPD  shoalConstants<>+5056(SB), Y11, Y4
+	VADDPD  shoalConstants<>+5120(SB), Y1, Y12
+	VADDPD  shoalConstants<>+5120(SB), Y4, Y13
 	VMOVUPS 64(SI), Y14
-	VMULPD  shoalConstants<>+5312(SB), Y14, Y1
+	VMULPD  shoalConstants<>+5184(SB), Y14, Y1
 	VMOVUPS 96(SI), Y14
-	VMULPD  shoalConstants<>+5312(SB), Y14, Y4
+	VMULPD  shoalConstants<>+5184(SB), Y14, Y4
 	VADDPD  Y1, Y12, Y14
 	VMOVUPS Y14, (SI)
 	VADDPD  Y4, Y13, Y14
 	VMOVUPS Y14, 32(SI)
-	VMULPD  shoalConstants<>+5376(SB), Y6, Y1
-	VMULPD  shoalConstants<>+5376(SB), Y11, Y4
-	VADDPD  shoalConstants<>+5440(SB), Y1, Y12
-	VADDPD  shoalConstants<>+5440(SB), Y4, Y13
+	VMULPD  shoalConstants<>+5248(SB), Y9, Y1
+	VMULPD  shoalConstants<>+5248(SB), Y11, Y4
+	VADDPD  shoalConstants<>+5312(SB), Y1, Y12
+	VADDPD  shoalConstants<>+5312(SB), Y4, Y13
 	VMOVUPS 64(SI), Y14
 	VMULPD  (SI), Y14, Y1
 	VMOVUPS 96(SI), Y14
 	VMULPD  32(SI), Y14, Y4
 	VADDPD  Y1, Y12, Y12
 	VADDPD  Y4, Y13, Y13
-	VMULPD  shoalConstants<>+5504(SB), Y6, Y1
-	VMULPD  shoalConstants<>+5504(SB), Y11, Y4
-	VADDPD  shoalConstants<>+5568(SB), Y1, Y6
-	VADDPD  shoalConstants<>+5568(SB), Y4, Y11
+	VMULPD  shoalConstants<>+5376(SB), Y9, Y1
+	VMULPD  shoalConstants<>+5376(SB), Y11, Y4
+	VADDPD  shoalConstants<>+5440(SB), Y1, Y9
+	VADDPD  shoalConstants<>+5440(SB), Y4, Y11
 	VMULPD  64(SI), Y12, Y1
 	VMULPD  96(SI), Y13, Y4
-	VADDPD  Y1, Y6, Y13
+	VADDPD  Y1, Y9, Y13
 	VADDPD  Y4, Y11, Y11
 
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
@@ -10250,13 +10206,13 @@ arm9:
 	VPERMPD     $0xd8, Y1, Y1
 
 	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+6016(SB), Y1, Y4
+	VADDPS shoalConstants<>+5888(SB), Y1, Y4
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Y4, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y6
+	VPSLLD $0x17, Y1, Y9
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Y1, Y4, Y1
@@ -10265,21 +10221,21 @@ arm9:
 	VPSLLD $0x17, Y1, Y12
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPERMPD      $0xd8, Y6, Y1
+	VPERMPD      $0xd8, Y9, Y1
 	VEXTRACTF128 $0x01, Y1, X4
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X4, Y4
-	VMULPD       Y1, Y13, Y6
+	VMULPD       Y1, Y13, Y9
 	VMULPD       Y4, Y11, Y11
 	VPERMPD      $0xd8, Y12, Y1
 	VEXTRACTF128 $0x01, Y1, X4
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X4, Y4
-	VMULPD       Y1, Y6, Y1
+	VMULPD       Y1, Y9, Y1
 	VMULPD       Y4, Y11, Y4
-	VCVTPD2PSY   Y1, X6
+	VCVTPD2PSY   Y1, X9
 	VCVTPD2PSY   Y4, X1
-	VINSERTF128  $0x01, X1, Y6, Y1
+	VINSERTF128  $0x01, X1, Y9, Y1
 	VPERMPD      $0xd8, Y1, Y1
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
@@ -10290,20 +10246,18 @@ arm9:
 
 arm13:
 	// pow.go:42: switch {
-	VANDPS  96(SI), Y11, Y6
+	VANDPS  96(SI), Y11, Y9
 	VMOVUPS 64(SI), Y14
 	VANDPS  (SI), Y14, Y2
-	VORPS   Y2, Y6, Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS (SI), Y14
-	VXORPS  shoalConstants<>+1664(SB), Y14, Y11
+	VORPS   Y2, Y9, Y11
+	VXORPS  shoalConstants<>+1664(SB), Y11, Y9
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 480(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+3456(SB), Y14, Y2
+	VCMPPS  $0x01, shoalConstants<>+3328(SB), Y14, Y2
 
 	// pow.go:42: switch {
-	VANDPS Y2, Y9, Y6
+	VANDPS Y2, Y6, Y6
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 320(SI), Y14
@@ -10313,13 +10267,12 @@ arm13:
 	VORPS     32(SI), Y2, Y2
 	VANDPS    Y2, Y6, Y2
 	VXORPS    shoalConstants<>+1664(SB), Y2, Y6
-	VMOVUPS   (SI), Y14
-	VMOVUPS   128(SI), Y15
-	VBLENDVPS Y14, shoalConstants<>+3456(SB), Y15, Y9
-	VMOVUPS   (SI), Y14
-	VANDNPS   Y2, Y14, Y2
-	VORPS     (SI), Y2, Y2
-	VANDNPS   Y9, Y13, Y9
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y11, shoalConstants<>+3328(SB), Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VANDNPS   Y2, Y11, Y2
+	VORPS     Y2, Y11, Y2
+	VANDNPS   (SI), Y13, Y11
 	JMP       join12
 
 arm11:
@@ -10333,25 +10286,25 @@ arm11:
 
 	// pow.go:42: switch {
 	VMOVUPS 96(SI), Y14
-	VANDPS  64(SI), Y14, Y6
+	VANDPS  64(SI), Y14, Y9
 
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 480(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y14, Y14
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y14, Y14
 	VMOVUPS Y14, (SI)
 	VMOVUPS 448(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y11
 
 	// pow.go:42: switch {
 	VANDPS  (SI), Y11, Y2
-	VORPS   Y2, Y6, Y13
+	VORPS   Y2, Y9, Y13
 	VXORPS  shoalConstants<>+1664(SB), Y13, Y12
 	VANDNPS Y1, Y13, Y2
 	VTESTPS Y2, Y2
 	JNE     arm13
-	VXORPS  X9, X9, X9
-	VXORPS  X2, X2, X2
 	VXORPS  X11, X11, X11
+	VXORPS  X2, X2, X2
+	VXORPS  X9, X9, X9
 	VXORPS  X6, X6, X6
 
 join12:
@@ -10362,7 +10315,7 @@ join12:
 arm15:
 	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VMOVUPS 448(SI), Y14
-	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
+	VMULPS  shoalConstants<>+2176(SB), Y14, Y2
 	VMOVUPS 32(SI), Y14
 	VXORPS  shoalConstants<>+1664(SB), Y14, Y13
 
@@ -10378,29 +10331,29 @@ arm15:
 	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y9, Y1, Y1
+	VXORPS Y11, Y1, Y1
 	JMP    join14
 
 arm5:
 	// pow.go:16: if n < -powLimit {
-	VCMPPS  $0x01, shoalConstants<>+5696(SB), Y6, Y2
+	VCMPPS  $0x01, shoalConstants<>+5568(SB), Y6, Y2
 	VANDNPS Y8, Y2, Y9
 
 	// pow.go:19: if n > powLimit {
-	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Y6, Y2
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y9, Y14
+	VCMPPS    $0x0e, shoalConstants<>+5632(SB), Y6, Y2
+	VBLENDVPS Y2, shoalConstants<>+3328(SB), Y9, Y14
 	VMOVUPS   Y14, 128(SI)
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS 480(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y9
-	VANDPS  Y9, Y0, Y2
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y6
+	VANDPS  Y6, Y0, Y2
 	VTESTPS Y2, Y2
 	JNE     arm7
 	VXORPS  X1, X1, X1
 
 join6:
-	VANDPS  Y1, Y9, Y2
+	VANDPS  Y1, Y6, Y2
 	VANDPS  Y2, Y0, Y1
 	VTESTPS Y1, Y1
 	JNE     arm9
@@ -10418,21 +10371,21 @@ join8:
 	VMOVUPS 448(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Y14, Y1
 
 	// pow.go:42: switch {
 	VORPS Y1, Y2, Y4
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 480(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y2
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Y14, Y2
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 448(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3456(SB), Y1, Y1
+	VCMPPS $0x00, shoalConstants<>+3328(SB), Y1, Y1
 
 	// pow.go:42: switch {
 	VANDPS  Y1, Y2, Y1
@@ -10441,9 +10394,9 @@ join8:
 	VTESTPS Y1, Y1
 	JNE     arm11
 	VXORPS  X2, X2, X2
-	VXORPS  X9, X9, X9
-	VXORPS  X12, X12, X12
 	VXORPS  X11, X11, X11
+	VXORPS  X12, X12, X12
+	VXORPS  X9, X9, X9
 	VXORPS  X6, X6, X6
 
 join10:
@@ -10455,11 +10408,11 @@ join10:
 	VXORPS  X1, X1, X1
 
 join14:
-	VBLENDVPS Y2, Y9, Y1, Y2
-	VANDPS    Y11, Y12, Y1
+	VBLENDVPS Y2, Y11, Y1, Y2
+	VANDPS    Y9, Y12, Y1
 	VANDPS    Y1, Y6, Y1
-	VBLENDVPS Y1, shoalConstants<>+3968(SB), Y2, Y1
-	VBLENDVPS Y4, shoalConstants<>+3264(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+3840(SB), Y2, Y1
+	VBLENDVPS Y4, shoalConstants<>+3136(SB), Y1, Y1
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDVPS Y0, Y1, Y8, Y8
@@ -10469,7 +10422,7 @@ arm19:
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS 544(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y3
-	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Y5, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y5, Y2
 	VORPS   Y2, Y1, Y1
 	VXORPS  shoalConstants<>+1664(SB), Y1, Y1
 	VORPS   Y1, Y3, Y1
@@ -10482,53 +10435,53 @@ arm21:
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
 	VMOVUPS 544(SI), Y14
-	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
+	VMULPS  shoalConstants<>+2240(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
 	VMOVUPS   544(SI), Y14
 	VBLENDVPS Y3, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+4032(SB), Y3, Y5
+	VANDPS    shoalConstants<>+3904(SB), Y3, Y6
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Y1, Y3
+	VPSUBD shoalConstants<>+3392(SB), Y1, Y3
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y3, Y1
-	VPADDD    shoalConstants<>+3520(SB), Y1, Y4
+	VPADDD    shoalConstants<>+3392(SB), Y1, Y5
 	VPSRAD    $0x17, Y3, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3264(SB), Y4, Y3
+	VSUBPS    shoalConstants<>+3136(SB), Y5, Y3
 
 	// float.go:54: return n - raised, f
-	VSUBPS Y5, Y1, Y12
+	VSUBPS Y6, Y1, Y12
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y3, Y1
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X3, Y3
-	VADDPD       shoalConstants<>+4800(SB), Y1, Y4
-	VADDPD       shoalConstants<>+4800(SB), Y3, Y5
-	VDIVPD       Y4, Y1, Y9
-	VDIVPD       Y5, Y3, Y11
+	VADDPD       shoalConstants<>+4672(SB), Y1, Y5
+	VADDPD       shoalConstants<>+4672(SB), Y3, Y6
+	VDIVPD       Y5, Y1, Y9
+	VDIVPD       Y6, Y3, Y11
 
 	// pow.go:63: z := float64(s * s)
 	VMULPD Y9, Y9, Y1
 	VMULPD Y11, Y11, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y1, Y4
-	VMULPD shoalConstants<>+4864(SB), Y3, Y5
-	VADDPD shoalConstants<>+4928(SB), Y4, Y4
-	VADDPD shoalConstants<>+4928(SB), Y5, Y5
-	VMULPD Y4, Y1, Y4
-	VMULPD Y5, Y3, Y5
-	VADDPD shoalConstants<>+4992(SB), Y4, Y7
-	VADDPD shoalConstants<>+4992(SB), Y5, Y8
-	VMULPD shoalConstants<>+5056(SB), Y1, Y4
-	VMULPD shoalConstants<>+5056(SB), Y3, Y5
-	VADDPD shoalConstants<>+5120(SB), Y4, Y4
-	VADDPD shoalConstants<>+5120(SB), Y5, Y5
+	VMULPD shoalConstants<>+4736(SB), Y1, Y5
+	VMULPD shoalConstants<>+4736(SB), Y3, Y6
+	VADDPD shoalConstants<>+4800(SB), Y5, Y5
+	VADDPD shoalConstants<>+4800(SB), Y6, Y6
+	VMULPD Y5, Y1, Y5
+	VMULPD Y6, Y3, Y6
+	VADDPD shoalConstants<>+4864(SB), Y5, Y7
+	VADDPD shoalConstants<>+4864(SB), Y6, Y8
+	VMULPD shoalConstants<>+4928(SB), Y1, Y5
+	VMULPD shoalConstants<>+4928(SB), Y3, Y6
+	VADDPD shoalConstants<>+4992(SB), Y5, Y5
+	VADDPD shoalConstants<>+4992(SB), Y6, Y6
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
@@ -10537,102 +10490,110 @@ arm21:
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Y1, Y7, Y1
 	VMULPD Y3, Y8, Y3
-	VADDPD Y1, Y4, Y7
-	VADDPD Y3, Y5, Y8
+	VADDPD Y1, Y5, Y7
+	VADDPD Y3, Y6, Y8
 
 	// pow.go:66: return mad64(s, p, float64(n))
 	VPERMPD      $0xd8, Y12, Y1
 	VEXTRACTF128 $0x01, Y1, X3
-	VCVTPS2PD    X1, Y4
-	VCVTPS2PD    X3, Y5
+	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X3, Y6
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Y7, Y9, Y1
 	VMULPD Y8, Y11, Y3
-	VADDPD Y1, Y4, Y1
-	VADDPD Y3, Y5, Y3
+	VADDPD Y1, Y5, Y1
+	VADDPD Y3, Y6, Y3
 
 	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
 	VMULPD    416(SI), Y1, Y1
-	VMULPD    384(SI), Y3, Y4
-	VXORPS    shoalConstants<>+5824(SB), Y1, Y3
-	VXORPS    shoalConstants<>+5824(SB), Y4, Y4
-	VSHUFPS   $0x88, Y4, Y3, Y8
-	VSHUFPS   $0xdd, Y4, Y3, Y7
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y3, Y5
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y4, Y1
-	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y3, Y14, Y3
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y4, Y14, Y1
+	VMULPD    384(SI), Y3, Y3
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y7
+	VXORPS    shoalConstants<>+5696(SB), Y3, Y8
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y7, Y3
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y8, Y1
+	VSHUFPS   $0x88, Y1, Y3, Y6
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y7, Y14, Y3
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y8, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y3, Y3
-	VORPS     shoalConstants<>+5952(SB), Y7, Y1
-	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y1, Y4
-	VANDNPS   Y3, Y5, Y1
-	VANDNPS   Y8, Y1, Y3
-	VBLENDVPS Y5, Y7, Y4, Y1
-	VUNPCKLPS Y1, Y3, Y4
-	VUNPCKHPS Y1, Y3, Y1
-	VXORPS    shoalConstants<>+5824(SB), Y4, Y3
-	VXORPS    shoalConstants<>+5824(SB), Y1, Y4
-	VSHUFPS   $0x88, Y4, Y3, Y8
-	VSHUFPS   $0xdd, Y4, Y3, Y7
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y3, Y5
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y4, Y1
-	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y3, Y14, Y3
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y4, Y14, Y1
+	VSHUFPS   $0x88, Y8, Y7, Y5
+	VSHUFPS   $0xdd, Y8, Y7, Y1
+	VORPS     shoalConstants<>+5824(SB), Y1, Y1
+	VUNPCKLPS Y1, Y5, Y9
+	VUNPCKHPS Y1, Y5, Y5
+	VUNPCKLPS Y3, Y3, Y1
+	VUNPCKHPS Y3, Y3, Y3
+	VBLENDVPS Y1, shoalConstants<>+5760(SB), Y9, Y9
+	VBLENDVPS Y3, shoalConstants<>+5760(SB), Y5, Y5
+	VUNPCKLPS Y6, Y6, Y1
+	VUNPCKHPS Y6, Y6, Y3
+	VBLENDVPS Y1, Y7, Y9, Y1
+	VBLENDVPS Y3, Y8, Y5, Y3
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y7
+	VXORPS    shoalConstants<>+5696(SB), Y3, Y8
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y7, Y3
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y8, Y1
+	VSHUFPS   $0x88, Y1, Y3, Y6
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y7, Y14, Y3
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y8, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y3, Y3
-	VORPS     shoalConstants<>+5952(SB), Y7, Y1
-	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y1, Y4
-	VANDNPS   Y3, Y5, Y1
-	VANDNPS   Y8, Y1, Y3
-	VBLENDVPS Y5, Y7, Y4, Y1
+	VSHUFPS   $0x88, Y8, Y7, Y5
+	VSHUFPS   $0xdd, Y8, Y7, Y1
+	VORPS     shoalConstants<>+5824(SB), Y1, Y1
+	VUNPCKLPS Y1, Y5, Y9
+	VUNPCKHPS Y1, Y5, Y5
+	VUNPCKLPS Y3, Y3, Y1
+	VUNPCKHPS Y3, Y3, Y3
+	VBLENDVPS Y1, shoalConstants<>+5760(SB), Y9, Y9
+	VBLENDVPS Y3, shoalConstants<>+5760(SB), Y5, Y5
+	VUNPCKLPS Y6, Y6, Y1
+	VUNPCKHPS Y6, Y6, Y3
+	VBLENDVPS Y1, Y7, Y9, Y1
+	VBLENDVPS Y3, Y8, Y5, Y3
 
 	// pow.go:71: whole := math.RoundToEven(t)
-	VUNPCKLPS Y1, Y3, Y4
-	VUNPCKHPS Y1, Y3, Y1
-	VROUNDPD  $0x08, Y4, Y14
-	VMOVUPS   Y14, 32(SI)
-	VROUNDPD  $0x08, Y1, Y14
-	VMOVUPS   Y14, 64(SI)
+	VROUNDPD $0x08, Y1, Y14
+	VMOVUPS  Y14, 32(SI)
+	VROUNDPD $0x08, Y3, Y14
+	VMOVUPS  Y14, 64(SI)
 
 	// pow.go:72: r := t - whole
-	VSUBPD 32(SI), Y4, Y4
-	VSUBPD 64(SI), Y1, Y5
+	VSUBPD 32(SI), Y1, Y5
+	VSUBPD 64(SI), Y3, Y6
 
 	// pow.go:74: z := float64(r * r)
-	VMULPD Y4, Y4, Y12
-	VMULPD Y5, Y5, Y13
+	VMULPD Y5, Y5, Y12
+	VMULPD Y6, Y6, Y13
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Y4, Y1
-	VMULPD shoalConstants<>+5184(SB), Y5, Y3
-	VADDPD shoalConstants<>+5248(SB), Y1, Y7
-	VADDPD shoalConstants<>+5248(SB), Y3, Y8
-	VMULPD shoalConstants<>+5312(SB), Y12, Y1
-	VMULPD shoalConstants<>+5312(SB), Y13, Y3
+	VMULPD shoalConstants<>+5056(SB), Y5, Y1
+	VMULPD shoalConstants<>+5056(SB), Y6, Y3
+	VADDPD shoalConstants<>+5120(SB), Y1, Y7
+	VADDPD shoalConstants<>+5120(SB), Y3, Y8
+	VMULPD shoalConstants<>+5184(SB), Y12, Y1
+	VMULPD shoalConstants<>+5184(SB), Y13, Y3
 	VADDPD Y1, Y7, Y9
 	VADDPD Y3, Y8, Y11
-	VMULPD shoalConstants<>+5376(SB), Y4, Y1
-	VMULPD shoalConstants<>+5376(SB), Y5, Y3
-	VADDPD shoalConstants<>+5440(SB), Y1, Y7
-	VADDPD shoalConstants<>+5440(SB), Y3, Y8
+	VMULPD shoalConstants<>+5248(SB), Y5, Y1
+	VMULPD shoalConstants<>+5248(SB), Y6, Y3
+	VADDPD shoalConstants<>+5312(SB), Y1, Y7
+	VADDPD shoalConstants<>+5312(SB), Y3, Y8
 	VMULPD Y9, Y12, Y1
 	VMULPD Y11, Y13, Y3
 	VADDPD Y1, Y7, Y7
 	VADDPD Y3, Y8, Y8
-	VMULPD shoalConstants<>+5504(SB), Y4, Y1
-	VMULPD shoalConstants<>+5504(SB), Y5, Y3
-	VADDPD shoalConstants<>+5568(SB), Y1, Y4
-	VADDPD shoalConstants<>+5568(SB), Y3, Y5
+	VMULPD shoalConstants<>+5376(SB), Y5, Y1
+	VMULPD shoalConstants<>+5376(SB), Y6, Y3
+	VADDPD shoalConstants<>+5440(SB), Y1, Y5
+	VADDPD shoalConstants<>+5440(SB), Y3, Y6
 	VMULPD Y7, Y12, Y1
 	VMULPD Y8, Y13, Y3
-	VADDPD Y1, Y4, Y8
-	VADDPD Y3, Y5, Y5
+	VADDPD Y1, Y5, Y8
+	VADDPD Y3, Y6, Y6
 
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VMOVUPS     32(SI), Y14
@@ -10643,13 +10604,13 @@ arm21:
 	VPERMPD     $0xd8, Y1, Y1
 
 	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+6016(SB), Y1, Y3
+	VADDPS shoalConstants<>+5888(SB), Y1, Y3
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Y3, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y4
+	VPSLLD $0x17, Y1, Y5
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Y1, Y3, Y1
@@ -10658,21 +10619,21 @@ arm21:
 	VPSLLD $0x17, Y1, Y7
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPERMPD      $0xd8, Y4, Y1
+	VPERMPD      $0xd8, Y5, Y1
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X3, Y3
-	VMULPD       Y1, Y8, Y4
-	VMULPD       Y3, Y5, Y5
+	VMULPD       Y1, Y8, Y5
+	VMULPD       Y3, Y6, Y6
 	VPERMPD      $0xd8, Y7, Y1
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X3, Y3
-	VMULPD       Y1, Y4, Y1
-	VMULPD       Y3, Y5, Y3
-	VCVTPD2PSY   Y1, X4
+	VMULPD       Y1, Y5, Y1
+	VMULPD       Y3, Y6, Y3
+	VCVTPD2PSY   Y1, X5
 	VCVTPD2PSY   Y3, X1
-	VINSERTF128  $0x01, X1, Y4, Y1
+	VINSERTF128  $0x01, X1, Y5, Y1
 	VPERMPD      $0xd8, Y1, Y1
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
@@ -10683,17 +10644,17 @@ arm21:
 
 arm25:
 	// pow.go:42: switch {
-	VANDPS Y5, Y13, Y4
+	VANDPS Y6, Y13, Y5
 	VANDPS Y9, Y12, Y2
-	VORPS  Y2, Y4, Y9
-	VXORPS shoalConstants<>+1664(SB), Y9, Y5
+	VORPS  Y2, Y5, Y6
+	VXORPS shoalConstants<>+1664(SB), Y6, Y5
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 544(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+3456(SB), Y14, Y2
+	VCMPPS  $0x01, shoalConstants<>+3328(SB), Y14, Y2
 
 	// pow.go:42: switch {
-	VANDPS Y2, Y6, Y4
+	VANDPS Y2, Y4, Y4
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 352(SI), Y14
@@ -10704,10 +10665,10 @@ arm25:
 	VANDPS    Y2, Y4, Y2
 	VXORPS    shoalConstants<>+1664(SB), Y2, Y4
 	VMOVUPS   (SI), Y14
-	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y14, Y6
-	VANDNPS   Y2, Y9, Y2
-	VORPS     Y2, Y9, Y2
-	VANDNPS   Y6, Y8, Y6
+	VBLENDVPS Y6, shoalConstants<>+3328(SB), Y14, Y9
+	VANDNPS   Y2, Y6, Y2
+	VORPS     Y2, Y6, Y2
+	VANDNPS   Y9, Y8, Y6
 	JMP       join24
 
 arm23:
@@ -10718,17 +10679,17 @@ arm23:
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y12
 
 	// pow.go:42: switch {
-	VANDPS Y12, Y13, Y4
+	VANDPS Y12, Y13, Y5
 
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 544(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y14, Y9
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y14, Y9
 	VMOVUPS 512(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y5
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y6
 
 	// pow.go:42: switch {
-	VANDPS  Y5, Y9, Y2
-	VORPS   Y2, Y4, Y8
+	VANDPS  Y6, Y9, Y2
+	VORPS   Y2, Y5, Y8
 	VXORPS  shoalConstants<>+1664(SB), Y8, Y7
 	VANDNPS Y1, Y8, Y2
 	VTESTPS Y2, Y2
@@ -10746,7 +10707,7 @@ join24:
 arm27:
 	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VMOVUPS 512(SI), Y14
-	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
+	VMULPS  shoalConstants<>+2176(SB), Y14, Y2
 	VXORPS  shoalConstants<>+1664(SB), Y11, Y8
 
 	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
@@ -10766,24 +10727,24 @@ arm27:
 
 arm17:
 	// pow.go:16: if n < -powLimit {
-	VCMPPS  $0x01, shoalConstants<>+5696(SB), Y7, Y2
+	VCMPPS  $0x01, shoalConstants<>+5568(SB), Y7, Y2
 	VANDNPS Y10, Y2, Y3
 
 	// pow.go:19: if n > powLimit {
-	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Y7, Y2
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y3, Y14
+	VCMPPS    $0x0e, shoalConstants<>+5632(SB), Y7, Y2
+	VBLENDVPS Y2, shoalConstants<>+3328(SB), Y3, Y14
 	VMOVUPS   Y14, (SI)
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS 544(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y6
-	VANDPS  Y6, Y0, Y2
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y4
+	VANDPS  Y4, Y0, Y2
 	VTESTPS Y2, Y2
 	JNE     arm19
 	VXORPS  X1, X1, X1
 
 join18:
-	VANDPS  Y1, Y6, Y2
+	VANDPS  Y1, Y4, Y2
 	VANDPS  Y2, Y0, Y1
 	VTESTPS Y1, Y1
 	JNE     arm21
@@ -10800,21 +10761,21 @@ join20:
 	VMOVUPS 512(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Y14, Y1
 
 	// pow.go:42: switch {
 	VORPS Y1, Y2, Y3
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 544(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y2
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Y14, Y2
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 512(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3456(SB), Y1, Y1
+	VCMPPS $0x00, shoalConstants<>+3328(SB), Y1, Y1
 
 	// pow.go:42: switch {
 	VANDPS  Y1, Y2, Y1
@@ -10840,8 +10801,8 @@ join26:
 	VBLENDVPS Y2, Y6, Y1, Y2
 	VANDPS    Y5, Y7, Y1
 	VANDPS    Y1, Y4, Y1
-	VBLENDVPS Y1, shoalConstants<>+3968(SB), Y2, Y1
-	VBLENDVPS Y3, shoalConstants<>+3264(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+3840(SB), Y2, Y1
+	VBLENDVPS Y3, shoalConstants<>+3136(SB), Y1, Y1
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDVPS Y0, Y1, Y10, Y10
@@ -10850,11 +10811,11 @@ join26:
 arm33:
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y5
-	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Y3, Y1
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y6
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Y3, Y1
 	VORPS   Y1, Y2, Y1
 	VXORPS  shoalConstants<>+1664(SB), Y1, Y1
-	VORPS   Y1, Y5, Y1
+	VORPS   Y1, Y6, Y1
 	JMP     join32
 
 arm35:
@@ -10864,22 +10825,22 @@ arm35:
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
+	VMULPS  shoalConstants<>+2240(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
 	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y3, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+4032(SB), Y3, Y7
+	VANDPS    shoalConstants<>+3904(SB), Y3, Y7
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Y1, Y3
+	VPSUBD shoalConstants<>+3392(SB), Y1, Y3
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y3, Y1
-	VPADDD    shoalConstants<>+3520(SB), Y1, Y5
+	VPADDD    shoalConstants<>+3392(SB), Y1, Y6
 	VPSRAD    $0x17, Y3, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3264(SB), Y5, Y3
+	VSUBPS    shoalConstants<>+3136(SB), Y6, Y3
 
 	// float.go:54: return n - raised, f
 	VSUBPS  Y7, Y1, Y14
@@ -10890,9 +10851,9 @@ arm35:
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X3, Y3
-	VADDPD       shoalConstants<>+4800(SB), Y1, Y5
-	VADDPD       shoalConstants<>+4800(SB), Y3, Y7
-	VDIVPD       Y5, Y1, Y10
+	VADDPD       shoalConstants<>+4672(SB), Y1, Y6
+	VADDPD       shoalConstants<>+4672(SB), Y3, Y7
+	VDIVPD       Y6, Y1, Y10
 	VDIVPD       Y7, Y3, Y11
 
 	// pow.go:63: z := float64(s * s)
@@ -10900,18 +10861,18 @@ arm35:
 	VMULPD Y11, Y11, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y1, Y5
-	VMULPD shoalConstants<>+4864(SB), Y3, Y7
-	VADDPD shoalConstants<>+4928(SB), Y5, Y5
-	VADDPD shoalConstants<>+4928(SB), Y7, Y7
-	VMULPD Y5, Y1, Y5
+	VMULPD shoalConstants<>+4736(SB), Y1, Y6
+	VMULPD shoalConstants<>+4736(SB), Y3, Y7
+	VADDPD shoalConstants<>+4800(SB), Y6, Y6
+	VADDPD shoalConstants<>+4800(SB), Y7, Y7
+	VMULPD Y6, Y1, Y6
 	VMULPD Y7, Y3, Y7
-	VADDPD shoalConstants<>+4992(SB), Y5, Y8
-	VADDPD shoalConstants<>+4992(SB), Y7, Y9
-	VMULPD shoalConstants<>+5056(SB), Y1, Y5
-	VMULPD shoalConstants<>+5056(SB), Y3, Y7
-	VADDPD shoalConstants<>+5120(SB), Y5, Y5
-	VADDPD shoalConstants<>+5120(SB), Y7, Y7
+	VADDPD shoalConstants<>+4864(SB), Y6, Y8
+	VADDPD shoalConstants<>+4864(SB), Y7, Y9
+	VMULPD shoalConstants<>+4928(SB), Y1, Y6
+	VMULPD shoalConstants<>+4928(SB), Y3, Y7
+	VADDPD shoalConstants<>+4992(SB), Y6, Y6
+	VADDPD shoalConstants<>+4992(SB), Y7, Y7
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
@@ -10920,101 +10881,109 @@ arm35:
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Y1, Y8, Y1
 	VMULPD Y3, Y9, Y3
-	VADDPD Y1, Y5, Y8
+	VADDPD Y1, Y6, Y8
 	VADDPD Y3, Y7, Y9
 
 	// pow.go:66: return mad64(s, p, float64(n))
 	VPERMPD      $0xd8, 128(SI), Y1
 	VEXTRACTF128 $0x01, Y1, X3
-	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X1, Y6
 	VCVTPS2PD    X3, Y7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Y8, Y10, Y1
 	VMULPD Y9, Y11, Y3
-	VADDPD Y1, Y5, Y1
+	VADDPD Y1, Y6, Y1
 	VADDPD Y3, Y7, Y3
 
 	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
 	VMULPD    Y1, Y13, Y1
-	VMULPD    Y3, Y12, Y5
-	VXORPS    shoalConstants<>+5824(SB), Y1, Y3
-	VXORPS    shoalConstants<>+5824(SB), Y5, Y5
-	VSHUFPS   $0x88, Y5, Y3, Y9
-	VSHUFPS   $0xdd, Y5, Y3, Y8
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y3, Y7
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y5, Y1
-	VSHUFPS   $0x88, Y1, Y7, Y7
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y3, Y14, Y3
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y5, Y14, Y1
+	VMULPD    Y3, Y12, Y3
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y8
+	VXORPS    shoalConstants<>+5696(SB), Y3, Y9
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y8, Y3
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y9, Y1
+	VSHUFPS   $0x88, Y1, Y3, Y7
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y8, Y14, Y3
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y9, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y3, Y3
-	VORPS     shoalConstants<>+5952(SB), Y8, Y1
-	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y1, Y5
-	VANDNPS   Y3, Y7, Y1
-	VANDNPS   Y9, Y1, Y3
-	VBLENDVPS Y7, Y8, Y5, Y1
-	VUNPCKLPS Y1, Y3, Y5
-	VUNPCKHPS Y1, Y3, Y1
-	VXORPS    shoalConstants<>+5824(SB), Y5, Y3
-	VXORPS    shoalConstants<>+5824(SB), Y1, Y5
-	VSHUFPS   $0x88, Y5, Y3, Y9
-	VSHUFPS   $0xdd, Y5, Y3, Y8
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y3, Y7
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y5, Y1
-	VSHUFPS   $0x88, Y1, Y7, Y7
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y3, Y14, Y3
-	VMOVUPS   shoalConstants<>+5888(SB), Y14
-	VCMPPD    $0x01, Y5, Y14, Y1
+	VSHUFPS   $0x88, Y9, Y8, Y6
+	VSHUFPS   $0xdd, Y9, Y8, Y1
+	VORPS     shoalConstants<>+5824(SB), Y1, Y1
+	VUNPCKLPS Y1, Y6, Y10
+	VUNPCKHPS Y1, Y6, Y6
+	VUNPCKLPS Y3, Y3, Y1
+	VUNPCKHPS Y3, Y3, Y3
+	VBLENDVPS Y1, shoalConstants<>+5760(SB), Y10, Y10
+	VBLENDVPS Y3, shoalConstants<>+5760(SB), Y6, Y6
+	VUNPCKLPS Y7, Y7, Y1
+	VUNPCKHPS Y7, Y7, Y3
+	VBLENDVPS Y1, Y8, Y10, Y1
+	VBLENDVPS Y3, Y9, Y6, Y3
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y8
+	VXORPS    shoalConstants<>+5696(SB), Y3, Y9
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y8, Y3
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y9, Y1
+	VSHUFPS   $0x88, Y1, Y3, Y7
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y8, Y14, Y3
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VCMPPD    $0x01, Y9, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y3, Y3
-	VORPS     shoalConstants<>+5952(SB), Y8, Y1
-	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y1, Y5
-	VANDNPS   Y3, Y7, Y1
-	VANDNPS   Y9, Y1, Y3
-	VBLENDVPS Y7, Y8, Y5, Y1
+	VSHUFPS   $0x88, Y9, Y8, Y6
+	VSHUFPS   $0xdd, Y9, Y8, Y1
+	VORPS     shoalConstants<>+5824(SB), Y1, Y1
+	VUNPCKLPS Y1, Y6, Y10
+	VUNPCKHPS Y1, Y6, Y6
+	VUNPCKLPS Y3, Y3, Y1
+	VUNPCKHPS Y3, Y3, Y3
+	VBLENDVPS Y1, shoalConstants<>+5760(SB), Y10, Y10
+	VBLENDVPS Y3, shoalConstants<>+5760(SB), Y6, Y6
+	VUNPCKLPS Y7, Y7, Y1
+	VUNPCKHPS Y7, Y7, Y3
+	VBLENDVPS Y1, Y8, Y10, Y1
+	VBLENDVPS Y3, Y9, Y6, Y3
 
 	// pow.go:71: whole := math.RoundToEven(t)
-	VUNPCKLPS Y1, Y3, Y5
-	VUNPCKHPS Y1, Y3, Y1
-	VROUNDPD  $0x08, Y5, Y14
-	VMOVUPS   Y14, 128(SI)
-	VROUNDPD  $0x08, Y1, Y14
-	VMOVUPS   Y14, 160(SI)
+	VROUNDPD $0x08, Y1, Y14
+	VMOVUPS  Y14, 128(SI)
+	VROUNDPD $0x08, Y3, Y14
+	VMOVUPS  Y14, 160(SI)
 
 	// pow.go:72: r := t - whole
-	VSUBPD 128(SI), Y5, Y5
-	VSUBPD 160(SI), Y1, Y7
+	VSUBPD 128(SI), Y1, Y6
+	VSUBPD 160(SI), Y3, Y7
 
 	// pow.go:74: z := float64(r * r)
-	VMULPD Y5, Y5, Y12
+	VMULPD Y6, Y6, Y12
 	VMULPD Y7, Y7, Y13
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Y5, Y1
-	VMULPD shoalConstants<>+5184(SB), Y7, Y3
-	VADDPD shoalConstants<>+5248(SB), Y1, Y8
-	VADDPD shoalConstants<>+5248(SB), Y3, Y9
-	VMULPD shoalConstants<>+5312(SB), Y12, Y1
-	VMULPD shoalConstants<>+5312(SB), Y13, Y3
+	VMULPD shoalConstants<>+5056(SB), Y6, Y1
+	VMULPD shoalConstants<>+5056(SB), Y7, Y3
+	VADDPD shoalConstants<>+5120(SB), Y1, Y8
+	VADDPD shoalConstants<>+5120(SB), Y3, Y9
+	VMULPD shoalConstants<>+5184(SB), Y12, Y1
+	VMULPD shoalConstants<>+5184(SB), Y13, Y3
 	VADDPD Y1, Y8, Y10
 	VADDPD Y3, Y9, Y11
-	VMULPD shoalConstants<>+5376(SB), Y5, Y1
-	VMULPD shoalConstants<>+5376(SB), Y7, Y3
-	VADDPD shoalConstants<>+5440(SB), Y1, Y8
-	VADDPD shoalConstants<>+5440(SB), Y3, Y9
+	VMULPD shoalConstants<>+5248(SB), Y6, Y1
+	VMULPD shoalConstants<>+5248(SB), Y7, Y3
+	VADDPD shoalConstants<>+5312(SB), Y1, Y8
+	VADDPD shoalConstants<>+5312(SB), Y3, Y9
 	VMULPD Y10, Y12, Y1
 	VMULPD Y11, Y13, Y3
 	VADDPD Y1, Y8, Y8
 	VADDPD Y3, Y9, Y9
-	VMULPD shoalConstants<>+5504(SB), Y5, Y1
-	VMULPD shoalConstants<>+5504(SB), Y7, Y3
-	VADDPD shoalConstants<>+5568(SB), Y1, Y5
-	VADDPD shoalConstants<>+5568(SB), Y3, Y7
+	VMULPD shoalConstants<>+5376(SB), Y6, Y1
+	VMULPD shoalConstants<>+5376(SB), Y7, Y3
+	VADDPD shoalConstants<>+5440(SB), Y1, Y6
+	VADDPD shoalConstants<>+5440(SB), Y3, Y7
 	VMULPD Y8, Y12, Y1
 	VMULPD Y9, Y13, Y3
-	VADDPD Y1, Y5, Y9
+	VADDPD Y1, Y6, Y9
 	VADDPD Y3, Y7, Y7
 
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
@@ -11026,13 +10995,13 @@ arm35:
 	VPERMPD     $0xd8, Y1, Y1
 
 	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+6016(SB), Y1, Y3
+	VADDPS shoalConstants<>+5888(SB), Y1, Y3
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Y3, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y5
+	VPSLLD $0x17, Y1, Y6
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Y1, Y3, Y1
@@ -11041,21 +11010,21 @@ arm35:
 	VPSLLD $0x17, Y1, Y8
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPERMPD      $0xd8, Y5, Y1
+	VPERMPD      $0xd8, Y6, Y1
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X3, Y3
-	VMULPD       Y1, Y9, Y5
+	VMULPD       Y1, Y9, Y6
 	VMULPD       Y3, Y7, Y7
 	VPERMPD      $0xd8, Y8, Y1
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X3, Y3
-	VMULPD       Y1, Y5, Y1
+	VMULPD       Y1, Y6, Y1
 	VMULPD       Y3, Y7, Y3
-	VCVTPD2PSY   Y1, X5
+	VCVTPD2PSY   Y1, X6
 	VCVTPD2PSY   Y3, X1
-	VINSERTF128  $0x01, X1, Y5, Y1
+	VINSERTF128  $0x01, X1, Y6, Y1
 	VPERMPD      $0xd8, Y1, Y1
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
@@ -11066,17 +11035,17 @@ arm35:
 
 arm39:
 	// pow.go:42: switch {
-	VANDPS Y7, Y13, Y5
+	VANDPS Y7, Y13, Y6
 	VANDPS Y10, Y12, Y2
-	VORPS  Y2, Y5, Y10
-	VXORPS shoalConstants<>+1664(SB), Y10, Y7
+	VORPS  Y2, Y6, Y7
+	VXORPS shoalConstants<>+1664(SB), Y7, Y6
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+3456(SB), Y14, Y2
+	VCMPPS  $0x01, shoalConstants<>+3328(SB), Y14, Y2
 
 	// pow.go:42: switch {
-	VANDPS Y2, Y6, Y5
+	VANDPS Y2, Y5, Y5
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS (SI), Y14
@@ -11087,10 +11056,10 @@ arm39:
 	VANDPS    Y2, Y5, Y2
 	VXORPS    shoalConstants<>+1664(SB), Y2, Y5
 	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y10, shoalConstants<>+3456(SB), Y14, Y6
-	VANDNPS   Y2, Y10, Y2
-	VORPS     Y2, Y10, Y2
-	VANDNPS   Y6, Y9, Y6
+	VBLENDVPS Y7, shoalConstants<>+3328(SB), Y14, Y10
+	VANDNPS   Y2, Y7, Y2
+	VORPS     Y2, Y7, Y2
+	VANDNPS   Y10, Y9, Y7
 	JMP       join38
 
 arm37:
@@ -11101,24 +11070,24 @@ arm37:
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y12
 
 	// pow.go:42: switch {
-	VANDPS Y12, Y13, Y5
+	VANDPS Y12, Y13, Y6
 
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y14, Y10
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y14, Y10
 	VMOVUPS 32(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y7
 
 	// pow.go:42: switch {
 	VANDPS  Y7, Y10, Y2
-	VORPS   Y2, Y5, Y9
+	VORPS   Y2, Y6, Y9
 	VXORPS  shoalConstants<>+1664(SB), Y9, Y8
 	VANDNPS Y1, Y9, Y2
 	VTESTPS Y2, Y2
 	JNE     arm39
-	VXORPS  X6, X6, X6
-	VXORPS  X2, X2, X2
 	VXORPS  X7, X7, X7
+	VXORPS  X2, X2, X2
+	VXORPS  X6, X6, X6
 	VXORPS  X5, X5, X5
 
 join38:
@@ -11129,7 +11098,7 @@ join38:
 arm41:
 	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VMOVUPS 32(SI), Y14
-	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
+	VMULPS  shoalConstants<>+2176(SB), Y14, Y2
 	VXORPS  shoalConstants<>+1664(SB), Y11, Y9
 
 	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
@@ -11144,29 +11113,29 @@ arm41:
 	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y6, Y1, Y1
+	VXORPS Y7, Y1, Y1
 	JMP    join40
 
 arm31:
 	// pow.go:16: if n < -powLimit {
-	VCMPPS  $0x01, shoalConstants<>+5696(SB), Y5, Y1
+	VCMPPS  $0x01, shoalConstants<>+5568(SB), Y5, Y1
 	VANDNPS Y4, Y1, Y6
 
 	// pow.go:19: if n > powLimit {
-	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Y5, Y1
-	VBLENDVPS Y1, shoalConstants<>+3456(SB), Y6, Y14
+	VCMPPS    $0x0e, shoalConstants<>+5632(SB), Y5, Y1
+	VBLENDVPS Y1, shoalConstants<>+3328(SB), Y6, Y14
 	VMOVUPS   Y14, 96(SI)
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y6
-	VANDPS  Y6, Y0, Y1
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y5
+	VANDPS  Y5, Y0, Y1
 	VTESTPS Y1, Y1
 	JNE     arm33
 	VXORPS  X1, X1, X1
 
 join32:
-	VANDPS  Y1, Y6, Y2
+	VANDPS  Y1, Y5, Y2
 	VANDPS  Y2, Y0, Y1
 	VTESTPS Y1, Y1
 	JNE     arm35
@@ -11183,21 +11152,21 @@ join34:
 	VMOVUPS 32(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS (SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Y14, Y1
 
 	// pow.go:42: switch {
 	VORPS Y1, Y2, Y3
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y2
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Y14, Y2
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 32(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3456(SB), Y1, Y1
+	VCMPPS $0x00, shoalConstants<>+3328(SB), Y1, Y1
 
 	// pow.go:42: switch {
 	VANDPS  Y1, Y2, Y1
@@ -11206,9 +11175,9 @@ join34:
 	VTESTPS Y1, Y1
 	JNE     arm37
 	VXORPS  X2, X2, X2
-	VXORPS  X6, X6, X6
-	VXORPS  X8, X8, X8
 	VXORPS  X7, X7, X7
+	VXORPS  X8, X8, X8
+	VXORPS  X6, X6, X6
 	VXORPS  X5, X5, X5
 
 join36:
@@ -11220,11 +11189,11 @@ join36:
 	VXORPS  X1, X1, X1
 
 join40:
-	VBLENDVPS Y2, Y6, Y1, Y2
-	VANDPS    Y7, Y8, Y1
+	VBLENDVPS Y2, Y7, Y1, Y2
+	VANDPS    Y6, Y8, Y1
 	VANDPS    Y1, Y5, Y1
-	VBLENDVPS Y1, shoalConstants<>+3968(SB), Y2, Y1
-	VBLENDVPS Y3, shoalConstants<>+3264(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+3840(SB), Y2, Y1
+	VBLENDVPS Y3, shoalConstants<>+3136(SB), Y1, Y1
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDVPS Y0, Y1, Y4, Y4
@@ -11250,132 +11219,124 @@ TEXT ·shoalAVX512_PowInto(SB), $2112-48
 
 loop3:
 	VMOVUPS (DI)(R9*4), Z14
-	VMOVUPS Z14, 768(SI)
+	VMOVUPS Z14, 896(SI)
 	VMOVUPS (R8)(R9*4), Z14
-	VMOVUPS Z14, 1536(SI)
+	VMOVUPS Z14, 768(SI)
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 768(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 1664(SI)
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 1664(SI), Z14
-	VPSUBD  shoalConstants<>+3520(SB), Z14, Z1
-	VMOVUPS 64(DI)(R9*4), Z14
-	VMOVUPS Z14, 960(SI)
-	VMOVUPS 64(R8)(R9*4), Z14
-	VMOVUPS Z14, 1600(SI)
-
-	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 960(SI), Z14
+	VMOVUPS 896(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1792(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 1792(SI), Z14
-	VPSUBD  shoalConstants<>+3520(SB), Z14, Z2
-	VMOVUPS 128(DI)(R9*4), Z14
+	VPSUBD  shoalConstants<>+3392(SB), Z14, Z1
+	VMOVUPS 64(DI)(R9*4), Z14
 	VMOVUPS Z14, 1152(SI)
-	VMOVUPS 128(R8)(R9*4), Z14
-	VMOVUPS Z14, 1728(SI)
+	VMOVUPS 64(R8)(R9*4), Z14
+	VMOVUPS Z14, 832(SI)
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1152(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1856(SI)
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 1856(SI), Z14
+	VPSUBD  shoalConstants<>+3392(SB), Z14, Z2
+	VMOVUPS 128(DI)(R9*4), Z14
+	VMOVUPS Z14, 1408(SI)
+	VMOVUPS 128(R8)(R9*4), Z14
+	VMOVUPS Z14, 1088(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1408(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1920(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 1920(SI), Z14
-	VPSUBD  shoalConstants<>+3520(SB), Z14, Z3
+	VPSUBD  shoalConstants<>+3392(SB), Z14, Z3
 	VMOVUPS 192(DI)(R9*4), Z14
-	VMOVUPS Z14, 1280(SI)
+	VMOVUPS Z14, 1472(SI)
 	VMOVUPS 192(R8)(R9*4), Z14
-	VMOVUPS Z14, 1856(SI)
+	VMOVUPS Z14, 1216(SI)
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1280(SI), Z14
+	VMOVUPS 1472(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1984(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 1984(SI), Z14
-	VPSUBD  shoalConstants<>+3520(SB), Z14, Z4
+	VPSUBD  shoalConstants<>+3392(SB), Z14, Z4
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z5
+	VPADDD    shoalConstants<>+3392(SB), Z0, Z5
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 256(SI)
 	VANDPS    shoalConstants<>+768(SB), Z2, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z6
+	VPADDD    shoalConstants<>+3392(SB), Z0, Z6
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 320(SI)
 	VANDPS    shoalConstants<>+768(SB), Z3, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3392(SB), Z0, Z2
 	VPSRAD    $0x17, Z3, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 384(SI)
 	VANDPS    shoalConstants<>+768(SB), Z4, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z18
+	VPADDD    shoalConstants<>+3392(SB), Z0, Z18
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 448(SI)
-	VSUBPS    shoalConstants<>+3264(SB), Z5, Z0
+	VSUBPS    shoalConstants<>+3136(SB), Z5, Z0
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z10
-	VCVTPS2PD     Y1, Z11
-	VADDPD        shoalConstants<>+4800(SB), Z10, Z16
-	VADDPD        shoalConstants<>+4800(SB), Z11, Z17
+	VCVTPS2PD     Y0, Z8
+	VCVTPS2PD     Y1, Z9
+	VADDPD        shoalConstants<>+4672(SB), Z8, Z16
+	VADDPD        shoalConstants<>+4672(SB), Z9, Z17
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VSUBPS shoalConstants<>+3264(SB), Z6, Z0
+	VSUBPS shoalConstants<>+3136(SB), Z6, Z0
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z6
 	VCVTPS2PD     Y1, Z7
-	VADDPD        shoalConstants<>+4800(SB), Z6, Z12
-	VADDPD        shoalConstants<>+4800(SB), Z7, Z13
+	VADDPD        shoalConstants<>+4672(SB), Z6, Z12
+	VADDPD        shoalConstants<>+4672(SB), Z7, Z13
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VSUBPS shoalConstants<>+3264(SB), Z2, Z0
+	VSUBPS shoalConstants<>+3136(SB), Z2, Z0
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z2
 	VCVTPS2PD     Y1, Z3
-	VADDPD        shoalConstants<>+4800(SB), Z2, Z8
-	VADDPD        shoalConstants<>+4800(SB), Z3, Z9
+	VADDPD        shoalConstants<>+4672(SB), Z2, Z10
+	VADDPD        shoalConstants<>+4672(SB), Z3, Z11
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VSUBPS shoalConstants<>+3264(SB), Z18, Z0
+	VSUBPS shoalConstants<>+3136(SB), Z18, Z0
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4800(SB), Z0, Z4
-	VADDPD        shoalConstants<>+4800(SB), Z1, Z5
-	VDIVPD        Z16, Z10, Z20
-	VDIVPD        Z17, Z11, Z21
+	VADDPD        shoalConstants<>+4672(SB), Z0, Z4
+	VADDPD        shoalConstants<>+4672(SB), Z1, Z5
+	VDIVPD        Z16, Z8, Z20
+	VDIVPD        Z17, Z9, Z21
 	VDIVPD        Z12, Z6, Z30
 	VDIVPD        Z13, Z7, Z31
-	VDIVPD        Z8, Z2, Z14
+	VDIVPD        Z10, Z2, Z14
 	VMOVUPS       Z14, (SI)
-	VDIVPD        Z9, Z3, Z14
+	VDIVPD        Z11, Z3, Z14
 	VMOVUPS       Z14, 64(SI)
 	VDIVPD        Z4, Z0, Z14
 	VMOVUPS       Z14, 128(SI)
@@ -11387,16 +11348,16 @@ loop3:
 	VMULPD Z21, Z21, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z2, Z0
-	VMULPD shoalConstants<>+4864(SB), Z3, Z1
+	VMULPD shoalConstants<>+4736(SB), Z2, Z0
+	VMULPD shoalConstants<>+4736(SB), Z3, Z1
 
 	// pow.go:63: z := float64(s * s)
 	VMULPD Z30, Z30, Z4
 	VMULPD Z31, Z31, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z4, Z10
-	VMULPD shoalConstants<>+4864(SB), Z5, Z11
+	VMULPD shoalConstants<>+4736(SB), Z4, Z10
+	VMULPD shoalConstants<>+4736(SB), Z5, Z11
 
 	// pow.go:63: z := float64(s * s)
 	VMOVUPS (SI), Z14
@@ -11405,8 +11366,8 @@ loop3:
 	VMULPD  64(SI), Z14, Z7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z6, Z12
-	VMULPD shoalConstants<>+4864(SB), Z7, Z13
+	VMULPD shoalConstants<>+4736(SB), Z6, Z12
+	VMULPD shoalConstants<>+4736(SB), Z7, Z13
 
 	// pow.go:63: z := float64(s * s)
 	VMOVUPS 128(SI), Z14
@@ -11415,66 +11376,66 @@ loop3:
 	VMULPD  192(SI), Z14, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z8, Z16
-	VMULPD shoalConstants<>+4864(SB), Z9, Z17
-	VADDPD shoalConstants<>+4928(SB), Z0, Z0
-	VADDPD shoalConstants<>+4928(SB), Z1, Z1
+	VMULPD shoalConstants<>+4736(SB), Z8, Z16
+	VMULPD shoalConstants<>+4736(SB), Z9, Z17
+	VADDPD shoalConstants<>+4800(SB), Z0, Z0
+	VADDPD shoalConstants<>+4800(SB), Z1, Z1
 	VMULPD Z0, Z2, Z18
 	VMULPD Z1, Z3, Z19
-	VADDPD shoalConstants<>+4928(SB), Z10, Z0
-	VADDPD shoalConstants<>+4928(SB), Z11, Z1
+	VADDPD shoalConstants<>+4800(SB), Z10, Z0
+	VADDPD shoalConstants<>+4800(SB), Z11, Z1
 	VMULPD Z0, Z4, Z10
 	VMULPD Z1, Z5, Z11
-	VADDPD shoalConstants<>+4928(SB), Z12, Z0
-	VADDPD shoalConstants<>+4928(SB), Z13, Z1
+	VADDPD shoalConstants<>+4800(SB), Z12, Z0
+	VADDPD shoalConstants<>+4800(SB), Z13, Z1
 	VMULPD Z0, Z6, Z12
 	VMULPD Z1, Z7, Z13
-	VADDPD shoalConstants<>+4928(SB), Z16, Z0
-	VADDPD shoalConstants<>+4928(SB), Z17, Z1
+	VADDPD shoalConstants<>+4800(SB), Z16, Z0
+	VADDPD shoalConstants<>+4800(SB), Z17, Z1
 	VMULPD Z0, Z8, Z0
 	VMULPD Z1, Z9, Z1
-	VADDPD shoalConstants<>+4992(SB), Z18, Z22
-	VADDPD shoalConstants<>+4992(SB), Z19, Z23
-	VMULPD shoalConstants<>+5056(SB), Z2, Z16
-	VMULPD shoalConstants<>+5056(SB), Z3, Z17
-	VADDPD shoalConstants<>+4992(SB), Z10, Z24
-	VADDPD shoalConstants<>+4992(SB), Z11, Z25
-	VMULPD shoalConstants<>+5056(SB), Z4, Z10
-	VMULPD shoalConstants<>+5056(SB), Z5, Z11
-	VADDPD shoalConstants<>+4992(SB), Z12, Z26
-	VADDPD shoalConstants<>+4992(SB), Z13, Z27
-	VMULPD shoalConstants<>+5056(SB), Z6, Z12
-	VMULPD shoalConstants<>+5056(SB), Z7, Z13
-	VADDPD shoalConstants<>+4992(SB), Z0, Z28
-	VADDPD shoalConstants<>+4992(SB), Z1, Z29
-	VMULPD shoalConstants<>+5056(SB), Z8, Z0
-	VMULPD shoalConstants<>+5056(SB), Z9, Z1
-	VADDPD shoalConstants<>+5120(SB), Z16, Z16
-	VADDPD shoalConstants<>+5120(SB), Z17, Z17
+	VADDPD shoalConstants<>+4864(SB), Z18, Z22
+	VADDPD shoalConstants<>+4864(SB), Z19, Z23
+	VMULPD shoalConstants<>+4928(SB), Z2, Z16
+	VMULPD shoalConstants<>+4928(SB), Z3, Z17
+	VADDPD shoalConstants<>+4864(SB), Z10, Z24
+	VADDPD shoalConstants<>+4864(SB), Z11, Z25
+	VMULPD shoalConstants<>+4928(SB), Z4, Z10
+	VMULPD shoalConstants<>+4928(SB), Z5, Z11
+	VADDPD shoalConstants<>+4864(SB), Z12, Z26
+	VADDPD shoalConstants<>+4864(SB), Z13, Z27
+	VMULPD shoalConstants<>+4928(SB), Z6, Z12
+	VMULPD shoalConstants<>+4928(SB), Z7, Z13
+	VADDPD shoalConstants<>+4864(SB), Z0, Z28
+	VADDPD shoalConstants<>+4864(SB), Z1, Z29
+	VMULPD shoalConstants<>+4928(SB), Z8, Z0
+	VMULPD shoalConstants<>+4928(SB), Z9, Z1
+	VADDPD shoalConstants<>+4992(SB), Z16, Z16
+	VADDPD shoalConstants<>+4992(SB), Z17, Z17
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z2, Z2, Z2
 	VMULPD Z3, Z3, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+5120(SB), Z10, Z10
-	VADDPD shoalConstants<>+5120(SB), Z11, Z11
+	VADDPD shoalConstants<>+4992(SB), Z10, Z10
+	VADDPD shoalConstants<>+4992(SB), Z11, Z11
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z4, Z4, Z4
 	VMULPD Z5, Z5, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+5120(SB), Z12, Z12
-	VADDPD shoalConstants<>+5120(SB), Z13, Z13
+	VADDPD shoalConstants<>+4992(SB), Z12, Z12
+	VADDPD shoalConstants<>+4992(SB), Z13, Z13
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z6, Z6, Z6
 	VMULPD Z7, Z7, Z7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+5120(SB), Z0, Z18
-	VADDPD shoalConstants<>+5120(SB), Z1, Z19
+	VADDPD shoalConstants<>+4992(SB), Z0, Z18
+	VADDPD shoalConstants<>+4992(SB), Z1, Z19
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z8, Z8, Z8
@@ -11496,103 +11457,103 @@ loop3:
 	VMULPD Z8, Z28, Z0
 	VMULPD Z9, Z29, Z1
 	VADDPD Z0, Z18, Z8
-	VADDPD Z1, Z19, Z9
+	VADDPD Z1, Z19, Z19
 
 	// pow.go:66: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       256(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMOVUPS       256(SI), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VMOVUPS       256(SI), Z14
+	VCVTPS2PD     Y14, Z9
 	VCVTPS2PD     Y0, Z10
-	VCVTPS2PD     Y1, Z11
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z2, Z20, Z2
-	VMULPD Z3, Z21, Z3
+	VMULPD Z2, Z20, Z1
+	VMULPD Z3, Z21, Z2
 
 	// pow.go:66: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       320(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMOVUPS       320(SI), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VMOVUPS       320(SI), Z14
+	VCVTPS2PD     Y14, Z11
 	VCVTPS2PD     Y0, Z12
-	VCVTPS2PD     Y1, Z13
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z4, Z30, Z4
-	VMULPD Z5, Z31, Z5
+	VMULPD Z4, Z30, Z3
+	VMULPD Z5, Z31, Z4
 
 	// pow.go:66: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       384(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMOVUPS       384(SI), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VMOVUPS       384(SI), Z14
+	VCVTPS2PD     Y14, Z13
 	VCVTPS2PD     Y0, Z16
-	VCVTPS2PD     Y1, Z17
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD (SI), Z6, Z6
-	VMULPD 64(SI), Z7, Z7
+	VMULPD (SI), Z6, Z5
+	VMULPD 64(SI), Z7, Z6
 
 	// pow.go:66: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       448(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMOVUPS       448(SI), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VMOVUPS       448(SI), Z14
+	VCVTPS2PD     Y14, Z17
 	VCVTPS2PD     Y0, Z18
-	VCVTPS2PD     Y1, Z19
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD 128(SI), Z8, Z8
-	VMULPD 192(SI), Z9, Z9
-	VADDPD Z2, Z10, Z10
-	VADDPD Z3, Z11, Z11
+	VMULPD 128(SI), Z8, Z7
+	VMULPD 192(SI), Z19, Z8
+	VADDPD Z1, Z9, Z1
+	VADDPD Z2, Z10, Z9
 
 	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1536(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 896(SI)
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 832(SI)
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Z4, Z12, Z2
-	VADDPD Z5, Z13, Z3
-
-	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1600(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1088(SI)
-	VCVTPS2PD     Y1, Z14
+	VMOVUPS       768(SI), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VMOVUPS       768(SI), Z14
+	VCVTPS2PD     Y14, Z14
 	VMOVUPS       Z14, 1024(SI)
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 960(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Z6, Z16, Z4
-	VADDPD Z7, Z17, Z5
+	VADDPD Z3, Z11, Z2
+	VADDPD Z4, Z12, Z3
 
 	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1728(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z14
+	VMOVUPS       832(SI), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VMOVUPS       832(SI), Z14
+	VCVTPS2PD     Y14, Z14
 	VMOVUPS       Z14, 1344(SI)
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1216(SI)
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 1280(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD Z8, Z18, Z6
-	VADDPD Z9, Z19, Z7
+	VADDPD Z5, Z13, Z4
+	VADDPD Z6, Z16, Z5
 
 	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1856(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMOVUPS       1088(SI), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VMOVUPS       1088(SI), Z14
+	VCVTPS2PD     Y14, Z14
+	VMOVUPS       Z14, 1600(SI)
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1472(SI)
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1408(SI)
-	VMULPD        896(SI), Z10, Z0
-	VMULPD        832(SI), Z11, Z1
+	VMOVUPS       Z14, 1536(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VADDPD Z7, Z17, Z6
+	VADDPD Z8, Z18, Z7
+
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
+	VMOVUPS       1216(SI), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VMOVUPS       1216(SI), Z14
+	VCVTPS2PD     Y14, Z14
+	VMOVUPS       Z14, 1728(SI)
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 1664(SI)
+	VMULPD        1024(SI), Z1, Z0
+	VMULPD        960(SI), Z9, Z1
 
 	// pow.go:71: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z0, Z14
@@ -11601,8 +11562,8 @@ loop3:
 	VMOVUPS     Z14, 320(SI)
 
 	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
-	VMULPD 1088(SI), Z2, Z2
-	VMULPD 1024(SI), Z3, Z3
+	VMULPD 1344(SI), Z2, Z2
+	VMULPD 1280(SI), Z3, Z3
 
 	// pow.go:71: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z2, Z14
@@ -11611,8 +11572,8 @@ loop3:
 	VMOVUPS     Z14, 448(SI)
 
 	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
-	VMULPD 1344(SI), Z4, Z4
-	VMULPD 1216(SI), Z5, Z5
+	VMULPD 1600(SI), Z4, Z4
+	VMULPD 1536(SI), Z5, Z5
 
 	// pow.go:71: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z4, Z14
@@ -11621,8 +11582,8 @@ loop3:
 	VMOVUPS     Z14, 576(SI)
 
 	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
-	VMULPD 1472(SI), Z6, Z6
-	VMULPD 1408(SI), Z7, Z7
+	VMULPD 1728(SI), Z6, Z6
+	VMULPD 1664(SI), Z7, Z7
 
 	// pow.go:71: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z6, Z14
@@ -11667,58 +11628,58 @@ loop3:
 	VMOVUPS Z14, 192(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+5184(SB), Z8, Z0
-	VMULPD  shoalConstants<>+5184(SB), Z9, Z1
-	VADDPD  shoalConstants<>+5248(SB), Z0, Z10
-	VADDPD  shoalConstants<>+5248(SB), Z1, Z11
-	VMULPD  shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD  shoalConstants<>+5184(SB), Z3, Z1
-	VADDPD  shoalConstants<>+5248(SB), Z0, Z12
-	VADDPD  shoalConstants<>+5248(SB), Z1, Z13
-	VMULPD  shoalConstants<>+5184(SB), Z4, Z0
-	VMULPD  shoalConstants<>+5184(SB), Z5, Z1
-	VADDPD  shoalConstants<>+5248(SB), Z0, Z16
-	VADDPD  shoalConstants<>+5248(SB), Z1, Z17
-	VMULPD  shoalConstants<>+5184(SB), Z6, Z0
-	VMULPD  shoalConstants<>+5184(SB), Z7, Z1
-	VADDPD  shoalConstants<>+5248(SB), Z0, Z18
-	VADDPD  shoalConstants<>+5248(SB), Z1, Z19
-	VMULPD  shoalConstants<>+5312(SB), Z28, Z0
-	VMULPD  shoalConstants<>+5312(SB), Z29, Z1
+	VMULPD  shoalConstants<>+5056(SB), Z8, Z0
+	VMULPD  shoalConstants<>+5056(SB), Z9, Z1
+	VADDPD  shoalConstants<>+5120(SB), Z0, Z10
+	VADDPD  shoalConstants<>+5120(SB), Z1, Z11
+	VMULPD  shoalConstants<>+5056(SB), Z2, Z0
+	VMULPD  shoalConstants<>+5056(SB), Z3, Z1
+	VADDPD  shoalConstants<>+5120(SB), Z0, Z12
+	VADDPD  shoalConstants<>+5120(SB), Z1, Z13
+	VMULPD  shoalConstants<>+5056(SB), Z4, Z0
+	VMULPD  shoalConstants<>+5056(SB), Z5, Z1
+	VADDPD  shoalConstants<>+5120(SB), Z0, Z16
+	VADDPD  shoalConstants<>+5120(SB), Z1, Z17
+	VMULPD  shoalConstants<>+5056(SB), Z6, Z0
+	VMULPD  shoalConstants<>+5056(SB), Z7, Z1
+	VADDPD  shoalConstants<>+5120(SB), Z0, Z18
+	VADDPD  shoalConstants<>+5120(SB), Z1, Z19
+	VMULPD  shoalConstants<>+5184(SB), Z28, Z0
+	VMULPD  shoalConstants<>+5184(SB), Z29, Z1
 	VADDPD  Z0, Z10, Z20
 	VADDPD  Z1, Z11, Z21
-	VMULPD  shoalConstants<>+5312(SB), Z30, Z0
-	VMULPD  shoalConstants<>+5312(SB), Z31, Z1
+	VMULPD  shoalConstants<>+5184(SB), Z30, Z0
+	VMULPD  shoalConstants<>+5184(SB), Z31, Z1
 	VADDPD  Z0, Z12, Z22
 	VADDPD  Z1, Z13, Z23
 	VMOVUPS (SI), Z14
-	VMULPD  shoalConstants<>+5312(SB), Z14, Z0
+	VMULPD  shoalConstants<>+5184(SB), Z14, Z0
 	VMOVUPS 64(SI), Z14
-	VMULPD  shoalConstants<>+5312(SB), Z14, Z1
+	VMULPD  shoalConstants<>+5184(SB), Z14, Z1
 	VADDPD  Z0, Z16, Z24
 	VADDPD  Z1, Z17, Z25
 	VMOVUPS 128(SI), Z14
-	VMULPD  shoalConstants<>+5312(SB), Z14, Z0
+	VMULPD  shoalConstants<>+5184(SB), Z14, Z0
 	VMOVUPS 192(SI), Z14
-	VMULPD  shoalConstants<>+5312(SB), Z14, Z1
+	VMULPD  shoalConstants<>+5184(SB), Z14, Z1
 	VADDPD  Z0, Z18, Z26
 	VADDPD  Z1, Z19, Z27
-	VMULPD  shoalConstants<>+5376(SB), Z8, Z0
-	VMULPD  shoalConstants<>+5376(SB), Z9, Z1
-	VADDPD  shoalConstants<>+5440(SB), Z0, Z10
-	VADDPD  shoalConstants<>+5440(SB), Z1, Z11
-	VMULPD  shoalConstants<>+5376(SB), Z2, Z0
-	VMULPD  shoalConstants<>+5376(SB), Z3, Z1
-	VADDPD  shoalConstants<>+5440(SB), Z0, Z12
-	VADDPD  shoalConstants<>+5440(SB), Z1, Z13
-	VMULPD  shoalConstants<>+5376(SB), Z4, Z0
-	VMULPD  shoalConstants<>+5376(SB), Z5, Z1
-	VADDPD  shoalConstants<>+5440(SB), Z0, Z16
-	VADDPD  shoalConstants<>+5440(SB), Z1, Z17
-	VMULPD  shoalConstants<>+5376(SB), Z6, Z0
-	VMULPD  shoalConstants<>+5376(SB), Z7, Z1
-	VADDPD  shoalConstants<>+5440(SB), Z0, Z18
-	VADDPD  shoalConstants<>+5440(SB), Z1, Z19
+	VMULPD  shoalConstants<>+5248(SB), Z8, Z0
+	VMULPD  shoalConstants<>+5248(SB), Z9, Z1
+	VADDPD  shoalConstants<>+5312(SB), Z0, Z10
+	VADDPD  shoalConstants<>+5312(SB), Z1, Z11
+	VMULPD  shoalConstants<>+5248(SB), Z2, Z0
+	VMULPD  shoalConstants<>+5248(SB), Z3, Z1
+	VADDPD  shoalConstants<>+5312(SB), Z0, Z12
+	VADDPD  shoalConstants<>+5312(SB), Z1, Z13
+	VMULPD  shoalConstants<>+5248(SB), Z4, Z0
+	VMULPD  shoalConstants<>+5248(SB), Z5, Z1
+	VADDPD  shoalConstants<>+5312(SB), Z0, Z16
+	VADDPD  shoalConstants<>+5312(SB), Z1, Z17
+	VMULPD  shoalConstants<>+5248(SB), Z6, Z0
+	VMULPD  shoalConstants<>+5248(SB), Z7, Z1
+	VADDPD  shoalConstants<>+5312(SB), Z0, Z18
+	VADDPD  shoalConstants<>+5312(SB), Z1, Z19
 	VMULPD  Z20, Z28, Z0
 	VMULPD  Z21, Z29, Z1
 	VADDPD  Z0, Z10, Z10
@@ -11735,22 +11696,22 @@ loop3:
 	VMULPD  192(SI), Z27, Z1
 	VADDPD  Z0, Z18, Z18
 	VADDPD  Z1, Z19, Z19
-	VMULPD  shoalConstants<>+5504(SB), Z8, Z0
-	VMULPD  shoalConstants<>+5504(SB), Z9, Z1
-	VADDPD  shoalConstants<>+5568(SB), Z0, Z8
-	VADDPD  shoalConstants<>+5568(SB), Z1, Z9
-	VMULPD  shoalConstants<>+5504(SB), Z2, Z0
-	VMULPD  shoalConstants<>+5504(SB), Z3, Z1
-	VADDPD  shoalConstants<>+5568(SB), Z0, Z2
-	VADDPD  shoalConstants<>+5568(SB), Z1, Z3
-	VMULPD  shoalConstants<>+5504(SB), Z4, Z0
-	VMULPD  shoalConstants<>+5504(SB), Z5, Z1
-	VADDPD  shoalConstants<>+5568(SB), Z0, Z4
-	VADDPD  shoalConstants<>+5568(SB), Z1, Z5
-	VMULPD  shoalConstants<>+5504(SB), Z6, Z0
-	VMULPD  shoalConstants<>+5504(SB), Z7, Z1
-	VADDPD  shoalConstants<>+5568(SB), Z0, Z6
-	VADDPD  shoalConstants<>+5568(SB), Z1, Z7
+	VMULPD  shoalConstants<>+5376(SB), Z8, Z0
+	VMULPD  shoalConstants<>+5376(SB), Z9, Z1
+	VADDPD  shoalConstants<>+5440(SB), Z0, Z8
+	VADDPD  shoalConstants<>+5440(SB), Z1, Z9
+	VMULPD  shoalConstants<>+5376(SB), Z2, Z0
+	VMULPD  shoalConstants<>+5376(SB), Z3, Z1
+	VADDPD  shoalConstants<>+5440(SB), Z0, Z2
+	VADDPD  shoalConstants<>+5440(SB), Z1, Z3
+	VMULPD  shoalConstants<>+5376(SB), Z4, Z0
+	VMULPD  shoalConstants<>+5376(SB), Z5, Z1
+	VADDPD  shoalConstants<>+5440(SB), Z0, Z4
+	VADDPD  shoalConstants<>+5440(SB), Z1, Z5
+	VMULPD  shoalConstants<>+5376(SB), Z6, Z0
+	VMULPD  shoalConstants<>+5376(SB), Z7, Z1
+	VADDPD  shoalConstants<>+5440(SB), Z0, Z6
+	VADDPD  shoalConstants<>+5440(SB), Z1, Z7
 	VMULPD  Z10, Z28, Z0
 	VMULPD  Z11, Z29, Z1
 	VADDPD  Z0, Z8, Z8
@@ -11765,45 +11726,37 @@ loop3:
 	VADDPD  Z1, Z5, Z5
 	VMULPD  128(SI), Z18, Z0
 	VMULPD  192(SI), Z19, Z1
-	VADDPD  Z0, Z6, Z16
-	VADDPD  Z1, Z7, Z17
+	VADDPD  Z0, Z6, Z13
+	VADDPD  Z1, Z7, Z16
 
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VMOVUPS      256(SI), Z14
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      320(SI), Z14
 	VCVTPD2PS    Z14, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z11
+	VINSERTF64X4 $0x01, Y0, Z1, Z11
 
 	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
 	VADDPS       shoalConstants<>+448(SB), Z11, Z2
 	VCVTPD2PS    Z8, Y1
 	VCVTPD2PS    Z9, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z12
+	VINSERTF64X4 $0x01, Y0, Z1, Z9
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Z2, Z7
+	VPSLLD $0x17, Z2, Z8
 
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VMOVUPS      384(SI), Z14
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      448(SI), Z14
 	VCVTPD2PS    Z14, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z9
+	VINSERTF64X4 $0x01, Y0, Z1, Z12
 
 	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
-	VADDPS       shoalConstants<>+448(SB), Z9, Z2
+	VADDPS       shoalConstants<>+448(SB), Z12, Z2
 	VCVTPD2PS    Z10, Y1
 	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z8
+	VINSERTF64X4 $0x01, Y0, Z1, Z7
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z2, Z6
@@ -11813,17 +11766,13 @@ loop3:
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      576(SI), Z14
 	VCVTPD2PS    Z14, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z10
+	VINSERTF64X4 $0x01, Y0, Z1, Z10
 
 	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
 	VADDPS       shoalConstants<>+448(SB), Z10, Z2
 	VCVTPD2PS    Z4, Y1
 	VCVTPD2PS    Z5, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VINSERTF64X4 $0x01, Y0, Z1, Z5
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z2, Z4
@@ -11833,48 +11782,44 @@ loop3:
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      704(SI), Z14
 	VCVTPD2PS    Z14, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z13
+	VINSERTF64X4 $0x01, Y0, Z1, Z17
 
 	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
-	VADDPS       shoalConstants<>+448(SB), Z13, Z2
-	VCVTPD2PS    Z16, Y1
-	VCVTPD2PS    Z17, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z3
+	VADDPS       shoalConstants<>+448(SB), Z17, Z2
+	VCVTPD2PS    Z13, Y1
+	VCVTPD2PS    Z16, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z3
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z2, Z1
-	VPADDD Z7, Z12, Z7
+	VPADDD Z8, Z9, Z8
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS 768(SI), Z14
+	VMOVUPS 896(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K3
+	VPCMPD  $0x01, shoalConstants<>+3712(SB), Z0, K3
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z11, Z2
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD Z6, Z8, Z8
+	VPADDD Z6, Z7, Z7
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS 960(SI), Z14
+	VMOVUPS 1152(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K4
+	VPCMPD  $0x01, shoalConstants<>+3712(SB), Z0, K4
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z9, Z6
+	VANDPS shoalConstants<>+192(SB), Z12, Z6
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPADDD Z4, Z5, Z5
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 1408(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K5
+	VPCMPD  $0x01, shoalConstants<>+3712(SB), Z0, K5
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z10, Z4
@@ -11883,15 +11828,15 @@ loop3:
 	VPADDD Z1, Z3, Z3
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VMOVUPS 1280(SI), Z14
+	VMOVUPS 1472(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K6
+	VPCMPD  $0x01, shoalConstants<>+3712(SB), Z0, K6
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z13, Z1
+	VANDPS shoalConstants<>+192(SB), Z17, Z1
 
 	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z2, K2
+	VCMPPS $0x01, shoalConstants<>+5504(SB), Z2, K2
 	KMOVW  shoalConstants<>+1664(SB), K7
 	KXORW  K7, K2, K1
 	KORW   K1, K3, K1
@@ -11901,10 +11846,10 @@ loop3:
 	JNE      arm5
 
 join4:
-	VMOVUPS Z7, (R12)(R9*4)
+	VMOVUPS Z8, (R12)(R9*4)
 
 	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z6, K2
+	VCMPPS $0x01, shoalConstants<>+5504(SB), Z6, K2
 	KMOVW  shoalConstants<>+1664(SB), K7
 	KXORW  K7, K2, K1
 	KORW   K1, K4, K1
@@ -11914,10 +11859,10 @@ join4:
 	JNE      arm17
 
 join16:
-	VMOVUPS Z8, 64(R12)(R9*4)
+	VMOVUPS Z7, 64(R12)(R9*4)
 
 	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z4, K2
+	VCMPPS $0x01, shoalConstants<>+5504(SB), Z4, K2
 	KMOVW  shoalConstants<>+1664(SB), K7
 	KXORW  K7, K2, K1
 	KORW   K1, K5, K1
@@ -11930,7 +11875,7 @@ join28:
 	VMOVUPS Z5, 128(R12)(R9*4)
 
 	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z1, K2
+	VCMPPS $0x01, shoalConstants<>+5504(SB), Z1, K2
 	KMOVW  shoalConstants<>+1664(SB), K7
 	KXORW  K7, K2, K1
 	KORW   K1, K6, K1
@@ -11954,30 +11899,28 @@ rest2:
 	MOVQ DX, R11
 
 loop53:
-	VMOVUPS (DI)(R9*4), Z16
-	VMOVUPS (R8)(R9*4), Z17
+	VMOVUPS (DI)(R9*4), Z17
+	VMOVUPS (R8)(R9*4), Z12
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z16, Z18
+	VANDPS shoalConstants<>+192(SB), Z17, Z18
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Z18, Z1
+	VPSUBD shoalConstants<>+3392(SB), Z18, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3392(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z8
-	VSUBPS    shoalConstants<>+3264(SB), Z2, Z0
+	VSUBPS    shoalConstants<>+3136(SB), Z2, Z0
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4800(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4672(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4672(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z6
 	VDIVPD        Z3, Z1, Z7
 
@@ -11986,18 +11929,18 @@ loop53:
 	VMULPD Z7, Z7, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z0, Z2
-	VMULPD shoalConstants<>+4864(SB), Z1, Z3
-	VADDPD shoalConstants<>+4928(SB), Z2, Z2
-	VADDPD shoalConstants<>+4928(SB), Z3, Z3
+	VMULPD shoalConstants<>+4736(SB), Z0, Z2
+	VMULPD shoalConstants<>+4736(SB), Z1, Z3
+	VADDPD shoalConstants<>+4800(SB), Z2, Z2
+	VADDPD shoalConstants<>+4800(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4992(SB), Z2, Z4
-	VADDPD shoalConstants<>+4992(SB), Z3, Z5
-	VMULPD shoalConstants<>+5056(SB), Z0, Z2
-	VMULPD shoalConstants<>+5056(SB), Z1, Z3
-	VADDPD shoalConstants<>+5120(SB), Z2, Z2
-	VADDPD shoalConstants<>+5120(SB), Z3, Z3
+	VADDPD shoalConstants<>+4864(SB), Z2, Z4
+	VADDPD shoalConstants<>+4864(SB), Z3, Z5
+	VMULPD shoalConstants<>+4928(SB), Z0, Z2
+	VMULPD shoalConstants<>+4928(SB), Z1, Z3
+	VADDPD shoalConstants<>+4992(SB), Z2, Z2
+	VADDPD shoalConstants<>+4992(SB), Z3, Z3
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -12007,29 +11950,25 @@ loop53:
 	VMULPD Z0, Z4, Z0
 	VMULPD Z1, Z5, Z1
 	VADDPD Z0, Z2, Z4
-	VADDPD Z1, Z3, Z5
+	VADDPD Z1, Z3, Z1
 
 	// pow.go:66: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z8, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z2
-	VCVTPS2PD     Y1, Z3
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VCVTPS2PD     Y8, Z2
+	VCVTPS2PD     Y0, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z4, Z6, Z0
-	VMULPD Z5, Z7, Z1
+	VMULPD Z1, Z7, Z1
 	VADDPD Z0, Z2, Z2
-	VADDPD Z1, Z3, Z3
+	VADDPD Z1, Z3, Z1
 
 	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z17, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VCVTPS2PD     Y12, Z16
 	VCVTPS2PD     Y0, Z13
-	VCVTPS2PD     Y1, Z12
-	VMULPD        Z13, Z2, Z0
-	VMULPD        Z12, Z3, Z1
+	VMULPD        Z16, Z2, Z0
+	VMULPD        Z13, Z1, Z1
 
 	// pow.go:71: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z0, Z10
@@ -12044,26 +11983,26 @@ loop53:
 	VMULPD Z3, Z3, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z3, Z1
-	VADDPD shoalConstants<>+5248(SB), Z0, Z4
-	VADDPD shoalConstants<>+5248(SB), Z1, Z5
-	VMULPD shoalConstants<>+5312(SB), Z8, Z0
-	VMULPD shoalConstants<>+5312(SB), Z9, Z1
+	VMULPD shoalConstants<>+5056(SB), Z2, Z0
+	VMULPD shoalConstants<>+5056(SB), Z3, Z1
+	VADDPD shoalConstants<>+5120(SB), Z0, Z4
+	VADDPD shoalConstants<>+5120(SB), Z1, Z5
+	VMULPD shoalConstants<>+5184(SB), Z8, Z0
+	VMULPD shoalConstants<>+5184(SB), Z9, Z1
 	VADDPD Z0, Z4, Z6
 	VADDPD Z1, Z5, Z7
-	VMULPD shoalConstants<>+5376(SB), Z2, Z0
-	VMULPD shoalConstants<>+5376(SB), Z3, Z1
-	VADDPD shoalConstants<>+5440(SB), Z0, Z4
-	VADDPD shoalConstants<>+5440(SB), Z1, Z5
+	VMULPD shoalConstants<>+5248(SB), Z2, Z0
+	VMULPD shoalConstants<>+5248(SB), Z3, Z1
+	VADDPD shoalConstants<>+5312(SB), Z0, Z4
+	VADDPD shoalConstants<>+5312(SB), Z1, Z5
 	VMULPD Z6, Z8, Z0
 	VMULPD Z7, Z9, Z1
 	VADDPD Z0, Z4, Z4
 	VADDPD Z1, Z5, Z5
-	VMULPD shoalConstants<>+5504(SB), Z2, Z0
-	VMULPD shoalConstants<>+5504(SB), Z3, Z1
-	VADDPD shoalConstants<>+5568(SB), Z0, Z2
-	VADDPD shoalConstants<>+5568(SB), Z1, Z3
+	VMULPD shoalConstants<>+5376(SB), Z2, Z0
+	VMULPD shoalConstants<>+5376(SB), Z3, Z1
+	VADDPD shoalConstants<>+5440(SB), Z0, Z2
+	VADDPD shoalConstants<>+5440(SB), Z1, Z3
 	VMULPD Z4, Z8, Z0
 	VMULPD Z5, Z9, Z1
 	VADDPD Z0, Z2, Z4
@@ -12072,31 +12011,27 @@ loop53:
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VCVTPD2PS    Z10, Y1
 	VCVTPD2PS    Z11, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VINSERTF64X4 $0x01, Y0, Z1, Z5
 
 	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
 	VADDPS       shoalConstants<>+448(SB), Z5, Z2
 	VCVTPD2PS    Z4, Y1
 	VCVTPD2PS    Z3, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z1
+	VINSERTF64X4 $0x01, Y0, Z1, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z2, Z0
 	VPADDD Z0, Z1, Z1
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD shoalConstants<>+832(SB), Z16, Z0
-	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K2
+	VPADDD shoalConstants<>+832(SB), Z17, Z0
+	VPCMPD $0x01, shoalConstants<>+3712(SB), Z0, K2
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z5, Z0
 
 	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z0, K3
+	VCMPPS $0x01, shoalConstants<>+5504(SB), Z0, K3
 	KMOVW  shoalConstants<>+1664(SB), K7
 	KXORW  K7, K3, K1
 	KORW   K1, K2, K1
@@ -12118,10 +12053,10 @@ rest52:
 
 arm7:
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
-	VMOVUPS 1664(SI), Z14
+	VMOVUPS 1792(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+832(SB), Z14, K7
 	KMOVW   K7, (SI)
-	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Z2, K3
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Z2, K3
 	KORW    K3, K2, K2
 	KMOVW   shoalConstants<>+1664(SB), K7
 	KXORW   K7, K2, K2
@@ -12131,218 +12066,234 @@ arm7:
 
 arm9:
 	// float.go:50: if x < minNormal {
-	VMOVUPS   1664(SI), Z14
+	VMOVUPS   1792(SI), Z14
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z14, K2
-	VMOVUPS   1664(SI), Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
+	VMOVUPS   1792(SI), Z0
+	VMULPS    shoalConstants<>+2240(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+4032(SB), Z14, K2, Z12
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z11
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Z0, Z2
+	VPSUBD shoalConstants<>+3392(SB), Z0, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z2, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z11
+	VPADDD    shoalConstants<>+3392(SB), Z0, Z9
 	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3264(SB), Z11, Z2
+	VCVTDQ2PS Z0, Z2
+	VSUBPS    shoalConstants<>+3136(SB), Z9, Z0
 
 	// float.go:54: return n - raised, f
-	VSUBPS Z12, Z0, Z20
+	VSUBPS Z11, Z2, Z20
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y2, Z2
-	VADDPD        shoalConstants<>+4800(SB), Z0, Z11
-	VADDPD        shoalConstants<>+4800(SB), Z2, Z12
-	VDIVPD        Z11, Z0, Z18
-	VDIVPD        Z12, Z2, Z19
+	VADDPD        shoalConstants<>+4672(SB), Z0, Z9
+	VADDPD        shoalConstants<>+4672(SB), Z2, Z11
+	VDIVPD        Z9, Z0, Z18
+	VDIVPD        Z11, Z2, Z19
 
 	// pow.go:63: z := float64(s * s)
 	VMULPD Z18, Z18, Z0
 	VMULPD Z19, Z19, Z2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z0, Z11
-	VMULPD shoalConstants<>+4864(SB), Z2, Z12
-	VADDPD shoalConstants<>+4928(SB), Z11, Z11
-	VADDPD shoalConstants<>+4928(SB), Z12, Z12
-	VMULPD Z11, Z0, Z11
-	VMULPD Z12, Z2, Z12
-	VADDPD shoalConstants<>+4992(SB), Z11, Z16
-	VADDPD shoalConstants<>+4992(SB), Z12, Z17
-	VMULPD shoalConstants<>+5056(SB), Z0, Z11
-	VMULPD shoalConstants<>+5056(SB), Z2, Z12
-	VADDPD shoalConstants<>+5120(SB), Z11, Z11
-	VADDPD shoalConstants<>+5120(SB), Z12, Z12
+	VMULPD shoalConstants<>+4736(SB), Z0, Z9
+	VMULPD shoalConstants<>+4736(SB), Z2, Z11
+	VADDPD shoalConstants<>+4800(SB), Z9, Z9
+	VADDPD shoalConstants<>+4800(SB), Z11, Z11
+	VMULPD Z9, Z0, Z9
+	VMULPD Z11, Z2, Z11
+	VADDPD shoalConstants<>+4864(SB), Z9, Z13
+	VADDPD shoalConstants<>+4864(SB), Z11, Z16
+	VMULPD shoalConstants<>+4928(SB), Z0, Z9
+	VMULPD shoalConstants<>+4928(SB), Z2, Z11
+	VADDPD shoalConstants<>+4992(SB), Z9, Z9
+	VADDPD shoalConstants<>+4992(SB), Z11, Z11
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
 	VMULPD Z2, Z2, Z2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z0, Z16, Z0
-	VMULPD Z2, Z17, Z2
-	VADDPD Z0, Z11, Z16
-	VADDPD Z2, Z12, Z17
+	VMULPD Z0, Z13, Z0
+	VMULPD Z2, Z16, Z2
+	VADDPD Z0, Z9, Z13
+	VADDPD Z2, Z11, Z2
 
 	// pow.go:66: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z20, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
+	VEXTRACTF64X4 $0x01, Z20, Y0
+	VCVTPS2PD     Y20, Z9
 	VCVTPS2PD     Y0, Z11
-	VCVTPS2PD     Y2, Z12
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z16, Z18, Z0
-	VMULPD Z17, Z19, Z2
-	VADDPD Z0, Z11, Z0
-	VADDPD Z2, Z12, Z2
+	VMULPD Z13, Z18, Z0
+	VMULPD Z2, Z19, Z2
+	VADDPD Z0, Z9, Z0
+	VADDPD Z2, Z11, Z2
 
 	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
-	VMULPD    896(SI), Z0, Z0
-	VMULPD    832(SI), Z2, Z11
-	VXORPS    shoalConstants<>+5824(SB), Z0, Z2
-	VXORPS    shoalConstants<>+5824(SB), Z11, Z11
-	VSHUFPS   $0x88, Z11, Z2, Z17
-	VSHUFPS   $0xdd, Z11, Z2, Z16
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VPMOVM2Q  K2, Z12
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z11, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z12, Z0
-	VPMOVD2M  Z0, K7
+	VMULPD    1024(SI), Z0, Z0
+	VMULPD    960(SI), Z2, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z11
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z13
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z11, K7
 	KMOVW     K7, (SI)
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z11, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5952(SB), Z16, Z0
-	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z13, K2
 	KMOVW     (SI), K7
-	KANDNW    K2, K7, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z17, K2, Z2
-	KMOVW     (SI), K7
-	VBLENDMPS Z16, Z0, K7, Z0
-	VUNPCKLPS Z0, Z2, Z11
-	VUNPCKHPS Z0, Z2, Z0
-	VXORPS    shoalConstants<>+5824(SB), Z11, Z2
-	VXORPS    shoalConstants<>+5824(SB), Z0, Z11
-	VSHUFPS   $0x88, Z11, Z2, Z17
-	VSHUFPS   $0xdd, Z11, Z2, Z16
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VPMOVM2Q  K2, Z12
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z11, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z12, Z0
-	VPMOVD2M  Z0, K7
+	KUNPCKBW  K7, K2, K7
+	KMOVW     K7, 128(SI)
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z11, Z14, K7
 	KMOVW     K7, (SI)
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z11, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5952(SB), Z16, Z0
-	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z13, Z14, K2
 	KMOVW     (SI), K7
-	KANDNW    K2, K7, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z17, K2, Z2
+	KUNPCKBW  K7, K2, K7
+	KMOVW     K7, (SI)
+	VMOVUPS   Z11, Z2
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z13, Z14, Z2
+	VMOVUPS   Z11, Z0
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z13, Z14, Z0
+	VORPS     shoalConstants<>+5824(SB), Z0, Z0
+	VMOVUPS   Z2, Z9
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z9
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	KMOVW     (SI), K2
 	KMOVW     (SI), K7
-	VBLENDMPS Z16, Z0, K7, Z0
+	KSHIFTRW  $0x08, K7, K7
+	KMOVW     K7, (SI)
+	VBLENDMPD shoalConstants<>+5760(SB), Z9, K2, Z0
+	KMOVW     (SI), K7
+	VBLENDMPD shoalConstants<>+5760(SB), Z2, K7, Z2
+	KMOVW     128(SI), K2
+	KMOVW     128(SI), K7
+	KSHIFTRW  $0x08, K7, K7
+	KMOVW     K7, (SI)
+	VBLENDMPD Z11, Z0, K2, Z0
+	KMOVW     (SI), K7
+	VBLENDMPD Z13, Z2, K7, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z11
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z13
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z11, K7
+	KMOVW     K7, (SI)
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z13, K2
+	KMOVW     (SI), K7
+	KUNPCKBW  K7, K2, K7
+	KMOVW     K7, 128(SI)
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z11, Z14, K7
+	KMOVW     K7, (SI)
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z13, Z14, K2
+	KMOVW     (SI), K7
+	KUNPCKBW  K7, K2, K7
+	KMOVW     K7, (SI)
+	VMOVUPS   Z11, Z2
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z13, Z14, Z2
+	VMOVUPS   Z11, Z0
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z13, Z14, Z0
+	VORPS     shoalConstants<>+5824(SB), Z0, Z0
+	VMOVUPS   Z2, Z9
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z9
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	KMOVW     (SI), K2
+	KMOVW     (SI), K7
+	KSHIFTRW  $0x08, K7, K7
+	KMOVW     K7, (SI)
+	VBLENDMPD shoalConstants<>+5760(SB), Z9, K2, Z0
+	KMOVW     (SI), K7
+	VBLENDMPD shoalConstants<>+5760(SB), Z2, K7, Z2
+	KMOVW     128(SI), K2
+	KMOVW     128(SI), K7
+	KSHIFTRW  $0x08, K7, K7
+	KMOVW     K7, (SI)
+	VBLENDMPD Z11, Z0, K2, Z0
+	KMOVW     (SI), K7
+	VBLENDMPD Z13, Z2, K7, Z2
 
 	// pow.go:71: whole := math.RoundToEven(t)
-	VUNPCKLPS   Z0, Z2, Z11
-	VUNPCKHPS   Z0, Z2, Z0
-	VRNDSCALEPD $0x08, Z11, Z23
-	VRNDSCALEPD $0x08, Z0, Z24
+	VRNDSCALEPD $0x08, Z0, Z23
+	VRNDSCALEPD $0x08, Z2, Z24
 
 	// pow.go:72: r := t - whole
-	VSUBPD Z23, Z11, Z11
-	VSUBPD Z24, Z0, Z12
+	VSUBPD Z23, Z0, Z9
+	VSUBPD Z24, Z2, Z11
 
 	// pow.go:74: z := float64(r * r)
-	VMULPD Z11, Z11, Z20
-	VMULPD Z12, Z12, Z21
+	VMULPD Z9, Z9, Z20
+	VMULPD Z11, Z11, Z21
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Z11, Z0
-	VMULPD shoalConstants<>+5184(SB), Z12, Z2
-	VADDPD shoalConstants<>+5248(SB), Z0, Z16
-	VADDPD shoalConstants<>+5248(SB), Z2, Z17
-	VMULPD shoalConstants<>+5312(SB), Z20, Z0
-	VMULPD shoalConstants<>+5312(SB), Z21, Z2
-	VADDPD Z0, Z16, Z18
-	VADDPD Z2, Z17, Z19
-	VMULPD shoalConstants<>+5376(SB), Z11, Z0
-	VMULPD shoalConstants<>+5376(SB), Z12, Z2
-	VADDPD shoalConstants<>+5440(SB), Z0, Z16
-	VADDPD shoalConstants<>+5440(SB), Z2, Z17
+	VMULPD shoalConstants<>+5056(SB), Z9, Z0
+	VMULPD shoalConstants<>+5056(SB), Z11, Z2
+	VADDPD shoalConstants<>+5120(SB), Z0, Z13
+	VADDPD shoalConstants<>+5120(SB), Z2, Z16
+	VMULPD shoalConstants<>+5184(SB), Z20, Z0
+	VMULPD shoalConstants<>+5184(SB), Z21, Z2
+	VADDPD Z0, Z13, Z18
+	VADDPD Z2, Z16, Z19
+	VMULPD shoalConstants<>+5248(SB), Z9, Z0
+	VMULPD shoalConstants<>+5248(SB), Z11, Z2
+	VADDPD shoalConstants<>+5312(SB), Z0, Z13
+	VADDPD shoalConstants<>+5312(SB), Z2, Z16
 	VMULPD Z18, Z20, Z0
 	VMULPD Z19, Z21, Z2
-	VADDPD Z0, Z16, Z16
-	VADDPD Z2, Z17, Z17
-	VMULPD shoalConstants<>+5504(SB), Z11, Z0
-	VMULPD shoalConstants<>+5504(SB), Z12, Z2
-	VADDPD shoalConstants<>+5568(SB), Z0, Z11
-	VADDPD shoalConstants<>+5568(SB), Z2, Z12
-	VMULPD Z16, Z20, Z0
-	VMULPD Z17, Z21, Z2
-	VADDPD Z0, Z11, Z17
-	VADDPD Z2, Z12, Z12
+	VADDPD Z0, Z13, Z13
+	VADDPD Z2, Z16, Z16
+	VMULPD shoalConstants<>+5376(SB), Z9, Z0
+	VMULPD shoalConstants<>+5376(SB), Z11, Z2
+	VADDPD shoalConstants<>+5440(SB), Z0, Z9
+	VADDPD shoalConstants<>+5440(SB), Z2, Z11
+	VMULPD Z13, Z20, Z0
+	VMULPD Z16, Z21, Z2
+	VADDPD Z0, Z9, Z13
+	VADDPD Z2, Z11, Z16
 
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VCVTPD2PS    Z23, Y2
 	VCVTPD2PS    Z24, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+6016(SB), Z0, Z2
+	VADDPS shoalConstants<>+5888(SB), Z0, Z2
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z2, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z11
+	VPSLLD $0x17, Z0, Z9
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Z0, Z2, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z16
+	VPSLLD $0x17, Z0, Z11
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z11, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z9, Y2
+	VCVTPS2PD     Y9, Z0
 	VCVTPS2PD     Y2, Z2
-	VMULPD        Z0, Z17, Z11
-	VMULPD        Z2, Z12, Z12
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z16, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
+	VMULPD        Z0, Z13, Z9
+	VMULPD        Z2, Z16, Z13
+	VEXTRACTF64X4 $0x01, Z11, Y2
+	VCVTPS2PD     Y11, Z0
 	VCVTPS2PD     Y2, Z2
-	VMULPD        Z0, Z11, Z0
-	VMULPD        Z2, Z12, Z2
-	VCVTPD2PS     Z0, Y11
+	VMULPD        Z0, Z9, Z0
+	VMULPD        Z2, Z13, Z2
+	VCVTPD2PS     Z0, Y9
 	VCVTPD2PS     Z2, Y0
-	VINSERTF64X4  $0x01, Y0, Z11, Z0
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
-	VPERMPD       Z0, Z14, Z0
+	VINSERTF64X4  $0x01, Y0, Z9, Z0
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VBLENDMPS Z0, Z22, K3, Z22
@@ -12364,13 +12315,13 @@ arm13:
 	KMOVW   320(SI), K0
 	KXORW   K7, K0, K7
 	KMOVW   K7, 128(SI)
-	VMOVUPS 1664(SI), Z14
+	VMOVUPS 1792(SI), Z14
 	KMOVW   64(SI), K7
-	VCMPPS  $0x01, shoalConstants<>+3456(SB), Z14, K7, K7
+	VCMPPS  $0x01, shoalConstants<>+3328(SB), Z14, K7, K7
 	KMOVW   K7, 64(SI)
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 768(SI), Z14
+	VMOVUPS 896(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
 
 	// pow.go:42: switch {
@@ -12382,21 +12333,21 @@ arm13:
 	KXORW     K7, K3, K7
 	KMOVW     K7, 64(SI)
 	KMOVW     320(SI), K7
-	VBLENDMPS shoalConstants<>+3456(SB), Z22, K7, Z0
+	VBLENDMPS shoalConstants<>+3328(SB), Z22, K7, Z0
 	KMOVW     320(SI), K7
 	KANDNW    K3, K7, K3
 	KMOVW     320(SI), K7
 	KORW      K3, K7, K3
 	KMOVW     256(SI), K7
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z11
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z9
 	JMP       join12
 
 arm11:
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1664(SI), Z14
+	VMOVUPS 1792(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 576(SI)
-	VMOVUPS 1536(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 512(SI)
 
@@ -12407,10 +12358,10 @@ arm11:
 	KMOVW K7, 128(SI)
 
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1664(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Z14, K7
+	VMOVUPS 1792(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Z14, K7
 	KMOVW   K7, 384(SI)
-	VMOVUPS 1536(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 320(SI)
 
@@ -12429,7 +12380,7 @@ arm11:
 	KANDNW   K2, K7, K3
 	KORTESTW K3, K3
 	JNE      arm13
-	VXORPS   X11, X11, X11
+	VXORPS   X9, X9, X9
 	KMOVW    shoalConstants<>+128(SB), K3
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, 128(SI)
@@ -12445,8 +12396,8 @@ join12:
 
 arm15:
 	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1536(SI), Z14
-	VMULPS  shoalConstants<>+2304(SB), Z14, Z2
+	VMOVUPS 768(SI), Z14
+	VMULPS  shoalConstants<>+2176(SB), Z14, Z2
 	KMOVW   shoalConstants<>+1664(SB), K7
 	KMOVW   448(SI), K0
 	KXORW   K7, K0, K3
@@ -12459,24 +12410,24 @@ arm15:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 768(SI), Z14
+	VMOVUPS 896(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z11, Z0, Z0
+	VXORPS Z9, Z0, Z0
 	JMP    join14
 
 arm5:
 	// pow.go:16: if n < -powLimit {
-	VCMPPS    $0x01, shoalConstants<>+5696(SB), Z11, K3
-	VBLENDMPS shoalConstants<>+128(SB), Z7, K3, Z0
+	VCMPPS    $0x01, shoalConstants<>+5568(SB), Z11, K3
+	VBLENDMPS shoalConstants<>+128(SB), Z8, K3, Z0
 
 	// pow.go:19: if n > powLimit {
-	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Z11, K3
-	VBLENDMPS shoalConstants<>+3456(SB), Z0, K3, Z22
+	VCMPPS    $0x0e, shoalConstants<>+5632(SB), Z11, K3
+	VBLENDMPS shoalConstants<>+3328(SB), Z0, K3, Z22
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
-	VMOVUPS  1664(SI), Z14
+	VMOVUPS  1792(SI), Z14
 	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z14, K7
 	KMOVW    K7, 64(SI)
 	KMOVW    64(SI), K7
@@ -12494,32 +12445,32 @@ join6:
 
 join8:
 	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1536(SI), Z0
+	VRNDSCALEPS $0x09, 768(SI), Z0
 
 	// pow.go:41: whole := Floor(y) == y
-	VMOVUPS 1536(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K7
 	KMOVW   K7, 448(SI)
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1536(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
+	VMOVUPS 896(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Z14, K2
 
 	// pow.go:42: switch {
 	KORW K2, K3, K3
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1664(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
+	VMOVUPS 1792(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Z14, K2
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1536(SI), Z14
+	VMOVUPS 768(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:42: switch {
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z0, K2, K2
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z0, K2, K2
 	KORW     K2, K3, K7
 	KMOVW    K7, (SI)
 	KMOVW    (SI), K7
@@ -12527,7 +12478,7 @@ join8:
 	KORTESTW K2, K2
 	JNE      arm11
 	KMOVW    shoalConstants<>+128(SB), K3
-	VXORPS   X11, X11, X11
+	VXORPS   X9, X9, X9
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, 192(SI)
 	KMOVW    shoalConstants<>+128(SB), K7
@@ -12544,25 +12495,25 @@ join10:
 	VXORPS   X0, X0, X0
 
 join14:
-	VBLENDMPS Z11, Z0, K2, Z0
+	VBLENDMPS Z9, Z0, K2, Z0
 	KMOVW     128(SI), K7
 	KMOVW     192(SI), K0
 	KANDW     K7, K0, K2
 	KMOVW     64(SI), K7
 	KANDW     K2, K7, K2
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K2, Z0
 	KMOVW     (SI), K7
-	VBLENDMPS shoalConstants<>+3264(SB), Z0, K7, Z0
+	VBLENDMPS shoalConstants<>+3136(SB), Z0, K7, Z0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z7, K1, Z7
+	VBLENDMPS Z0, Z8, K1, Z8
 	JMP       join4
 
 arm19:
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
-	VMOVUPS 1792(SI), Z14
+	VMOVUPS 1856(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+832(SB), Z14, K4
-	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Z6, K3
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Z6, K3
 	KORW    K3, K2, K2
 	KMOVW   shoalConstants<>+1664(SB), K7
 	KXORW   K7, K2, K2
@@ -12571,54 +12522,52 @@ arm19:
 
 arm21:
 	// float.go:50: if x < minNormal {
-	VMOVUPS   1792(SI), Z14
+	VMOVUPS   1856(SI), Z14
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z14, K2
-	VMOVUPS   1792(SI), Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
+	VMOVUPS   1856(SI), Z0
+	VMULPS    shoalConstants<>+2240(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+4032(SB), Z14, K2, Z7
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z8
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Z0, Z2
+	VPSUBD shoalConstants<>+3392(SB), Z0, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z2, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z6
+	VPADDD    shoalConstants<>+3392(SB), Z0, Z6
 	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3264(SB), Z6, Z2
+	VCVTDQ2PS Z0, Z2
+	VSUBPS    shoalConstants<>+3136(SB), Z6, Z0
 
 	// float.go:54: return n - raised, f
-	VSUBPS Z7, Z0, Z17
+	VSUBPS Z8, Z2, Z16
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y2, Z2
-	VADDPD        shoalConstants<>+4800(SB), Z0, Z6
-	VADDPD        shoalConstants<>+4800(SB), Z2, Z7
+	VADDPD        shoalConstants<>+4672(SB), Z0, Z6
+	VADDPD        shoalConstants<>+4672(SB), Z2, Z8
 	VDIVPD        Z6, Z0, Z12
-	VDIVPD        Z7, Z2, Z16
+	VDIVPD        Z8, Z2, Z13
 
 	// pow.go:63: z := float64(s * s)
 	VMULPD Z12, Z12, Z0
-	VMULPD Z16, Z16, Z2
+	VMULPD Z13, Z13, Z2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z0, Z6
-	VMULPD shoalConstants<>+4864(SB), Z2, Z7
-	VADDPD shoalConstants<>+4928(SB), Z6, Z6
-	VADDPD shoalConstants<>+4928(SB), Z7, Z7
+	VMULPD shoalConstants<>+4736(SB), Z0, Z6
+	VMULPD shoalConstants<>+4736(SB), Z2, Z8
+	VADDPD shoalConstants<>+4800(SB), Z6, Z6
+	VADDPD shoalConstants<>+4800(SB), Z8, Z8
 	VMULPD Z6, Z0, Z6
-	VMULPD Z7, Z2, Z7
-	VADDPD shoalConstants<>+4992(SB), Z6, Z9
-	VADDPD shoalConstants<>+4992(SB), Z7, Z11
-	VMULPD shoalConstants<>+5056(SB), Z0, Z6
-	VMULPD shoalConstants<>+5056(SB), Z2, Z7
-	VADDPD shoalConstants<>+5120(SB), Z6, Z6
-	VADDPD shoalConstants<>+5120(SB), Z7, Z7
+	VMULPD Z8, Z2, Z8
+	VADDPD shoalConstants<>+4864(SB), Z6, Z9
+	VADDPD shoalConstants<>+4864(SB), Z8, Z11
+	VMULPD shoalConstants<>+4928(SB), Z0, Z6
+	VMULPD shoalConstants<>+4928(SB), Z2, Z8
+	VADDPD shoalConstants<>+4992(SB), Z6, Z6
+	VADDPD shoalConstants<>+4992(SB), Z8, Z8
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -12628,122 +12577,132 @@ arm21:
 	VMULPD Z0, Z9, Z0
 	VMULPD Z2, Z11, Z2
 	VADDPD Z0, Z6, Z9
-	VADDPD Z2, Z7, Z11
+	VADDPD Z2, Z8, Z2
 
 	// pow.go:66: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z17, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z6
-	VCVTPS2PD     Y2, Z7
+	VEXTRACTF64X4 $0x01, Z16, Y0
+	VCVTPS2PD     Y16, Z6
+	VCVTPS2PD     Y0, Z8
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z9, Z12, Z0
-	VMULPD Z11, Z16, Z2
+	VMULPD Z2, Z13, Z2
 	VADDPD Z0, Z6, Z0
-	VADDPD Z2, Z7, Z2
+	VADDPD Z2, Z8, Z2
 
 	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
-	VMULPD    1088(SI), Z0, Z0
-	VMULPD    1024(SI), Z2, Z6
-	VXORPS    shoalConstants<>+5824(SB), Z0, Z2
-	VXORPS    shoalConstants<>+5824(SB), Z6, Z6
-	VSHUFPS   $0x88, Z6, Z2, Z11
-	VSHUFPS   $0xdd, Z6, Z2, Z9
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VPMOVM2Q  K2, Z7
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z6, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z7, Z0
-	VPMOVD2M  Z0, K4
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z6, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5952(SB), Z9, Z0
-	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
-	KANDNW    K2, K4, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z11, K2, Z2
-	VBLENDMPS Z9, Z0, K4, Z0
-	VUNPCKLPS Z0, Z2, Z6
-	VUNPCKHPS Z0, Z2, Z0
-	VXORPS    shoalConstants<>+5824(SB), Z6, Z2
-	VXORPS    shoalConstants<>+5824(SB), Z0, Z6
-	VSHUFPS   $0x88, Z6, Z2, Z11
-	VSHUFPS   $0xdd, Z6, Z2, Z9
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VPMOVM2Q  K2, Z7
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z6, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z7, Z0
-	VPMOVD2M  Z0, K4
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z6, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5952(SB), Z9, Z0
-	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
-	KANDNW    K2, K4, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z11, K2, Z2
-	VBLENDMPS Z9, Z0, K4, Z0
+	VMULPD    1344(SI), Z0, Z0
+	VMULPD    1280(SI), Z2, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z8
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z9
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z8, K4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z9, K2
+	KUNPCKBW  K4, K2, K7
+	KMOVW     K7, 64(SI)
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z8, Z14, K4
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z9, Z14, K2
+	KUNPCKBW  K4, K2, K4
+	VMOVUPS   Z8, Z2
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z9, Z14, Z2
+	VMOVUPS   Z8, Z0
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z9, Z14, Z0
+	VORPS     shoalConstants<>+5824(SB), Z0, Z0
+	VMOVUPS   Z2, Z6
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z6
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	KMOVW     K4, K2
+	KSHIFTRW  $0x08, K4, K4
+	VBLENDMPD shoalConstants<>+5760(SB), Z6, K2, Z0
+	VBLENDMPD shoalConstants<>+5760(SB), Z2, K4, Z2
+	KMOVW     64(SI), K2
+	KMOVW     64(SI), K7
+	KSHIFTRW  $0x08, K7, K4
+	VBLENDMPD Z8, Z0, K2, Z0
+	VBLENDMPD Z9, Z2, K4, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z8
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z9
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z8, K4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z9, K2
+	KUNPCKBW  K4, K2, K7
+	KMOVW     K7, 64(SI)
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z8, Z14, K4
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z9, Z14, K2
+	KUNPCKBW  K4, K2, K4
+	VMOVUPS   Z8, Z2
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z9, Z14, Z2
+	VMOVUPS   Z8, Z0
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z9, Z14, Z0
+	VORPS     shoalConstants<>+5824(SB), Z0, Z0
+	VMOVUPS   Z2, Z6
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z6
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	KMOVW     K4, K2
+	KSHIFTRW  $0x08, K4, K4
+	VBLENDMPD shoalConstants<>+5760(SB), Z6, K2, Z0
+	VBLENDMPD shoalConstants<>+5760(SB), Z2, K4, Z2
+	KMOVW     64(SI), K2
+	KMOVW     64(SI), K7
+	KSHIFTRW  $0x08, K7, K4
+	VBLENDMPD Z8, Z0, K2, Z0
+	VBLENDMPD Z9, Z2, K4, Z2
 
 	// pow.go:71: whole := math.RoundToEven(t)
-	VUNPCKLPS   Z0, Z2, Z6
-	VUNPCKHPS   Z0, Z2, Z0
-	VRNDSCALEPD $0x08, Z6, Z20
-	VRNDSCALEPD $0x08, Z0, Z21
+	VRNDSCALEPD $0x08, Z0, Z20
+	VRNDSCALEPD $0x08, Z2, Z21
 
 	// pow.go:72: r := t - whole
-	VSUBPD Z20, Z6, Z6
-	VSUBPD Z21, Z0, Z7
+	VSUBPD Z20, Z0, Z6
+	VSUBPD Z21, Z2, Z8
 
 	// pow.go:74: z := float64(r * r)
-	VMULPD Z6, Z6, Z17
-	VMULPD Z7, Z7, Z18
+	VMULPD Z6, Z6, Z16
+	VMULPD Z8, Z8, Z18
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Z6, Z0
-	VMULPD shoalConstants<>+5184(SB), Z7, Z2
-	VADDPD shoalConstants<>+5248(SB), Z0, Z9
-	VADDPD shoalConstants<>+5248(SB), Z2, Z11
-	VMULPD shoalConstants<>+5312(SB), Z17, Z0
-	VMULPD shoalConstants<>+5312(SB), Z18, Z2
+	VMULPD shoalConstants<>+5056(SB), Z6, Z0
+	VMULPD shoalConstants<>+5056(SB), Z8, Z2
+	VADDPD shoalConstants<>+5120(SB), Z0, Z9
+	VADDPD shoalConstants<>+5120(SB), Z2, Z11
+	VMULPD shoalConstants<>+5184(SB), Z16, Z0
+	VMULPD shoalConstants<>+5184(SB), Z18, Z2
 	VADDPD Z0, Z9, Z12
-	VADDPD Z2, Z11, Z16
-	VMULPD shoalConstants<>+5376(SB), Z6, Z0
-	VMULPD shoalConstants<>+5376(SB), Z7, Z2
-	VADDPD shoalConstants<>+5440(SB), Z0, Z9
-	VADDPD shoalConstants<>+5440(SB), Z2, Z11
-	VMULPD Z12, Z17, Z0
-	VMULPD Z16, Z18, Z2
+	VADDPD Z2, Z11, Z13
+	VMULPD shoalConstants<>+5248(SB), Z6, Z0
+	VMULPD shoalConstants<>+5248(SB), Z8, Z2
+	VADDPD shoalConstants<>+5312(SB), Z0, Z9
+	VADDPD shoalConstants<>+5312(SB), Z2, Z11
+	VMULPD Z12, Z16, Z0
+	VMULPD Z13, Z18, Z2
 	VADDPD Z0, Z9, Z9
 	VADDPD Z2, Z11, Z11
-	VMULPD shoalConstants<>+5504(SB), Z6, Z0
-	VMULPD shoalConstants<>+5504(SB), Z7, Z2
-	VADDPD shoalConstants<>+5568(SB), Z0, Z6
-	VADDPD shoalConstants<>+5568(SB), Z2, Z7
-	VMULPD Z9, Z17, Z0
+	VMULPD shoalConstants<>+5376(SB), Z6, Z0
+	VMULPD shoalConstants<>+5376(SB), Z8, Z2
+	VADDPD shoalConstants<>+5440(SB), Z0, Z6
+	VADDPD shoalConstants<>+5440(SB), Z2, Z8
+	VMULPD Z9, Z16, Z0
 	VMULPD Z11, Z18, Z2
-	VADDPD Z0, Z6, Z11
-	VADDPD Z2, Z7, Z7
+	VADDPD Z0, Z6, Z9
+	VADDPD Z2, Z8, Z11
 
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VCVTPD2PS    Z20, Y2
 	VCVTPD2PS    Z21, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+6016(SB), Z0, Z2
+	VADDPS shoalConstants<>+5888(SB), Z0, Z2
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z2, Z0
@@ -12755,28 +12714,22 @@ arm21:
 	VPSUBD Z0, Z2, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z9
+	VPSLLD $0x17, Z0, Z8
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z6, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z6, Y2
+	VCVTPS2PD     Y6, Z0
 	VCVTPS2PD     Y2, Z2
-	VMULPD        Z0, Z11, Z6
-	VMULPD        Z2, Z7, Z7
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
+	VMULPD        Z0, Z9, Z6
+	VMULPD        Z2, Z11, Z9
+	VEXTRACTF64X4 $0x01, Z8, Y2
+	VCVTPS2PD     Y8, Z0
 	VCVTPS2PD     Y2, Z2
 	VMULPD        Z0, Z6, Z0
-	VMULPD        Z2, Z7, Z2
+	VMULPD        Z2, Z9, Z2
 	VCVTPD2PS     Z0, Y6
 	VCVTPD2PS     Z2, Y0
 	VINSERTF64X4  $0x01, Y0, Z6, Z0
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VBLENDMPS Z0, Z19, K3, Z19
@@ -12798,13 +12751,13 @@ arm25:
 	KMOVW   256(SI), K0
 	KXORW   K7, K0, K7
 	KMOVW   K7, 64(SI)
-	VMOVUPS 1792(SI), Z14
+	VMOVUPS 1856(SI), Z14
 	KMOVW   (SI), K7
-	VCMPPS  $0x01, shoalConstants<>+3456(SB), Z14, K7, K7
+	VCMPPS  $0x01, shoalConstants<>+3328(SB), Z14, K7, K7
 	KMOVW   K7, (SI)
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 960(SI), Z14
+	VMOVUPS 1152(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
 
 	// pow.go:42: switch {
@@ -12816,7 +12769,7 @@ arm25:
 	KXORW     K7, K3, K7
 	KMOVW     K7, (SI)
 	KMOVW     256(SI), K7
-	VBLENDMPS shoalConstants<>+3456(SB), Z19, K7, Z0
+	VBLENDMPS shoalConstants<>+3328(SB), Z19, K7, Z0
 	KMOVW     256(SI), K7
 	KANDNW    K3, K7, K3
 	KMOVW     256(SI), K7
@@ -12827,10 +12780,10 @@ arm25:
 
 arm23:
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1792(SI), Z14
+	VMOVUPS 1856(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 512(SI)
-	VMOVUPS 1600(SI), Z14
+	VMOVUPS 832(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 448(SI)
 
@@ -12841,10 +12794,10 @@ arm23:
 	KMOVW K7, 64(SI)
 
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 1792(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Z14, K7
+	VMOVUPS 1856(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Z14, K7
 	KMOVW   K7, 320(SI)
-	VMOVUPS 1600(SI), Z14
+	VMOVUPS 832(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 256(SI)
 
@@ -12879,8 +12832,8 @@ join24:
 
 arm27:
 	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1600(SI), Z14
-	VMULPS  shoalConstants<>+2304(SB), Z14, Z2
+	VMOVUPS 832(SI), Z14
+	VMULPS  shoalConstants<>+2176(SB), Z14, Z2
 	KMOVW   shoalConstants<>+1664(SB), K7
 	KMOVW   384(SI), K0
 	KXORW   K7, K0, K3
@@ -12893,7 +12846,7 @@ arm27:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 960(SI), Z14
+	VMOVUPS 1152(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
@@ -12902,15 +12855,15 @@ arm27:
 
 arm17:
 	// pow.go:16: if n < -powLimit {
-	VCMPPS    $0x01, shoalConstants<>+5696(SB), Z9, K3
-	VBLENDMPS shoalConstants<>+128(SB), Z8, K3, Z0
+	VCMPPS    $0x01, shoalConstants<>+5568(SB), Z12, K3
+	VBLENDMPS shoalConstants<>+128(SB), Z7, K3, Z0
 
 	// pow.go:19: if n > powLimit {
-	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Z9, K3
-	VBLENDMPS shoalConstants<>+3456(SB), Z0, K3, Z19
+	VCMPPS    $0x0e, shoalConstants<>+5632(SB), Z12, K3
+	VBLENDMPS shoalConstants<>+3328(SB), Z0, K3, Z19
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
-	VMOVUPS  1792(SI), Z14
+	VMOVUPS  1856(SI), Z14
 	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z14, K7
 	KMOVW    K7, (SI)
 	KMOVW    (SI), K7
@@ -12928,32 +12881,32 @@ join18:
 
 join20:
 	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1600(SI), Z0
+	VRNDSCALEPS $0x09, 832(SI), Z0
 
 	// pow.go:41: whole := Floor(y) == y
-	VMOVUPS 1600(SI), Z14
+	VMOVUPS 832(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K7
 	KMOVW   K7, 384(SI)
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1600(SI), Z14
+	VMOVUPS 832(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
+	VMOVUPS 1152(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Z14, K2
 
 	// pow.go:42: switch {
 	KORW K2, K3, K3
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1792(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
+	VMOVUPS 1856(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Z14, K2
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1600(SI), Z14
+	VMOVUPS 832(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:42: switch {
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z0, K2, K2
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
@@ -12982,18 +12935,18 @@ join26:
 	KANDW     K7, K0, K2
 	KMOVW     (SI), K7
 	KANDW     K2, K7, K2
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3264(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3136(SB), Z0, K4, Z0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z8, K1, Z8
+	VBLENDMPS Z0, Z7, K1, Z7
 	JMP       join16
 
 arm31:
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS 1920(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+832(SB), Z14, K4
-	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Z4, K3
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Z4, K3
 	KORW    K3, K2, K2
 	KMOVW   shoalConstants<>+1664(SB), K7
 	KXORW   K7, K2, K2
@@ -13005,31 +12958,29 @@ arm33:
 	VMOVUPS   1920(SI), Z14
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z14, K2
 	VMOVUPS   1920(SI), Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+2240(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+4032(SB), Z14, K2, Z6
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z6
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Z0, Z2
+	VPSUBD shoalConstants<>+3392(SB), Z0, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z2, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z4
+	VPADDD    shoalConstants<>+3392(SB), Z0, Z4
 	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3264(SB), Z4, Z2
+	VCVTDQ2PS Z0, Z2
+	VSUBPS    shoalConstants<>+3136(SB), Z4, Z0
 
 	// float.go:54: return n - raised, f
-	VSUBPS Z6, Z0, Z11
+	VSUBPS Z6, Z2, Z11
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y2, Z2
-	VADDPD        shoalConstants<>+4800(SB), Z0, Z4
-	VADDPD        shoalConstants<>+4800(SB), Z2, Z6
+	VADDPD        shoalConstants<>+4672(SB), Z0, Z4
+	VADDPD        shoalConstants<>+4672(SB), Z2, Z6
 	VDIVPD        Z4, Z0, Z9
 	VDIVPD        Z6, Z2, Z10
 
@@ -13038,18 +12989,18 @@ arm33:
 	VMULPD Z10, Z10, Z2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z0, Z4
-	VMULPD shoalConstants<>+4864(SB), Z2, Z6
-	VADDPD shoalConstants<>+4928(SB), Z4, Z4
-	VADDPD shoalConstants<>+4928(SB), Z6, Z6
+	VMULPD shoalConstants<>+4736(SB), Z0, Z4
+	VMULPD shoalConstants<>+4736(SB), Z2, Z6
+	VADDPD shoalConstants<>+4800(SB), Z4, Z4
+	VADDPD shoalConstants<>+4800(SB), Z6, Z6
 	VMULPD Z4, Z0, Z4
 	VMULPD Z6, Z2, Z6
-	VADDPD shoalConstants<>+4992(SB), Z4, Z7
-	VADDPD shoalConstants<>+4992(SB), Z6, Z8
-	VMULPD shoalConstants<>+5056(SB), Z0, Z4
-	VMULPD shoalConstants<>+5056(SB), Z2, Z6
-	VADDPD shoalConstants<>+5120(SB), Z4, Z4
-	VADDPD shoalConstants<>+5120(SB), Z6, Z6
+	VADDPD shoalConstants<>+4864(SB), Z4, Z7
+	VADDPD shoalConstants<>+4864(SB), Z6, Z8
+	VMULPD shoalConstants<>+4928(SB), Z0, Z4
+	VMULPD shoalConstants<>+4928(SB), Z2, Z6
+	VADDPD shoalConstants<>+4992(SB), Z4, Z4
+	VADDPD shoalConstants<>+4992(SB), Z6, Z6
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -13059,122 +13010,132 @@ arm33:
 	VMULPD Z0, Z7, Z0
 	VMULPD Z2, Z8, Z2
 	VADDPD Z0, Z4, Z7
-	VADDPD Z2, Z6, Z8
+	VADDPD Z2, Z6, Z2
 
 	// pow.go:66: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z11, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z4
-	VCVTPS2PD     Y2, Z6
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VCVTPS2PD     Y11, Z4
+	VCVTPS2PD     Y0, Z6
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z7, Z9, Z0
-	VMULPD Z8, Z10, Z2
+	VMULPD Z2, Z10, Z2
 	VADDPD Z0, Z4, Z0
 	VADDPD Z2, Z6, Z2
 
 	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
-	VMULPD    1344(SI), Z0, Z0
-	VMULPD    1216(SI), Z2, Z4
-	VXORPS    shoalConstants<>+5824(SB), Z0, Z2
-	VXORPS    shoalConstants<>+5824(SB), Z4, Z4
-	VSHUFPS   $0x88, Z4, Z2, Z8
-	VSHUFPS   $0xdd, Z4, Z2, Z7
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VPMOVM2Q  K2, Z6
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z4, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z6, Z0
-	VPMOVD2M  Z0, K4
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z4, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5952(SB), Z7, Z0
-	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
-	KANDNW    K2, K4, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z2
-	VBLENDMPS Z7, Z0, K4, Z0
-	VUNPCKLPS Z0, Z2, Z4
-	VUNPCKHPS Z0, Z2, Z0
-	VXORPS    shoalConstants<>+5824(SB), Z4, Z2
-	VXORPS    shoalConstants<>+5824(SB), Z0, Z4
-	VSHUFPS   $0x88, Z4, Z2, Z8
-	VSHUFPS   $0xdd, Z4, Z2, Z7
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VPMOVM2Q  K2, Z6
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z4, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z6, Z0
-	VPMOVD2M  Z0, K4
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z4, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5952(SB), Z7, Z0
-	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
-	KANDNW    K2, K4, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z2
-	VBLENDMPS Z7, Z0, K4, Z0
+	VMULPD    1600(SI), Z0, Z0
+	VMULPD    1536(SI), Z2, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z6
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z7
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z6, K4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z7, K2
+	KUNPCKBW  K4, K2, K7
+	KMOVW     K7, (SI)
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z6, Z14, K4
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z7, Z14, K2
+	KUNPCKBW  K4, K2, K4
+	VMOVUPS   Z6, Z2
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z7, Z14, Z2
+	VMOVUPS   Z6, Z0
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z7, Z14, Z0
+	VORPS     shoalConstants<>+5824(SB), Z0, Z0
+	VMOVUPS   Z2, Z4
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z4
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	KMOVW     K4, K2
+	KSHIFTRW  $0x08, K4, K4
+	VBLENDMPD shoalConstants<>+5760(SB), Z4, K2, Z0
+	VBLENDMPD shoalConstants<>+5760(SB), Z2, K4, Z2
+	KMOVW     (SI), K2
+	KMOVW     (SI), K7
+	KSHIFTRW  $0x08, K7, K4
+	VBLENDMPD Z6, Z0, K2, Z0
+	VBLENDMPD Z7, Z2, K4, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z6
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z7
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z6, K4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z7, K2
+	KUNPCKBW  K4, K2, K7
+	KMOVW     K7, (SI)
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z6, Z14, K4
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z7, Z14, K2
+	KUNPCKBW  K4, K2, K4
+	VMOVUPS   Z6, Z2
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z7, Z14, Z2
+	VMOVUPS   Z6, Z0
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z7, Z14, Z0
+	VORPS     shoalConstants<>+5824(SB), Z0, Z0
+	VMOVUPS   Z2, Z4
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z4
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	KMOVW     K4, K2
+	KSHIFTRW  $0x08, K4, K4
+	VBLENDMPD shoalConstants<>+5760(SB), Z4, K2, Z0
+	VBLENDMPD shoalConstants<>+5760(SB), Z2, K4, Z2
+	KMOVW     (SI), K2
+	KMOVW     (SI), K7
+	KSHIFTRW  $0x08, K7, K4
+	VBLENDMPD Z6, Z0, K2, Z0
+	VBLENDMPD Z7, Z2, K4, Z2
 
 	// pow.go:71: whole := math.RoundToEven(t)
-	VUNPCKLPS   Z0, Z2, Z4
-	VUNPCKHPS   Z0, Z2, Z0
-	VRNDSCALEPD $0x08, Z4, Z17
-	VRNDSCALEPD $0x08, Z0, Z18
+	VRNDSCALEPD $0x08, Z0, Z16
+	VRNDSCALEPD $0x08, Z2, Z18
 
 	// pow.go:72: r := t - whole
-	VSUBPD Z17, Z4, Z4
-	VSUBPD Z18, Z0, Z6
+	VSUBPD Z16, Z0, Z4
+	VSUBPD Z18, Z2, Z6
 
 	// pow.go:74: z := float64(r * r)
 	VMULPD Z4, Z4, Z11
 	VMULPD Z6, Z6, Z12
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Z4, Z0
-	VMULPD shoalConstants<>+5184(SB), Z6, Z2
-	VADDPD shoalConstants<>+5248(SB), Z0, Z7
-	VADDPD shoalConstants<>+5248(SB), Z2, Z8
-	VMULPD shoalConstants<>+5312(SB), Z11, Z0
-	VMULPD shoalConstants<>+5312(SB), Z12, Z2
+	VMULPD shoalConstants<>+5056(SB), Z4, Z0
+	VMULPD shoalConstants<>+5056(SB), Z6, Z2
+	VADDPD shoalConstants<>+5120(SB), Z0, Z7
+	VADDPD shoalConstants<>+5120(SB), Z2, Z8
+	VMULPD shoalConstants<>+5184(SB), Z11, Z0
+	VMULPD shoalConstants<>+5184(SB), Z12, Z2
 	VADDPD Z0, Z7, Z9
 	VADDPD Z2, Z8, Z10
-	VMULPD shoalConstants<>+5376(SB), Z4, Z0
-	VMULPD shoalConstants<>+5376(SB), Z6, Z2
-	VADDPD shoalConstants<>+5440(SB), Z0, Z7
-	VADDPD shoalConstants<>+5440(SB), Z2, Z8
+	VMULPD shoalConstants<>+5248(SB), Z4, Z0
+	VMULPD shoalConstants<>+5248(SB), Z6, Z2
+	VADDPD shoalConstants<>+5312(SB), Z0, Z7
+	VADDPD shoalConstants<>+5312(SB), Z2, Z8
 	VMULPD Z9, Z11, Z0
 	VMULPD Z10, Z12, Z2
 	VADDPD Z0, Z7, Z7
 	VADDPD Z2, Z8, Z8
-	VMULPD shoalConstants<>+5504(SB), Z4, Z0
-	VMULPD shoalConstants<>+5504(SB), Z6, Z2
-	VADDPD shoalConstants<>+5568(SB), Z0, Z4
-	VADDPD shoalConstants<>+5568(SB), Z2, Z6
+	VMULPD shoalConstants<>+5376(SB), Z4, Z0
+	VMULPD shoalConstants<>+5376(SB), Z6, Z2
+	VADDPD shoalConstants<>+5440(SB), Z0, Z4
+	VADDPD shoalConstants<>+5440(SB), Z2, Z6
 	VMULPD Z7, Z11, Z0
 	VMULPD Z8, Z12, Z2
-	VADDPD Z0, Z4, Z8
-	VADDPD Z2, Z6, Z6
+	VADDPD Z0, Z4, Z7
+	VADDPD Z2, Z6, Z8
 
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
-	VCVTPD2PS    Z17, Y2
+	VCVTPD2PS    Z16, Y2
 	VCVTPD2PS    Z18, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+6016(SB), Z0, Z2
+	VADDPS shoalConstants<>+5888(SB), Z0, Z2
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z2, Z0
@@ -13186,31 +13147,25 @@ arm33:
 	VPSUBD Z0, Z2, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z7
+	VPSLLD $0x17, Z0, Z6
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z4, Y2
+	VCVTPS2PD     Y4, Z0
 	VCVTPS2PD     Y2, Z2
-	VMULPD        Z0, Z8, Z4
-	VMULPD        Z2, Z6, Z6
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z7, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
+	VMULPD        Z0, Z7, Z4
+	VMULPD        Z2, Z8, Z7
+	VEXTRACTF64X4 $0x01, Z6, Y2
+	VCVTPS2PD     Y6, Z0
 	VCVTPS2PD     Y2, Z2
 	VMULPD        Z0, Z4, Z0
-	VMULPD        Z2, Z6, Z2
+	VMULPD        Z2, Z7, Z2
 	VCVTPD2PS     Z0, Y4
 	VCVTPD2PS     Z2, Y0
 	VINSERTF64X4  $0x01, Y0, Z4, Z0
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
-	VBLENDMPS Z0, Z16, K3, Z16
+	VBLENDMPS Z0, Z13, K3, Z13
 	JMP       join32
 
 arm37:
@@ -13230,10 +13185,10 @@ arm37:
 	KXORW   K7, K0, K7
 	KMOVW   K7, (SI)
 	VMOVUPS 1920(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+3456(SB), Z14, K5, K5
+	VCMPPS  $0x01, shoalConstants<>+3328(SB), Z14, K5, K5
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 1408(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
 
 	// pow.go:42: switch {
@@ -13243,7 +13198,7 @@ arm37:
 	KMOVW     shoalConstants<>+1664(SB), K7
 	KXORW     K7, K3, K5
 	KMOVW     192(SI), K7
-	VBLENDMPS shoalConstants<>+3456(SB), Z16, K7, Z0
+	VBLENDMPS shoalConstants<>+3328(SB), Z13, K7, Z0
 	KMOVW     192(SI), K7
 	KANDNW    K3, K7, K3
 	KMOVW     192(SI), K7
@@ -13257,7 +13212,7 @@ arm35:
 	VMOVUPS 1920(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 448(SI)
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 384(SI)
 
@@ -13269,9 +13224,9 @@ arm35:
 
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 1920(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Z14, K7
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Z14, K7
 	KMOVW   K7, 256(SI)
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 192(SI)
 
@@ -13305,8 +13260,8 @@ join36:
 
 arm39:
 	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1728(SI), Z14
-	VMULPS  shoalConstants<>+2304(SB), Z14, Z2
+	VMOVUPS 1088(SI), Z14
+	VMULPS  shoalConstants<>+2176(SB), Z14, Z2
 	KMOVW   shoalConstants<>+1664(SB), K7
 	KMOVW   320(SI), K0
 	KXORW   K7, K0, K3
@@ -13319,7 +13274,7 @@ arm39:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 1408(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
@@ -13328,12 +13283,12 @@ arm39:
 
 arm29:
 	// pow.go:16: if n < -powLimit {
-	VCMPPS    $0x01, shoalConstants<>+5696(SB), Z10, K3
+	VCMPPS    $0x01, shoalConstants<>+5568(SB), Z10, K3
 	VBLENDMPS shoalConstants<>+128(SB), Z5, K3, Z0
 
 	// pow.go:19: if n > powLimit {
-	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Z10, K3
-	VBLENDMPS shoalConstants<>+3456(SB), Z0, K3, Z16
+	VCMPPS    $0x0e, shoalConstants<>+5632(SB), Z10, K3
+	VBLENDMPS shoalConstants<>+3328(SB), Z0, K3, Z13
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS  1920(SI), Z14
@@ -13351,32 +13306,32 @@ join30:
 
 join32:
 	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1728(SI), Z0
+	VRNDSCALEPS $0x09, 1088(SI), Z0
 
 	// pow.go:41: whole := Floor(y) == y
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K7
 	KMOVW   K7, 320(SI)
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1152(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
+	VMOVUPS 1408(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Z14, K2
 
 	// pow.go:42: switch {
 	KORW K2, K3, K3
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 1920(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Z14, K2
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1728(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:42: switch {
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z0, K2, K2
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
@@ -13403,8 +13358,8 @@ join38:
 	KMOVW     64(SI), K0
 	KANDW     K7, K0, K2
 	KANDW     K2, K5, K2
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3264(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3136(SB), Z0, K4, Z0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z5, K1, Z5
@@ -13414,7 +13369,7 @@ arm43:
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS 1984(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+832(SB), Z14, K4
-	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Z1, K3
+	VCMPPS  $0x0e, shoalConstants<>+5632(SB), Z1, K3
 	KORW    K3, K2, K2
 	KMOVW   shoalConstants<>+1664(SB), K7
 	KXORW   K7, K2, K2
@@ -13426,31 +13381,29 @@ arm45:
 	VMOVUPS   1984(SI), Z14
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z14, K2
 	VMOVUPS   1984(SI), Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+2240(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+4032(SB), Z14, K2, Z4
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z4
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Z0, Z1
+	VPSUBD shoalConstants<>+3392(SB), Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3392(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3264(SB), Z2, Z1
+	VCVTDQ2PS Z0, Z1
+	VSUBPS    shoalConstants<>+3136(SB), Z2, Z0
 
 	// float.go:54: return n - raised, f
-	VSUBPS Z4, Z0, Z9
+	VSUBPS Z4, Z1, Z9
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z1, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4800(SB), Z1, Z4
+	VADDPD        shoalConstants<>+4672(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4672(SB), Z1, Z4
 	VDIVPD        Z2, Z0, Z7
 	VDIVPD        Z4, Z1, Z8
 
@@ -13459,18 +13412,18 @@ arm45:
 	VMULPD Z8, Z8, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z0, Z2
-	VMULPD shoalConstants<>+4864(SB), Z1, Z4
-	VADDPD shoalConstants<>+4928(SB), Z2, Z2
-	VADDPD shoalConstants<>+4928(SB), Z4, Z4
+	VMULPD shoalConstants<>+4736(SB), Z0, Z2
+	VMULPD shoalConstants<>+4736(SB), Z1, Z4
+	VADDPD shoalConstants<>+4800(SB), Z2, Z2
+	VADDPD shoalConstants<>+4800(SB), Z4, Z4
 	VMULPD Z2, Z0, Z2
 	VMULPD Z4, Z1, Z4
-	VADDPD shoalConstants<>+4992(SB), Z2, Z5
-	VADDPD shoalConstants<>+4992(SB), Z4, Z6
-	VMULPD shoalConstants<>+5056(SB), Z0, Z2
-	VMULPD shoalConstants<>+5056(SB), Z1, Z4
-	VADDPD shoalConstants<>+5120(SB), Z2, Z2
-	VADDPD shoalConstants<>+5120(SB), Z4, Z4
+	VADDPD shoalConstants<>+4864(SB), Z2, Z5
+	VADDPD shoalConstants<>+4864(SB), Z4, Z6
+	VMULPD shoalConstants<>+4928(SB), Z0, Z2
+	VMULPD shoalConstants<>+4928(SB), Z1, Z4
+	VADDPD shoalConstants<>+4992(SB), Z2, Z2
+	VADDPD shoalConstants<>+4992(SB), Z4, Z4
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -13480,122 +13433,128 @@ arm45:
 	VMULPD Z0, Z5, Z0
 	VMULPD Z1, Z6, Z1
 	VADDPD Z0, Z2, Z5
-	VADDPD Z1, Z4, Z6
+	VADDPD Z1, Z4, Z1
 
 	// pow.go:66: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z2
-	VCVTPS2PD     Y1, Z4
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VCVTPS2PD     Y9, Z2
+	VCVTPS2PD     Y0, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z5, Z7, Z0
-	VMULPD Z6, Z8, Z1
+	VMULPD Z1, Z8, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z4, Z1
 
 	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
-	VMULPD    1472(SI), Z0, Z0
-	VMULPD    1408(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5824(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5824(SB), Z2, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z6
-	VSHUFPS   $0xdd, Z2, Z1, Z5
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z1, K2
-	VPMOVM2Q  K2, Z4
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z4, Z0
-	VPMOVD2M  Z0, K4
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z1, Z14, K2
-	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5952(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
-	KANDNW    K2, K4, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
-	VBLENDMPS Z5, Z0, K4, Z0
-	VUNPCKLPS Z0, Z1, Z2
-	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5824(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5824(SB), Z0, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z6
-	VSHUFPS   $0xdd, Z2, Z1, Z5
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z1, K2
-	VPMOVM2Q  K2, Z4
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z4, Z0
-	VPMOVD2M  Z0, K4
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z1, Z14, K2
-	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5952(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
-	KANDNW    K2, K4, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
-	VBLENDMPS Z5, Z0, K4, Z0
+	VMULPD    1728(SI), Z0, Z0
+	VMULPD    1664(SI), Z1, Z1
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z4
+	VXORPS    shoalConstants<>+5696(SB), Z1, Z5
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z4, K4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z5, K2
+	KUNPCKBW  K4, K2, K6
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z4, Z14, K4
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z5, Z14, K2
+	KUNPCKBW  K4, K2, K4
+	VMOVUPS   Z4, Z1
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z5, Z14, Z1
+	VMOVUPS   Z4, Z0
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z5, Z14, Z0
+	VORPS     shoalConstants<>+5824(SB), Z0, Z0
+	VMOVUPS   Z1, Z2
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z1
+	KMOVW     K4, K2
+	KSHIFTRW  $0x08, K4, K4
+	VBLENDMPD shoalConstants<>+5760(SB), Z2, K2, Z0
+	VBLENDMPD shoalConstants<>+5760(SB), Z1, K4, Z1
+	KMOVW     K6, K2
+	KSHIFTRW  $0x08, K6, K4
+	VBLENDMPD Z4, Z0, K2, Z0
+	VBLENDMPD Z5, Z1, K4, Z1
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z4
+	VXORPS    shoalConstants<>+5696(SB), Z1, Z5
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z4, K4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z5, K2
+	KUNPCKBW  K4, K2, K6
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z4, Z14, K4
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z5, Z14, K2
+	KUNPCKBW  K4, K2, K4
+	VMOVUPS   Z4, Z1
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z5, Z14, Z1
+	VMOVUPS   Z4, Z0
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z5, Z14, Z0
+	VORPS     shoalConstants<>+5824(SB), Z0, Z0
+	VMOVUPS   Z1, Z2
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z1
+	KMOVW     K4, K2
+	KSHIFTRW  $0x08, K4, K4
+	VBLENDMPD shoalConstants<>+5760(SB), Z2, K2, Z0
+	VBLENDMPD shoalConstants<>+5760(SB), Z1, K4, Z1
+	KMOVW     K6, K2
+	KSHIFTRW  $0x08, K6, K4
+	VBLENDMPD Z4, Z0, K2, Z0
+	VBLENDMPD Z5, Z1, K4, Z1
 
 	// pow.go:71: whole := math.RoundToEven(t)
-	VUNPCKLPS   Z0, Z1, Z2
-	VUNPCKHPS   Z0, Z1, Z0
-	VRNDSCALEPD $0x08, Z2, Z12
-	VRNDSCALEPD $0x08, Z0, Z13
+	VRNDSCALEPD $0x08, Z0, Z12
+	VRNDSCALEPD $0x08, Z1, Z13
 
 	// pow.go:72: r := t - whole
-	VSUBPD Z12, Z2, Z2
-	VSUBPD Z13, Z0, Z4
+	VSUBPD Z12, Z0, Z2
+	VSUBPD Z13, Z1, Z4
 
 	// pow.go:74: z := float64(r * r)
 	VMULPD Z2, Z2, Z9
 	VMULPD Z4, Z4, Z10
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z4, Z1
-	VADDPD shoalConstants<>+5248(SB), Z0, Z5
-	VADDPD shoalConstants<>+5248(SB), Z1, Z6
-	VMULPD shoalConstants<>+5312(SB), Z9, Z0
-	VMULPD shoalConstants<>+5312(SB), Z10, Z1
+	VMULPD shoalConstants<>+5056(SB), Z2, Z0
+	VMULPD shoalConstants<>+5056(SB), Z4, Z1
+	VADDPD shoalConstants<>+5120(SB), Z0, Z5
+	VADDPD shoalConstants<>+5120(SB), Z1, Z6
+	VMULPD shoalConstants<>+5184(SB), Z9, Z0
+	VMULPD shoalConstants<>+5184(SB), Z10, Z1
 	VADDPD Z0, Z5, Z7
 	VADDPD Z1, Z6, Z8
-	VMULPD shoalConstants<>+5376(SB), Z2, Z0
-	VMULPD shoalConstants<>+5376(SB), Z4, Z1
-	VADDPD shoalConstants<>+5440(SB), Z0, Z5
-	VADDPD shoalConstants<>+5440(SB), Z1, Z6
+	VMULPD shoalConstants<>+5248(SB), Z2, Z0
+	VMULPD shoalConstants<>+5248(SB), Z4, Z1
+	VADDPD shoalConstants<>+5312(SB), Z0, Z5
+	VADDPD shoalConstants<>+5312(SB), Z1, Z6
 	VMULPD Z7, Z9, Z0
 	VMULPD Z8, Z10, Z1
 	VADDPD Z0, Z5, Z5
 	VADDPD Z1, Z6, Z6
-	VMULPD shoalConstants<>+5504(SB), Z2, Z0
-	VMULPD shoalConstants<>+5504(SB), Z4, Z1
-	VADDPD shoalConstants<>+5568(SB), Z0, Z2
-	VADDPD shoalConstants<>+5568(SB), Z1, Z4
+	VMULPD shoalConstants<>+5376(SB), Z2, Z0
+	VMULPD shoalConstants<>+5376(SB), Z4, Z1
+	VADDPD shoalConstants<>+5440(SB), Z0, Z2
+	VADDPD shoalConstants<>+5440(SB), Z1, Z4
 	VMULPD Z5, Z9, Z0
 	VMULPD Z6, Z10, Z1
-	VADDPD Z0, Z2, Z6
-	VADDPD Z1, Z4, Z4
+	VADDPD Z0, Z2, Z5
+	VADDPD Z1, Z4, Z6
 
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VCVTPD2PS    Z12, Y1
 	VCVTPD2PS    Z13, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+6016(SB), Z0, Z1
+	VADDPS shoalConstants<>+5888(SB), Z0, Z1
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z1, Z0
@@ -13607,28 +13566,22 @@ arm45:
 	VPSUBD Z0, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z5
+	VPSLLD $0x17, Z0, Z4
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y2, Z0
 	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z6, Z2
-	VMULPD        Z1, Z4, Z4
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
+	VMULPD        Z0, Z5, Z2
+	VMULPD        Z1, Z6, Z5
+	VEXTRACTF64X4 $0x01, Z4, Y1
+	VCVTPS2PD     Y4, Z0
 	VCVTPS2PD     Y1, Z1
 	VMULPD        Z0, Z2, Z0
-	VMULPD        Z1, Z4, Z1
+	VMULPD        Z1, Z5, Z1
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VBLENDMPS Z0, Z11, K3, Z11
@@ -13648,10 +13601,10 @@ arm49:
 	KMOVW   128(SI), K0
 	KXORW   K7, K0, K6
 	VMOVUPS 1984(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+3456(SB), Z14, K5, K5
+	VCMPPS  $0x01, shoalConstants<>+3328(SB), Z14, K5, K5
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 1280(SI), Z14
+	VMOVUPS 1472(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
 
 	// pow.go:42: switch {
@@ -13661,7 +13614,7 @@ arm49:
 	KMOVW     shoalConstants<>+1664(SB), K7
 	KXORW     K7, K3, K5
 	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+3456(SB), Z11, K7, Z0
+	VBLENDMPS shoalConstants<>+3328(SB), Z11, K7, Z0
 	KMOVW     128(SI), K7
 	KANDNW    K3, K7, K3
 	KMOVW     128(SI), K7
@@ -13675,7 +13628,7 @@ arm47:
 	VMOVUPS 1984(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 384(SI)
-	VMOVUPS 1856(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 320(SI)
 
@@ -13686,9 +13639,9 @@ arm47:
 
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 1984(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Z14, K7
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Z14, K7
 	KMOVW   K7, 192(SI)
-	VMOVUPS 1856(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 128(SI)
 
@@ -13720,8 +13673,8 @@ join48:
 
 arm51:
 	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1856(SI), Z14
-	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
+	VMOVUPS 1216(SI), Z14
+	VMULPS  shoalConstants<>+2176(SB), Z14, Z1
 	KMOVW   shoalConstants<>+1664(SB), K7
 	KMOVW   256(SI), K0
 	KXORW   K7, K0, K3
@@ -13734,7 +13687,7 @@ arm51:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VMOVUPS 1280(SI), Z14
+	VMOVUPS 1472(SI), Z14
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
@@ -13743,12 +13696,12 @@ arm51:
 
 arm41:
 	// pow.go:16: if n < -powLimit {
-	VCMPPS    $0x01, shoalConstants<>+5696(SB), Z13, K3
+	VCMPPS    $0x01, shoalConstants<>+5568(SB), Z17, K3
 	VBLENDMPS shoalConstants<>+128(SB), Z3, K3, Z0
 
 	// pow.go:19: if n > powLimit {
-	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Z13, K3
-	VBLENDMPS shoalConstants<>+3456(SB), Z0, K3, Z11
+	VCMPPS    $0x0e, shoalConstants<>+5632(SB), Z17, K3
+	VBLENDMPS shoalConstants<>+3328(SB), Z0, K3, Z11
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS  1984(SI), Z14
@@ -13766,32 +13719,32 @@ join42:
 
 join44:
 	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1856(SI), Z0
+	VRNDSCALEPS $0x09, 1216(SI), Z0
 
 	// pow.go:41: whole := Floor(y) == y
-	VMOVUPS 1856(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K7
 	KMOVW   K7, 256(SI)
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1856(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
+	VMOVUPS 1472(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Z14, K2
 
 	// pow.go:42: switch {
 	KORW K2, K3, K3
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 1984(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+3136(SB), Z14, K2
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1856(SI), Z14
+	VMOVUPS 1216(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:42: switch {
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z0, K2, K2
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
@@ -13816,8 +13769,8 @@ join50:
 	KMOVW     (SI), K7
 	KANDW     K6, K7, K2
 	KANDW     K2, K5, K2
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3264(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3136(SB), Z0, K4, Z0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z3, K1, Z3
@@ -13826,7 +13779,7 @@ join50:
 arm57:
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VCMPPS $0x01, shoalConstants<>+832(SB), Z18, K4
-	VCMPPS $0x0e, shoalConstants<>+5760(SB), Z0, K2
+	VCMPPS $0x0e, shoalConstants<>+5632(SB), Z0, K2
 	KORW   K2, K3, K2
 	KMOVW  shoalConstants<>+1664(SB), K7
 	KXORW  K7, K2, K2
@@ -13837,31 +13790,29 @@ arm59:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z18, K2
 	VMOVUPS   Z18, Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+2240(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+4032(SB), Z14, K2, Z4
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z4
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Z0, Z2
+	VPSUBD shoalConstants<>+3392(SB), Z0, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z2, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z3
+	VPADDD    shoalConstants<>+3392(SB), Z0, Z3
 	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3264(SB), Z3, Z2
+	VCVTDQ2PS Z0, Z2
+	VSUBPS    shoalConstants<>+3136(SB), Z3, Z0
 
 	// float.go:54: return n - raised, f
-	VSUBPS Z4, Z0, Z9
+	VSUBPS Z4, Z2, Z9
 
 	// pow.go:62: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y2, Z2
-	VADDPD        shoalConstants<>+4800(SB), Z0, Z3
-	VADDPD        shoalConstants<>+4800(SB), Z2, Z4
+	VADDPD        shoalConstants<>+4672(SB), Z0, Z3
+	VADDPD        shoalConstants<>+4672(SB), Z2, Z4
 	VDIVPD        Z3, Z0, Z7
 	VDIVPD        Z4, Z2, Z8
 
@@ -13870,18 +13821,18 @@ arm59:
 	VMULPD Z8, Z8, Z2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z0, Z3
-	VMULPD shoalConstants<>+4864(SB), Z2, Z4
-	VADDPD shoalConstants<>+4928(SB), Z3, Z3
-	VADDPD shoalConstants<>+4928(SB), Z4, Z4
+	VMULPD shoalConstants<>+4736(SB), Z0, Z3
+	VMULPD shoalConstants<>+4736(SB), Z2, Z4
+	VADDPD shoalConstants<>+4800(SB), Z3, Z3
+	VADDPD shoalConstants<>+4800(SB), Z4, Z4
 	VMULPD Z3, Z0, Z3
 	VMULPD Z4, Z2, Z4
-	VADDPD shoalConstants<>+4992(SB), Z3, Z5
-	VADDPD shoalConstants<>+4992(SB), Z4, Z6
-	VMULPD shoalConstants<>+5056(SB), Z0, Z3
-	VMULPD shoalConstants<>+5056(SB), Z2, Z4
-	VADDPD shoalConstants<>+5120(SB), Z3, Z3
-	VADDPD shoalConstants<>+5120(SB), Z4, Z4
+	VADDPD shoalConstants<>+4864(SB), Z3, Z5
+	VADDPD shoalConstants<>+4864(SB), Z4, Z6
+	VMULPD shoalConstants<>+4928(SB), Z0, Z3
+	VMULPD shoalConstants<>+4928(SB), Z2, Z4
+	VADDPD shoalConstants<>+4992(SB), Z3, Z3
+	VADDPD shoalConstants<>+4992(SB), Z4, Z4
 
 	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -13891,122 +13842,128 @@ arm59:
 	VMULPD Z0, Z5, Z0
 	VMULPD Z2, Z6, Z2
 	VADDPD Z0, Z3, Z5
-	VADDPD Z2, Z4, Z6
+	VADDPD Z2, Z4, Z2
 
 	// pow.go:66: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z3
-	VCVTPS2PD     Y2, Z4
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VCVTPS2PD     Y9, Z3
+	VCVTPS2PD     Y0, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z5, Z7, Z0
-	VMULPD Z6, Z8, Z2
+	VMULPD Z2, Z8, Z2
 	VADDPD Z0, Z3, Z0
 	VADDPD Z2, Z4, Z2
 
 	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
-	VMULPD    Z0, Z13, Z0
-	VMULPD    Z2, Z12, Z3
-	VXORPS    shoalConstants<>+5824(SB), Z0, Z2
-	VXORPS    shoalConstants<>+5824(SB), Z3, Z3
-	VSHUFPS   $0x88, Z3, Z2, Z6
-	VSHUFPS   $0xdd, Z3, Z2, Z5
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VPMOVM2Q  K2, Z4
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z3, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z4, Z0
-	VPMOVD2M  Z0, K4
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z3, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5952(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
-	KANDNW    K2, K4, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
-	VBLENDMPS Z5, Z0, K4, Z0
-	VUNPCKLPS Z0, Z2, Z3
-	VUNPCKHPS Z0, Z2, Z0
-	VXORPS    shoalConstants<>+5824(SB), Z3, Z2
-	VXORPS    shoalConstants<>+5824(SB), Z0, Z3
-	VSHUFPS   $0x88, Z3, Z2, Z6
-	VSHUFPS   $0xdd, Z3, Z2, Z5
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
-	VPMOVM2Q  K2, Z4
-	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z3, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z4, Z0
-	VPMOVD2M  Z0, K4
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5888(SB), Z14
-	VCMPPD    $0x01, Z3, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z2, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5952(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
-	KANDNW    K2, K4, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
-	VBLENDMPS Z5, Z0, K4, Z0
+	VMULPD    Z0, Z16, Z0
+	VMULPD    Z2, Z13, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z4
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z5
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z4, K4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z5, K2
+	KUNPCKBW  K4, K2, K6
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z4, Z14, K4
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z5, Z14, K2
+	KUNPCKBW  K4, K2, K4
+	VMOVUPS   Z4, Z2
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z5, Z14, Z2
+	VMOVUPS   Z4, Z0
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z5, Z14, Z0
+	VORPS     shoalConstants<>+5824(SB), Z0, Z0
+	VMOVUPS   Z2, Z3
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z3
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	KMOVW     K4, K2
+	KSHIFTRW  $0x08, K4, K4
+	VBLENDMPD shoalConstants<>+5760(SB), Z3, K2, Z0
+	VBLENDMPD shoalConstants<>+5760(SB), Z2, K4, Z2
+	KMOVW     K6, K2
+	KSHIFTRW  $0x08, K6, K4
+	VBLENDMPD Z4, Z0, K2, Z0
+	VBLENDMPD Z5, Z2, K4, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z4
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z5
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z4, K4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z5, K2
+	KUNPCKBW  K4, K2, K6
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z4, Z14, K4
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VCMPPD    $0x01, Z5, Z14, K2
+	KUNPCKBW  K4, K2, K4
+	VMOVUPS   Z4, Z2
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z5, Z14, Z2
+	VMOVUPS   Z4, Z0
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z5, Z14, Z0
+	VORPS     shoalConstants<>+5824(SB), Z0, Z0
+	VMOVUPS   Z2, Z3
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z3
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	KMOVW     K4, K2
+	KSHIFTRW  $0x08, K4, K4
+	VBLENDMPD shoalConstants<>+5760(SB), Z3, K2, Z0
+	VBLENDMPD shoalConstants<>+5760(SB), Z2, K4, Z2
+	KMOVW     K6, K2
+	KSHIFTRW  $0x08, K6, K4
+	VBLENDMPD Z4, Z0, K2, Z0
+	VBLENDMPD Z5, Z2, K4, Z2
 
 	// pow.go:71: whole := math.RoundToEven(t)
-	VUNPCKLPS   Z0, Z2, Z3
-	VUNPCKHPS   Z0, Z2, Z0
-	VRNDSCALEPD $0x08, Z3, Z12
 	VRNDSCALEPD $0x08, Z0, Z13
+	VRNDSCALEPD $0x08, Z2, Z16
 
 	// pow.go:72: r := t - whole
-	VSUBPD Z12, Z3, Z3
-	VSUBPD Z13, Z0, Z4
+	VSUBPD Z13, Z0, Z3
+	VSUBPD Z16, Z2, Z4
 
 	// pow.go:74: z := float64(r * r)
 	VMULPD Z3, Z3, Z9
 	VMULPD Z4, Z4, Z10
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Z3, Z0
-	VMULPD shoalConstants<>+5184(SB), Z4, Z2
-	VADDPD shoalConstants<>+5248(SB), Z0, Z5
-	VADDPD shoalConstants<>+5248(SB), Z2, Z6
-	VMULPD shoalConstants<>+5312(SB), Z9, Z0
-	VMULPD shoalConstants<>+5312(SB), Z10, Z2
+	VMULPD shoalConstants<>+5056(SB), Z3, Z0
+	VMULPD shoalConstants<>+5056(SB), Z4, Z2
+	VADDPD shoalConstants<>+5120(SB), Z0, Z5
+	VADDPD shoalConstants<>+5120(SB), Z2, Z6
+	VMULPD shoalConstants<>+5184(SB), Z9, Z0
+	VMULPD shoalConstants<>+5184(SB), Z10, Z2
 	VADDPD Z0, Z5, Z7
 	VADDPD Z2, Z6, Z8
-	VMULPD shoalConstants<>+5376(SB), Z3, Z0
-	VMULPD shoalConstants<>+5376(SB), Z4, Z2
-	VADDPD shoalConstants<>+5440(SB), Z0, Z5
-	VADDPD shoalConstants<>+5440(SB), Z2, Z6
+	VMULPD shoalConstants<>+5248(SB), Z3, Z0
+	VMULPD shoalConstants<>+5248(SB), Z4, Z2
+	VADDPD shoalConstants<>+5312(SB), Z0, Z5
+	VADDPD shoalConstants<>+5312(SB), Z2, Z6
 	VMULPD Z7, Z9, Z0
 	VMULPD Z8, Z10, Z2
 	VADDPD Z0, Z5, Z5
 	VADDPD Z2, Z6, Z6
-	VMULPD shoalConstants<>+5504(SB), Z3, Z0
-	VMULPD shoalConstants<>+5504(SB), Z4, Z2
-	VADDPD shoalConstants<>+5568(SB), Z0, Z3
-	VADDPD shoalConstants<>+5568(SB), Z2, Z4
+	VMULPD shoalConstants<>+5376(SB), Z3, Z0
+	VMULPD shoalConstants<>+5376(SB), Z4, Z2
+	VADDPD shoalConstants<>+5440(SB), Z0, Z3
+	VADDPD shoalConstants<>+5440(SB), Z2, Z4
 	VMULPD Z5, Z9, Z0
 	VMULPD Z6, Z10, Z2
-	VADDPD Z0, Z3, Z6
-	VADDPD Z2, Z4, Z4
+	VADDPD Z0, Z3, Z5
+	VADDPD Z2, Z4, Z6
 
 	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
-	VCVTPD2PS    Z12, Y2
-	VCVTPD2PS    Z13, Y0
+	VCVTPD2PS    Z13, Y2
+	VCVTPD2PS    Z16, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+6016(SB), Z0, Z2
+	VADDPS shoalConstants<>+5888(SB), Z0, Z2
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z2, Z0
@@ -14018,28 +13975,22 @@ arm59:
 	VPSUBD Z0, Z2, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z5
+	VPSLLD $0x17, Z0, Z4
 
 	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z3, Y2
+	VCVTPS2PD     Y3, Z0
 	VCVTPS2PD     Y2, Z2
-	VMULPD        Z0, Z6, Z3
-	VMULPD        Z2, Z4, Z4
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
+	VMULPD        Z0, Z5, Z3
+	VMULPD        Z2, Z6, Z5
+	VEXTRACTF64X4 $0x01, Z4, Y2
+	VCVTPS2PD     Y4, Z0
 	VCVTPS2PD     Y2, Z2
 	VMULPD        Z0, Z3, Z0
-	VMULPD        Z2, Z4, Z2
+	VMULPD        Z2, Z5, Z2
 	VCVTPD2PS     Z0, Y3
 	VCVTPD2PS     Z2, Y0
 	VINSERTF64X4  $0x01, Y0, Z3, Z0
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VBLENDMPS Z0, Z11, K3, Z11
@@ -14058,10 +14009,10 @@ arm63:
 	KMOVW  shoalConstants<>+1664(SB), K7
 	KMOVW  128(SI), K0
 	KXORW  K7, K0, K6
-	VCMPPS $0x01, shoalConstants<>+3456(SB), Z18, K5, K5
+	VCMPPS $0x01, shoalConstants<>+3328(SB), Z18, K5, K5
 
 	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z16, K3
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K3
 
 	// pow.go:42: switch {
 	KMOVW     256(SI), K7
@@ -14070,7 +14021,7 @@ arm63:
 	KMOVW     shoalConstants<>+1664(SB), K7
 	KXORW     K7, K3, K5
 	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+3456(SB), Z11, K7, Z0
+	VBLENDMPS shoalConstants<>+3328(SB), Z11, K7, Z0
 	KMOVW     128(SI), K7
 	KANDNW    K3, K7, K3
 	KMOVW     128(SI), K7
@@ -14083,7 +14034,7 @@ arm61:
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z18, K7
 	KMOVW  K7, 384(SI)
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K7
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z12, K7
 	KMOVW  K7, 320(SI)
 
 	// pow.go:42: switch {
@@ -14092,9 +14043,9 @@ arm61:
 	KANDW K7, K0, K6
 
 	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+3456(SB), Z18, K7
+	VCMPPS $0x00, shoalConstants<>+3328(SB), Z18, K7
 	KMOVW  K7, 192(SI)
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z17, K7
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z12, K7
 	KMOVW  K7, 128(SI)
 
 	// pow.go:42: switch {
@@ -14125,7 +14076,7 @@ join62:
 
 arm65:
 	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMULPS shoalConstants<>+2304(SB), Z17, Z2
+	VMULPS shoalConstants<>+2176(SB), Z12, Z2
 	KMOVW  shoalConstants<>+1664(SB), K7
 	KMOVW  256(SI), K0
 	KXORW  K7, K0, K3
@@ -14138,7 +14089,7 @@ arm65:
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+256(SB), Z16, Z0
+	VANDPS shoalConstants<>+256(SB), Z17, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z3, Z0, Z0
@@ -14146,12 +14097,12 @@ arm65:
 
 arm55:
 	// pow.go:16: if n < -powLimit {
-	VCMPPS    $0x01, shoalConstants<>+5696(SB), Z5, K2
+	VCMPPS    $0x01, shoalConstants<>+5568(SB), Z5, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z1, K2, Z2
 
 	// pow.go:19: if n > powLimit {
-	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Z5, K2
-	VBLENDMPS shoalConstants<>+3456(SB), Z2, K2, Z11
+	VCMPPS    $0x0e, shoalConstants<>+5632(SB), Z5, K2
+	VBLENDMPS shoalConstants<>+3328(SB), Z2, K2, Z11
 
 	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z18, K5
@@ -14168,27 +14119,27 @@ join56:
 
 join58:
 	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z17, Z0
+	VRNDSCALEPS $0x09, Z12, Z0
 
 	// pow.go:41: whole := Floor(y) == y
-	VCMPPS $0x00, Z0, Z17, K7
+	VCMPPS $0x00, Z0, Z12, K7
 	KMOVW  K7, 256(SI)
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+128(SB), Z17, K3
-	VCMPPS $0x00, shoalConstants<>+3264(SB), Z16, K2
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z12, K3
+	VCMPPS $0x00, shoalConstants<>+3136(SB), Z17, K2
 
 	// pow.go:42: switch {
 	KORW K2, K3, K3
 
 	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3264(SB), Z18, K2
+	VCMPPS $0x00, shoalConstants<>+3136(SB), Z18, K2
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z17, Z0
+	VANDPS shoalConstants<>+192(SB), Z12, Z0
 
 	// pow.go:42: switch {
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z0, K2, K2
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
@@ -14213,8 +14164,8 @@ join64:
 	KMOVW     (SI), K7
 	KANDW     K6, K7, K2
 	KANDW     K2, K5, K2
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3264(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3840(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3136(SB), Z0, K4, Z0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -14382,7 +14333,7 @@ rest4:
 
 // func shoalAVX2_WrapInto(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
 // Requires: AVX, AVX2
-TEXT ·shoalAVX2_WrapInto(SB), $352-48
+TEXT ·shoalAVX2_WrapInto(SB), $224-48
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         $0x00030d40, 16(SI)
@@ -14390,15 +14341,15 @@ TEXT ·shoalAVX2_WrapInto(SB), $352-48
 
 	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y4, Y14
-	VMOVUPS Y14, 96(SI)
+	VMOVUPS Y14, 128(SI)
 
 	// exact.go:75: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y14, 64(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 64(SI)
 	MOVQ         row+0(FP), AX
 	MOVQ         AX, R9
 	MOVQ         end+8(FP), DX
@@ -14452,105 +14403,87 @@ failed:
 
 arm9:
 	// exact.go:76: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+1664(SB), Y8
-	VMOVUPS 32(SI), Y7
-	VMOVUPS 64(SI), Y6
-	VXORPS  X10, X10, X10
-	VMOVUPS 32(SI), Y11
-	VMOVUPS 64(SI), Y12
-	VMOVUPS shoalConstants<>+1664(SB), Y3
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS 128(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y0, 256(SI)
+	VMOVUPS Y0, Y6
+	VMOVUPS Y12, Y3
+	VMOVUPS Y13, Y0
+	VMOVUPS Y12, Y10
+	VMOVUPS Y13, Y11
+	VMOVUPS 64(SI), Y14
+	VMOVUPS Y14, 96(SI)
 	PCALIGN $0x20
 
 loop10:
 	// exact.go:77: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y6, Y7, Y13
-	VUNPCKHPS Y6, Y7, Y7
-	VDIVPD    224(SI), Y13, Y0
-	VDIVPD    192(SI), Y7, Y6
-	VROUNDPD  $0x0b, Y0, Y3
-	VROUNDPD  $0x0b, Y6, Y0
-	VSHUFPS   $0x88, Y0, Y3, Y6
-	VSHUFPS   $0xdd, Y0, Y3, Y3
-	VANDPS    shoalConstants<>+6208(SB), Y6, Y0
+	VDIVPD    96(SI), Y3, Y7
+	VDIVPD    96(SI), Y0, Y14
+	VMOVUPS   Y14, 32(SI)
+	VROUNDPD  $0x0b, Y7, Y8
+	VROUNDPD  $0x0b, 32(SI), Y7
+	VSHUFPS   $0x88, Y7, Y8, Y14
+	VMOVUPS   Y14, 32(SI)
+	VSHUFPS   $0xdd, Y7, Y8, Y8
+	VMOVUPS   32(SI), Y14
+	VANDPS    shoalConstants<>+6336(SB), Y14, Y7
+	VUNPCKLPS Y8, Y7, Y14
+	VMOVUPS   Y14, 32(SI)
+	VUNPCKHPS Y8, Y7, Y7
 
 	// exact.go:78: r -= float64(turns * period)
-	VUNPCKLPS Y3, Y0, Y6
-	VUNPCKHPS Y3, Y0, Y0
-	VMULPD    224(SI), Y6, Y3
-	VMULPD    192(SI), Y0, Y6
-	VSUBPD    Y3, Y13, Y0
-	VSUBPD    Y6, Y7, Y3
-	VSHUFPS   $0x88, Y3, Y0, Y7
-	VSHUFPS   $0xdd, Y3, Y0, Y6
+	VMOVUPS 96(SI), Y14
+	VMULPD  32(SI), Y14, Y8
+	VMULPD  96(SI), Y7, Y7
+	VSUBPD  Y8, Y3, Y3
+	VSUBPD  Y7, Y0, Y0
 
 	// exact.go:76: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+6144(SB), Y0, Y0
-	VANDPS    shoalConstants<>+6144(SB), Y3, Y3
-	VMOVUPS   224(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y13
-	VMOVUPS   192(SI), Y14
-	VCMPPD    $0x02, Y3, Y14, Y0
-	VSHUFPS   $0x88, Y0, Y13, Y0
-	VANDPS    256(SI), Y8, Y3
-	VANDPS    Y0, Y8, Y13
-	VANDPS    Y3, Y0, Y3
-	VANDNPS   Y8, Y0, Y0
-	VORPS     Y0, Y10, Y10
-	VBLENDVPS Y0, Y7, Y11, Y11
-	VBLENDVPS Y0, Y6, Y12, Y12
-	VMOVUPS   Y13, Y8
-	SUBQ      $0x00000024, 16(SI)
+	VANDPS    shoalConstants<>+6272(SB), Y3, Y7
+	VANDPS    shoalConstants<>+6272(SB), Y0, Y8
+	VMOVUPS   96(SI), Y14
+	VCMPPD    $0x02, Y7, Y14, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   96(SI), Y14
+	VCMPPD    $0x02, Y8, Y14, Y7
+	VMOVUPS   32(SI), Y14
+	VSHUFPS   $0x88, Y7, Y14, Y8
+	VANDNPS   Y6, Y8, Y7
+	VANDPS    Y8, Y6, Y6
+	VUNPCKLPS Y7, Y7, Y8
+	VUNPCKHPS Y7, Y7, Y7
+	VBLENDVPS Y8, Y3, Y10, Y10
+	VBLENDVPS Y7, Y0, Y11, Y11
+	SUBQ      $0x0000001d, 16(SI)
 	JS        failed
-	VTESTPS   Y3, Y3
+	VTESTPS   Y6, Y6
 	JNE       loop10
-	VMOVUPS   Y10, Y0
-	VMOVUPS   Y11, Y3
-	VMOVUPS   Y12, Y6
+	VUNPCKLPS Y9, Y9, Y0
+	VUNPCKHPS Y9, Y9, Y3
+	VBLENDVPS Y0, Y10, Y12, Y12
+	VBLENDVPS Y3, Y11, Y13, Y13
 	JMP       join8
 
 arm7:
 	// exact.go:75: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y3, Y3
 	VEXTRACTF128 $0x01, Y3, X6
-	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X6, Y6
-	VSHUFPS      $0x88, Y6, Y3, Y14
-	VMOVUPS      Y14, 32(SI)
-	VSHUFPS      $0xdd, Y6, Y3, Y14
-	VMOVUPS      Y14, 64(SI)
+	VCVTPS2PD    X3, Y12
+	VCVTPS2PD    X6, Y13
 
 	// exact.go:76: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+6144(SB), Y3, Y3
-	VANDPS  shoalConstants<>+6144(SB), Y6, Y6
-	VMOVUPS 160(SI), Y14
+	VANDPS  shoalConstants<>+6272(SB), Y12, Y3
+	VANDPS  shoalConstants<>+6272(SB), Y13, Y6
+	VMOVUPS 64(SI), Y14
 	VCMPPD  $0x02, Y3, Y14, Y7
-	VMOVUPS 128(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VCMPPD  $0x02, Y6, Y14, Y3
 	VSHUFPS $0x88, Y3, Y7, Y9
 	VANDPS  Y9, Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm9
-	VXORPS  X0, X0, X0
-	VXORPS  X3, X3, X3
-	VXORPS  X6, X6, X6
 
 join8:
-	VANDPS    Y0, Y9, Y0
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y3
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y0
-
 	// exact.go:80: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y3, Y6
-	VUNPCKHPS   Y0, Y3, Y0
-	VCVTPD2PSY  Y6, X3
-	VCVTPD2PSY  Y0, X0
+	VCVTPD2PSY  Y12, X3
+	VCVTPD2PSY  Y13, X0
 	VINSERTF128 $0x01, X0, Y3, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
@@ -14569,7 +14502,7 @@ join8:
 	VSUBPS Y0, Y3, Y0
 
 	// exact.go:57: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+3968(SB), Y14
+	VMOVUPS   shoalConstants<>+3840(SB), Y14
 	VBLENDVPS Y5, Y0, Y14, Y0
 	JMP       join6
 
@@ -14578,12 +14511,12 @@ arm5:
 	VANDPS shoalConstants<>+192(SB), Y3, Y0
 
 	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+6080(SB), Y0, Y0
-	VANDPS  96(SI), Y0, Y5
+	VCMPPS  $0x02, shoalConstants<>+6208(SB), Y0, Y0
+	VANDPS  128(SI), Y0, Y5
 	VANDNPS Y5, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
-	VMOVUPS shoalConstants<>+3968(SB), Y0
+	VMOVUPS shoalConstants<>+3840(SB), Y0
 
 join6:
 	// into.go:152: dst[i] = Wrap(x[i], w)
@@ -14592,7 +14525,7 @@ join6:
 
 // func shoalAVX512_WrapInto(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_WrapInto(SB), $384-48
+TEXT ·shoalAVX512_WrapInto(SB), $192-48
 	LEAQ         63(SP), SI
 	ANDQ         $-64, SI
 	MOVQ         $0x00030d40, 16(SI)
@@ -14600,14 +14533,12 @@ TEXT ·shoalAVX512_WrapInto(SB), $384-48
 
 	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z2, K7
-	KMOVW  K7, 128(SI)
+	KMOVW  K7, 64(SI)
 
 	// exact.go:75: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z12
-	VCVTPS2PD     Y1, Z11
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z11
+	VCVTPS2PD     Y0, Z11
 	MOVQ          row+0(FP), AX
 	MOVQ          AX, R9
 	MOVQ          end+8(FP), DX
@@ -14656,112 +14587,82 @@ failed:
 
 arm9:
 	// exact.go:76: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+1664(SB), K5
-	VMOVUPS Z9, Z3
-	VMOVUPS Z10, Z1
-	KMOVW   shoalConstants<>+128(SB), K7
-	KMOVW   K7, 64(SI)
-	VMOVUPS Z9, Z6
-	VMOVUPS Z10, Z7
-	KMOVW   shoalConstants<>+1664(SB), K4
-	VMOVUPS Z12, Z16
-	VMOVUPS Z11, Z13
-	VMOVUPS shoalConstants<>+6208(SB), Z18
-	VMOVUPS shoalConstants<>+6144(SB), Z17
-	KMOVW   K1, 256(SI)
+	VMOVUPS Z7, Z3
+	VMOVUPS Z8, Z1
+	VMOVUPS Z7, Z4
+	VMOVUPS Z8, Z5
+	VMOVUPS Z11, Z12
+	VMOVUPS shoalConstants<>+5952(SB), Z20
+	VMOVUPS shoalConstants<>+6016(SB), Z19
+	VMOVUPS shoalConstants<>+6336(SB), Z18
+	VMOVUPS shoalConstants<>+6080(SB), Z17
+	VMOVUPS shoalConstants<>+6144(SB), Z16
+	VMOVUPS shoalConstants<>+6272(SB), Z13
 	PCALIGN $0x20
 
 loop10:
 	// exact.go:77: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z1, Z3, Z5
-	VUNPCKHPS   Z1, Z3, Z8
-	VDIVPD      Z16, Z5, Z1
-	VDIVPD      Z13, Z8, Z4
-	VRNDSCALEPD $0x0b, Z1, Z3
-	VRNDSCALEPD $0x0b, Z4, Z1
-	VSHUFPS     $0x88, Z1, Z3, Z4
-	VSHUFPS     $0xdd, Z1, Z3, Z3
-	VANDPS      Z18, Z4, Z1
+	VDIVPD      Z12, Z3, Z6
+	VDIVPD      Z12, Z1, Z9
+	VRNDSCALEPD $0x0b, Z6, Z10
+	VRNDSCALEPD $0x0b, Z9, Z6
+	VMOVUPS     Z10, Z9
+	VPERMT2PS   Z6, Z20, Z9
+	VPERMT2PS   Z6, Z19, Z10
+	VANDPS      Z18, Z9, Z6
+	VMOVUPS     Z6, Z9
+	VPERMT2PS   Z10, Z17, Z9
+	VPERMT2PS   Z10, Z16, Z6
 
 	// exact.go:78: r -= float64(turns * period)
-	VUNPCKLPS Z3, Z1, Z4
-	VUNPCKHPS Z3, Z1, Z1
-	VMULPD    Z4, Z16, Z3
-	VMULPD    Z1, Z13, Z1
-	VSUBPD    Z3, Z5, Z4
-	VSUBPD    Z1, Z8, Z5
-	VSHUFPS   $0x88, Z5, Z4, Z3
-	VSHUFPS   $0xdd, Z5, Z4, Z1
+	VMULPD Z9, Z12, Z9
+	VMULPD Z6, Z12, Z6
+	VSUBPD Z9, Z3, Z3
+	VSUBPD Z6, Z1, Z1
 
 	// exact.go:76: for math.Abs(r) >= period {
-	VANDPS    Z17, Z4, Z4
-	VANDPS    Z17, Z5, Z5
-	VCMPPD    $0x02, Z4, Z16, K1
-	VPMOVM2Q  K1, Z8
-	VCMPPD    $0x02, Z5, Z13, K1
-	VPMOVM2Q  K1, Z4
-	VSHUFPS   $0x88, Z4, Z8, Z4
-	VPMOVD2M  Z4, K1
-	KMOVW     256(SI), K7
-	KANDW     K5, K7, K4
-	KANDW     K1, K5, K7
-	KMOVW     K7, 192(SI)
-	KANDW     K4, K1, K4
-	KANDNW    K5, K1, K1
-	KMOVW     64(SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, 64(SI)
-	VBLENDMPS Z3, Z6, K1, Z6
-	VBLENDMPS Z1, Z7, K1, Z7
-	KMOVW     192(SI), K5
-	SUBQ      $0x00000024, 16(SI)
+	VANDPS    Z13, Z3, Z6
+	VANDPS    Z13, Z1, Z9
+	VCMPPD    $0x02, Z6, Z12, K6
+	VCMPPD    $0x02, Z9, Z12, K4
+	KUNPCKBW  K6, K4, K4
+	KANDNW    K1, K4, K6
+	KANDW     K4, K1, K1
+	KMOVW     K6, K4
+	KSHIFTRW  $0x08, K6, K6
+	VBLENDMPD Z3, Z4, K4, Z4
+	VBLENDMPD Z1, Z5, K6, Z5
+	SUBQ      $0x0000001d, 16(SI)
 	JS        failed
-	KORTESTW  K4, K4
+	KORTESTW  K1, K1
 	JNE       loop10
-	KMOVW     64(SI), K1
-	VMOVUPS   Z6, Z3
-	VMOVUPS   Z7, Z1
+	KMOVW     K5, K1
+	KSHIFTRW  $0x08, K5, K4
+	VBLENDMPD Z4, Z7, K1, Z7
+	VBLENDMPD Z5, Z8, K4, Z8
 	JMP       join8
 
 arm7:
 	// exact.go:75: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z1, Z14, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y3
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y3, Z3
-	VSHUFPS       $0x88, Z3, Z1, Z9
-	VSHUFPS       $0xdd, Z3, Z1, Z10
+	VCVTPS2PD     Y1, Z7
+	VCVTPS2PD     Y3, Z8
 
 	// exact.go:76: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+6144(SB), Z1, Z1
-	VANDPS   shoalConstants<>+6144(SB), Z3, Z3
-	VCMPPD   $0x02, Z1, Z12, K4
-	VPMOVM2Q K4, Z4
+	VANDPS   shoalConstants<>+6272(SB), Z7, Z1
+	VANDPS   shoalConstants<>+6272(SB), Z8, Z3
+	VCMPPD   $0x02, Z1, Z11, K5
 	VCMPPD   $0x02, Z3, Z11, K4
-	VPMOVM2Q K4, Z1
-	VSHUFPS  $0x88, Z1, Z4, Z1
-	VPMOVD2M Z1, K6
-	KANDW    K6, K1, K1
+	KUNPCKBW K5, K4, K5
+	KANDW    K5, K1, K1
 	KORTESTW K1, K1
 	JNE      arm9
-	KMOVW    shoalConstants<>+128(SB), K1
-	VXORPS   X3, X3, X3
-	VXORPS   X1, X1, X1
 
 join8:
-	KANDW     K1, K6, K1
-	VBLENDMPS Z3, Z9, K1, Z3
-	VBLENDMPS Z1, Z10, K1, Z1
-
 	// exact.go:80: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z1, Z3, Z4
-	VUNPCKHPS    Z1, Z3, Z1
-	VCVTPD2PS    Z4, Y3
-	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z7, Y3
+	VCVTPD2PS    Z8, Y1
 	VINSERTF64X4 $0x01, Y1, Z3, Z1
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z1, Z14, Z1
 
 	// exact.go:62: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z1, K1
@@ -14772,7 +14673,7 @@ join8:
 	VSUBPS Z2, Z1, K1, Z1
 
 	// exact.go:57: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+3968(SB), Z14
+	VMOVUPS   shoalConstants<>+3840(SB), Z14
 	VBLENDMPS Z1, Z14, K3, Z1
 	JMP       join6
 
@@ -14781,12 +14682,12 @@ arm5:
 	VANDPS shoalConstants<>+192(SB), Z1, Z3
 
 	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	KMOVW    128(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+6080(SB), Z3, K7, K3
+	KMOVW    64(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+6208(SB), Z3, K7, K3
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      arm7
-	VMOVUPS  shoalConstants<>+3968(SB), Z1
+	VMOVUPS  shoalConstants<>+3840(SB), Z1
 
 join6:
 	// into.go:152: dst[i] = Wrap(x[i], w)
@@ -15508,8 +15409,8 @@ rest4:
 TEXT ·shoalAVX2_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+6272(SB), Y11
-	VMOVUPS shoalConstants<>+3456(SB), Y10
+	VMOVUPS shoalConstants<>+6400(SB), Y11
+	VMOVUPS shoalConstants<>+3328(SB), Y10
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -15720,8 +15621,8 @@ arm11:
 TEXT ·shoalAVX512_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+6272(SB), Z22
-	VMOVUPS shoalConstants<>+3456(SB), Z21
+	VMOVUPS shoalConstants<>+6400(SB), Z22
+	VMOVUPS shoalConstants<>+3328(SB), Z21
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -15868,15 +15769,11 @@ rest12:
 
 arm5:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y4
-	VCVTPS2PD     Y0, Z5
-	VCVTPS2PD     Y4, Z6
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z8, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y4
-	VCVTPS2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VCVTPS2PD     Y9, Z5
+	VCVTPS2PD     Y0, Z6
+	VEXTRACTF64X4 $0x01, Z8, Y4
+	VCVTPS2PD     Y8, Z0
 	VCVTPS2PD     Y4, Z4
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
@@ -15897,8 +15794,6 @@ arm5:
 	VCVTPD2PS    Z0, Y5
 	VCVTPD2PS    Z4, Y0
 	VINSERTF64X4 $0x01, Y0, Z5, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z20, K1, Z20
@@ -15906,15 +15801,11 @@ arm5:
 
 arm7:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z11, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z4
-	VCVTPS2PD     Y1, Z5
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z10, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VCVTPS2PD     Y11, Z4
+	VCVTPS2PD     Y0, Z5
+	VEXTRACTF64X4 $0x01, Z10, Y1
+	VCVTPS2PD     Y10, Z0
 	VCVTPS2PD     Y1, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
@@ -15935,8 +15826,6 @@ arm7:
 	VCVTPD2PS    Z0, Y4
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z4, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z19, K1, Z19
@@ -15944,15 +15833,11 @@ arm7:
 
 arm9:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z13, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z3
-	VCVTPS2PD     Y1, Z4
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z12, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z13, Y0
+	VCVTPS2PD     Y13, Z3
+	VCVTPS2PD     Y0, Z4
+	VEXTRACTF64X4 $0x01, Z12, Y1
+	VCVTPS2PD     Y12, Z0
 	VCVTPS2PD     Y1, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
@@ -15973,8 +15858,6 @@ arm9:
 	VCVTPD2PS    Z0, Y3
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z3, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z18, K1, Z18
@@ -15982,15 +15865,11 @@ arm9:
 
 arm11:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z17, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z2
-	VCVTPS2PD     Y1, Z3
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z16, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z17, Y0
+	VCVTPS2PD     Y17, Z2
+	VCVTPS2PD     Y0, Z3
+	VEXTRACTF64X4 $0x01, Z16, Y1
+	VCVTPS2PD     Y16, Z0
 	VCVTPS2PD     Y1, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
@@ -16011,8 +15890,6 @@ arm11:
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z7, K1, Z7
@@ -16020,26 +15897,22 @@ arm11:
 
 arm15:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTPS2PD     Y0, Z4
-	VCVTPS2PD     Y3, Z3
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y2, Z2
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTPS2PD     Y3, Z4
+	VCVTPS2PD     Y0, Z5
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VCVTPS2PD     Y2, Z0
+	VCVTPS2PD     Y3, Z2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Z4, Z4, Z4
-	VMULPD Z3, Z3, Z3
+	VMULPD Z4, Z4, Z3
+	VMULPD Z5, Z5, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z0, Z0, Z0
 	VMULPD Z2, Z2, Z2
-	VADDPD Z0, Z4, Z0
-	VADDPD Z2, Z3, Z2
+	VADDPD Z0, Z3, Z0
+	VADDPD Z2, Z4, Z2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z0
@@ -16049,8 +15922,6 @@ arm15:
 	VCVTPD2PS    Z0, Y3
 	VCVTPD2PS    Z2, Y0
 	VINSERTF64X4 $0x01, Y0, Z3, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -16102,15 +15973,15 @@ loop3:
 	VSQRTPS Y3, Y11
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y2, Y1
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y2, Y1
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y2, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y3, Y1
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y3, Y0
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y3, Y1
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y3, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -16148,8 +16019,8 @@ loop9:
 	VSQRTPS Y0, Y5
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y0, Y1
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y0, Y0
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y0, Y1
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y0, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -16303,8 +16174,8 @@ TEXT ·shoalAVX512_Length3D(SB), $0-56
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+6272(SB), Z27
-	VMOVUPS shoalConstants<>+3456(SB), Z26
+	VMOVUPS shoalConstants<>+6400(SB), Z26
+	VMOVUPS shoalConstants<>+3328(SB), Z25
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -16355,44 +16226,44 @@ loop3:
 	VADDPS Z0, Z1, Z0
 
 	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z22
-	VSQRTPS Z3, Z23
-	VSQRTPS Z4, Z24
-	VSQRTPS Z0, Z25
+	VSQRTPS Z2, Z21
+	VSQRTPS Z3, Z22
+	VSQRTPS Z4, Z23
+	VSQRTPS Z0, Z24
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, Z27, Z2, K2
-	VCMPPS   $0x00, Z26, Z2, K1
+	VCMPPS   $0x01, Z26, Z2, K2
+	VCMPPS   $0x00, Z25, Z2, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	VCMPPS   $0x01, Z27, Z3, K2
-	VCMPPS   $0x00, Z26, Z3, K1
+	VCMPPS   $0x01, Z26, Z3, K2
+	VCMPPS   $0x00, Z25, Z3, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
-	VCMPPS   $0x01, Z27, Z4, K2
-	VCMPPS   $0x00, Z26, Z4, K1
+	VCMPPS   $0x01, Z26, Z4, K2
+	VCMPPS   $0x00, Z25, Z4, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
-	VCMPPS   $0x01, Z27, Z0, K2
-	VCMPPS   $0x00, Z26, Z0, K1
+	VCMPPS   $0x01, Z26, Z0, K2
+	VCMPPS   $0x00, Z25, Z0, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm11
 
 join10:
-	VMOVUPS Z22, (R13)(R9*4)
-	VMOVUPS Z23, 64(R13)(R9*4)
-	VMOVUPS Z24, 128(R13)(R9*4)
-	VMOVUPS Z25, 192(R13)(R9*4)
+	VMOVUPS Z21, (R13)(R9*4)
+	VMOVUPS Z22, 64(R13)(R9*4)
+	VMOVUPS Z23, 128(R13)(R9*4)
+	VMOVUPS Z24, 192(R13)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JNE     loop3
@@ -16423,8 +16294,8 @@ loop13:
 	VSQRTPS Z0, Z1
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, Z27, Z0, K2
-	VCMPPS   $0x00, Z26, Z0, K1
+	VCMPPS   $0x01, Z26, Z0, K2
+	VCMPPS   $0x00, Z25, Z0, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -16442,35 +16313,29 @@ rest12:
 
 arm5:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z8, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
+	VEXTRACTF64X4 $0x01, Z8, Y1
+	VCVTPS2PD     Y8, Z8
 	VCVTPS2PD     Y1, Z20
-	VCVTPS2PD     Y2, Z21
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z7, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
+	VEXTRACTF64X4 $0x01, Z7, Y1
+	VCVTPS2PD     Y7, Z2
 	VCVTPS2PD     Y1, Z5
-	VCVTPS2PD     Y2, Z7
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z6, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VCVTPS2PD     Y1, Z6
-	VCVTPS2PD     Y2, Z8
+	VEXTRACTF64X4 $0x01, Z6, Y1
+	VCVTPS2PD     Y6, Z6
+	VCVTPS2PD     Y1, Z7
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Z8, Z8, Z8
 	VMULPD Z20, Z20, Z20
-	VMULPD Z21, Z21, Z21
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z5, Z5, Z1
-	VMULPD Z7, Z7, Z2
-	VADDPD Z1, Z20, Z5
-	VADDPD Z2, Z21, Z7
+	VMULPD Z2, Z2, Z1
+	VMULPD Z5, Z5, Z2
+	VADDPD Z1, Z8, Z5
+	VADDPD Z2, Z20, Z8
 	VMULPD Z6, Z6, Z1
-	VMULPD Z8, Z8, Z2
+	VMULPD Z7, Z7, Z2
 	VADDPD Z1, Z5, Z1
-	VADDPD Z2, Z7, Z2
+	VADDPD Z2, Z8, Z2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z1, Z1
@@ -16480,42 +16345,34 @@ arm5:
 	VCVTPD2PS    Z1, Y5
 	VCVTPD2PS    Z2, Y1
 	VINSERTF64X4 $0x01, Y1, Z5, Z1
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z1, Z14, Z1
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z1, Z22, K1, Z22
+	VBLENDMPS Z1, Z21, K1, Z21
 	JMP       join4
 
 arm7:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z11, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VCVTPS2PD     Y1, Z8
-	VCVTPS2PD     Y2, Z11
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z10, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VCVTPS2PD     Y1, Z3
-	VCVTPS2PD     Y2, Z5
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z9, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
+	VEXTRACTF64X4 $0x01, Z11, Y1
+	VCVTPS2PD     Y11, Z5
 	VCVTPS2PD     Y1, Z6
-	VCVTPS2PD     Y2, Z7
+	VEXTRACTF64X4 $0x01, Z10, Y1
+	VCVTPS2PD     Y10, Z2
+	VCVTPS2PD     Y1, Z3
+	VEXTRACTF64X4 $0x01, Z9, Y1
+	VCVTPS2PD     Y9, Z7
+	VCVTPS2PD     Y1, Z8
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Z8, Z8, Z8
-	VMULPD Z11, Z11, Z9
+	VMULPD Z5, Z5, Z5
+	VMULPD Z6, Z6, Z6
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z3, Z3, Z1
-	VMULPD Z5, Z5, Z2
-	VADDPD Z1, Z8, Z3
-	VADDPD Z2, Z9, Z5
-	VMULPD Z6, Z6, Z1
-	VMULPD Z7, Z7, Z2
+	VMULPD Z2, Z2, Z1
+	VMULPD Z3, Z3, Z2
+	VADDPD Z1, Z5, Z3
+	VADDPD Z2, Z6, Z5
+	VMULPD Z7, Z7, Z1
+	VMULPD Z8, Z8, Z2
 	VADDPD Z1, Z3, Z1
 	VADDPD Z2, Z5, Z2
 
@@ -16527,42 +16384,34 @@ arm7:
 	VCVTPD2PS    Z1, Y3
 	VCVTPD2PS    Z2, Y1
 	VINSERTF64X4 $0x01, Y1, Z3, Z1
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z1, Z14, Z1
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z1, Z23, K1, Z23
+	VBLENDMPS Z1, Z22, K1, Z22
 	JMP       join6
 
 arm9:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z16, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VCVTPS2PD     Y1, Z7
-	VCVTPS2PD     Y2, Z8
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z13, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VCVTPS2PD     Y1, Z3
-	VCVTPS2PD     Y2, Z4
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z12, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
+	VEXTRACTF64X4 $0x01, Z16, Y1
+	VCVTPS2PD     Y16, Z4
 	VCVTPS2PD     Y1, Z5
-	VCVTPS2PD     Y2, Z6
+	VEXTRACTF64X4 $0x01, Z13, Y1
+	VCVTPS2PD     Y13, Z2
+	VCVTPS2PD     Y1, Z3
+	VEXTRACTF64X4 $0x01, Z12, Y1
+	VCVTPS2PD     Y12, Z6
+	VCVTPS2PD     Y1, Z7
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Z7, Z7, Z7
-	VMULPD Z8, Z8, Z8
+	VMULPD Z4, Z4, Z4
+	VMULPD Z5, Z5, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z3, Z3, Z1
-	VMULPD Z4, Z4, Z2
-	VADDPD Z1, Z7, Z3
-	VADDPD Z2, Z8, Z4
-	VMULPD Z5, Z5, Z1
-	VMULPD Z6, Z6, Z2
+	VMULPD Z2, Z2, Z1
+	VMULPD Z3, Z3, Z2
+	VADDPD Z1, Z4, Z3
+	VADDPD Z2, Z5, Z4
+	VMULPD Z6, Z6, Z1
+	VMULPD Z7, Z7, Z2
 	VADDPD Z1, Z3, Z1
 	VADDPD Z2, Z4, Z2
 
@@ -16574,42 +16423,34 @@ arm9:
 	VCVTPD2PS    Z1, Y3
 	VCVTPD2PS    Z2, Y1
 	VINSERTF64X4 $0x01, Y1, Z3, Z1
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z1, Z14, Z1
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z1, Z24, K1, Z24
+	VBLENDMPS Z1, Z23, K1, Z23
 	JMP       join8
 
 arm11:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z19, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z6
-	VCVTPS2PD     Y1, Z7
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z18, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z2
-	VCVTPS2PD     Y1, Z3
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z17, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VEXTRACTF64X4 $0x01, Z19, Y0
+	VCVTPS2PD     Y19, Z3
 	VCVTPS2PD     Y0, Z4
-	VCVTPS2PD     Y1, Z5
+	VEXTRACTF64X4 $0x01, Z18, Y0
+	VCVTPS2PD     Y18, Z1
+	VCVTPS2PD     Y0, Z2
+	VEXTRACTF64X4 $0x01, Z17, Y0
+	VCVTPS2PD     Y17, Z5
+	VCVTPS2PD     Y0, Z6
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Z6, Z6, Z6
-	VMULPD Z7, Z7, Z7
+	VMULPD Z3, Z3, Z3
+	VMULPD Z4, Z4, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z2, Z2, Z0
-	VMULPD Z3, Z3, Z1
-	VADDPD Z0, Z6, Z2
-	VADDPD Z1, Z7, Z3
-	VMULPD Z4, Z4, Z0
-	VMULPD Z5, Z5, Z1
+	VMULPD Z1, Z1, Z0
+	VMULPD Z2, Z2, Z1
+	VADDPD Z0, Z3, Z2
+	VADDPD Z1, Z4, Z3
+	VMULPD Z5, Z5, Z0
+	VMULPD Z6, Z6, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
@@ -16621,42 +16462,34 @@ arm11:
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z0, Z25, K1, Z25
+	VBLENDMPS Z0, Z24, K1, Z24
 	JMP       join10
 
 arm15:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y4
-	VCVTPS2PD     Y0, Z7
-	VCVTPS2PD     Y4, Z8
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y3
-	VCVTPS2PD     Y0, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z5
+	VCVTPS2PD     Y0, Z6
+	VEXTRACTF64X4 $0x01, Z3, Y0
 	VCVTPS2PD     Y3, Z3
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTPS2PD     Y0, Z5
-	VCVTPS2PD     Y2, Z6
+	VCVTPS2PD     Y0, Z4
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z7
+	VCVTPS2PD     Y0, Z8
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Z7, Z7, Z7
-	VMULPD Z8, Z8, Z8
+	VMULPD Z5, Z5, Z5
+	VMULPD Z6, Z6, Z6
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z4, Z4, Z0
-	VMULPD Z3, Z3, Z2
-	VADDPD Z0, Z7, Z3
-	VADDPD Z2, Z8, Z4
-	VMULPD Z5, Z5, Z0
-	VMULPD Z6, Z6, Z2
+	VMULPD Z3, Z3, Z0
+	VMULPD Z4, Z4, Z2
+	VADDPD Z0, Z5, Z3
+	VADDPD Z2, Z6, Z4
+	VMULPD Z7, Z7, Z0
+	VMULPD Z8, Z8, Z2
 	VADDPD Z0, Z3, Z0
 	VADDPD Z2, Z4, Z2
 
@@ -16668,8 +16501,6 @@ arm15:
 	VCVTPD2PS    Z0, Y3
 	VCVTPD2PS    Z2, Y0
 	VINSERTF64X4 $0x01, Y0, Z3, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -16721,9 +16552,9 @@ loop3:
 	VSQRTPS Y4, Y1
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y3, Y14, Y0
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y1, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16731,16 +16562,16 @@ loop3:
 	VMULPS Y0, Y5, Y11
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Y2, Y3
-	VCMPPS $0x00, shoalConstants<>+3456(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Y2, Y3
+	VCMPPS $0x00, shoalConstants<>+3328(SB), Y2, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Y1, Y8, Y12
 	VMULPS Y1, Y7, Y13
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y4, Y9
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y4, Y2
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y4, Y9
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y4, Y2
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -16782,7 +16613,7 @@ loop9:
 	VSQRTPS Y1, Y0
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16790,8 +16621,8 @@ loop9:
 	VMULPS Y0, Y3, Y6
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y1, Y2
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y1, Y2
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -16842,11 +16673,11 @@ arm5:
 	VSQRTPD Y3, Y3
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6336(SB), Y3, Y3
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y3, Y3
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y5
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y3, Y14, Y6
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16895,11 +16726,11 @@ arm7:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6336(SB), Y2, Y2
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y4
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y2, Y14, Y5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16947,11 +16778,11 @@ arm11:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6336(SB), Y2, Y2
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y4
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y2, Y14, Y7
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16980,9 +16811,9 @@ TEXT ·shoalAVX512_Normalize2D(SB), $192-40
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+3264(SB), Z27
-	VMOVUPS shoalConstants<>+6272(SB), Z26
-	VMOVUPS shoalConstants<>+3456(SB), Z25
+	VMOVUPS shoalConstants<>+3136(SB), Z27
+	VMOVUPS shoalConstants<>+6400(SB), Z26
+	VMOVUPS shoalConstants<>+3328(SB), Z25
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
 	MOVQ    end+8(FP), DX
@@ -17149,7 +16980,7 @@ loop13:
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z0, Z3, Z4
-	VMULPS Z0, Z2, Z5
+	VMULPS Z0, Z2, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, Z26, Z1, K2
@@ -17160,7 +16991,7 @@ loop13:
 
 join14:
 	VMOVUPS Z4, (DI)(R9*4)
-	VMOVUPS Z5, (R8)(R9*4)
+	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JNE     loop13
@@ -17172,16 +17003,12 @@ rest12:
 
 arm5:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z10, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z7
-	VCVTPS2PD     Y1, Z10
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z9
-	VCVTPS2PD     Y1, Z24
+	VEXTRACTF64X4 $0x01, Z10, Y0
+	VCVTPS2PD     Y10, Z7
+	VCVTPS2PD     Y0, Z10
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y0, Z24
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z7, Z7, Z2
@@ -17198,11 +17025,11 @@ arm5:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z4
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17210,16 +17037,12 @@ arm5:
 	VMULPD       Z5, Z10, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z7
+	VINSERTF64X4 $0x01, Y0, Z2, Z7
 	VMULPD       Z4, Z9, Z0
 	VMULPD       Z5, Z24, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z7, Z8, K1, Z8
@@ -17228,16 +17051,12 @@ arm5:
 
 arm7:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z12, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z7
-	VCVTPS2PD     Y1, Z8
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z11, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z9
-	VCVTPS2PD     Y1, Z10
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VCVTPS2PD     Y12, Z7
+	VCVTPS2PD     Y0, Z8
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VCVTPS2PD     Y11, Z9
+	VCVTPS2PD     Y0, Z10
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z7, Z7, Z2
@@ -17254,11 +17073,11 @@ arm7:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z4
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17266,16 +17085,12 @@ arm7:
 	VMULPD       Z5, Z8, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z7
+	VINSERTF64X4 $0x01, Y0, Z2, Z7
 	VMULPD       Z4, Z9, Z0
 	VMULPD       Z5, Z10, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z7, Z3, K1, Z3
@@ -17284,16 +17099,12 @@ arm7:
 
 arm9:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z16, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z5
-	VCVTPS2PD     Y1, Z7
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z13, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z8
-	VCVTPS2PD     Y1, Z9
+	VEXTRACTF64X4 $0x01, Z16, Y0
+	VCVTPS2PD     Y16, Z5
+	VCVTPS2PD     Y0, Z7
+	VEXTRACTF64X4 $0x01, Z13, Y0
+	VCVTPS2PD     Y13, Z8
+	VCVTPS2PD     Y0, Z9
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z5, Z5, Z2
@@ -17310,11 +17121,11 @@ arm9:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17322,16 +17133,12 @@ arm9:
 	VMULPD       Z4, Z7, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VINSERTF64X4 $0x01, Y0, Z2, Z5
 	VMULPD       Z3, Z8, Z0
 	VMULPD       Z4, Z9, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z5, Z21, K1, Z21
@@ -17340,16 +17147,12 @@ arm9:
 
 arm11:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z18, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z5
-	VCVTPS2PD     Y1, Z7
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z17, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z8
-	VCVTPS2PD     Y1, Z9
+	VEXTRACTF64X4 $0x01, Z18, Y0
+	VCVTPS2PD     Y18, Z5
+	VCVTPS2PD     Y0, Z7
+	VEXTRACTF64X4 $0x01, Z17, Y0
+	VCVTPS2PD     Y17, Z8
+	VCVTPS2PD     Y0, Z9
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z5, Z5, Z2
@@ -17366,11 +17169,11 @@ arm11:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17378,16 +17181,12 @@ arm11:
 	VMULPD       Z4, Z7, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VINSERTF64X4 $0x01, Y0, Z2, Z5
 	VMULPD       Z3, Z8, Z0
 	VMULPD       Z4, Z9, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z5, Z6, K1, Z6
@@ -17396,58 +17195,50 @@ arm11:
 
 arm15:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z7
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z7
 	VCVTPS2PD     Y1, Z8
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z9
+	VEXTRACTF64X4 $0x01, Z2, Y1
+	VCVTPS2PD     Y2, Z9
 	VCVTPS2PD     Y1, Z10
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Z7, Z7, Z2
-	VMULPD Z8, Z8, Z3
+	VMULPD Z7, Z7, Z3
+	VMULPD Z8, Z8, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z9, Z9, Z0
-	VMULPD Z10, Z10, Z1
-	VADDPD Z0, Z2, Z0
+	VMULPD Z9, Z9, Z1
+	VMULPD Z10, Z10, Z2
 	VADDPD Z1, Z3, Z1
+	VADDPD Z2, Z5, Z2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VSQRTPD Z0, Z0
 	VSQRTPD Z1, Z1
+	VSQRTPD Z2, Z2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
-	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
-	VDIVPD  Z1, Z14, Z6
+	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6464(SB), Z2, Z2
+	VMOVUPS shoalConstants<>+5440(SB), Z14
+	VDIVPD  Z1, Z14, Z5
+	VMOVUPS shoalConstants<>+5440(SB), Z14
+	VDIVPD  Z2, Z14, Z6
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
-	VMULPD       Z3, Z7, Z0
-	VMULPD       Z6, Z8, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z7
-	VMULPD       Z3, Z9, Z0
-	VMULPD       Z6, Z10, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
+	VMULPD       Z5, Z7, Z1
+	VMULPD       Z6, Z8, Z2
+	VCVTPD2PS    Z1, Y3
+	VCVTPD2PS    Z2, Y1
+	VINSERTF64X4 $0x01, Y1, Z3, Z7
+	VMULPD       Z5, Z9, Z1
+	VMULPD       Z6, Z10, Z2
+	VCVTPD2PS    Z1, Y3
+	VCVTPD2PS    Z2, Y1
+	VINSERTF64X4 $0x01, Y1, Z3, Z1
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z7, Z4, K1, Z4
-	VBLENDMPS Z0, Z5, K1, Z5
+	VBLENDMPS Z1, Z0, K1, Z0
 	JMP       join14
 
 // func shoalAVX2_Normalize3D(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
@@ -17495,9 +17286,9 @@ loop3:
 	VSQRTPS Y4, Y1
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y0, Y14, Y0
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y1, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17508,7 +17299,7 @@ loop3:
 	VMOVUPS Y14, 96(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Y2, Y3
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Y2, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y1, Y10, Y13
@@ -17518,15 +17309,15 @@ loop3:
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y4, Y11
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y4, Y11
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y2, Y0
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
 	VMOVUPS Y12, (DI)(R9*4)
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y4, Y0
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y4, Y0
 	VORPS   Y0, Y11, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -17571,7 +17362,7 @@ loop9:
 	VSQRTPS Y1, Y0
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17580,8 +17371,8 @@ loop9:
 	VMULPS Y0, Y3, Y8
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y1, Y2
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y1, Y2
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -17643,11 +17434,11 @@ arm5:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6336(SB), Y2, Y2
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y5
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y2, Y14, Y6
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17715,11 +17506,11 @@ arm7:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6336(SB), Y2, Y2
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y4
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y2, Y14, Y5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17788,11 +17579,11 @@ arm11:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6336(SB), Y2, Y2
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y4
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y2, Y14, Y5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17884,13 +17675,13 @@ loop3:
 	VSQRTPS Z5, Z3
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z0, Z14, Z0
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z1, Z14, Z1
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z2, Z14, Z2
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z3, Z14, Z3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17901,7 +17692,7 @@ loop3:
 	VMOVUPS Z14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Z4, K2
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Z4, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z1, Z13, Z23
@@ -17909,7 +17700,7 @@ loop3:
 	VMULPS Z1, Z11, Z31
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Z6, K3
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Z6, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z2, Z18, Z24
@@ -17917,7 +17708,7 @@ loop3:
 	VMULPS Z2, Z16, Z29
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Z7, K4
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Z7, K4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z3, Z22, Z25
@@ -17925,29 +17716,29 @@ loop3:
 	VMULPS Z3, Z20, Z27
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z5, K5
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z4, K1
+	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z5, K5
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z4, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
 	VMOVUPS  Z19, (DI)(R9*4)
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z6, K1
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z6, K1
 	KORW     K1, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
 	VMOVUPS  Z23, 64(DI)(R9*4)
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z7, K1
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z7, K1
 	KORW     K1, K4, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
 	VMOVUPS  Z24, 128(DI)(R9*4)
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z5, K1
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z5, K1
 	KORW     K1, K5, K1
 	KORTESTW K1, K1
 	JNE      arm11
@@ -17994,7 +17785,7 @@ loop13:
 	VSQRTPS Z1, Z0
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z0, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18003,8 +17794,8 @@ loop13:
 	VMULPS Z0, Z2, Z7
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z1, K2
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z1, K1
+	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z1, K2
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -18024,24 +17815,18 @@ rest12:
 
 arm5:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z10, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z10
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 128(SI)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z9
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 192(SI)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z8, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VEXTRACTF64X4 $0x01, Z10, Y0
+	VCVTPS2PD     Y10, Z10
 	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 128(SI)
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VCVTPS2PD     Y9, Z9
+	VCVTPS2PD     Y0, Z14
+	VMOVUPS       Z14, 192(SI)
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VCVTPS2PD     Y8, Z14
 	VMOVUPS       Z14, 256(SI)
-	VCVTPS2PD     Y1, Z14
+	VCVTPS2PD     Y0, Z14
 	VMOVUPS       Z14, 320(SI)
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
@@ -18067,11 +17852,11 @@ arm5:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18079,23 +17864,17 @@ arm5:
 	VMULPD       128(SI), Z4, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z10
+	VINSERTF64X4 $0x01, Y0, Z2, Z10
 	VMULPD       Z3, Z9, Z0
 	VMULPD       192(SI), Z4, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z8
+	VINSERTF64X4 $0x01, Y0, Z2, Z8
 	VMULPD       256(SI), Z3, Z0
 	VMULPD       320(SI), Z4, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z10, Z19, K1, Z19
@@ -18109,21 +17888,15 @@ arm5:
 
 arm7:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z13, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z6
-	VCVTPS2PD     Y1, Z8
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z12, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z9
-	VCVTPS2PD     Y1, Z10
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z11, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z11
-	VCVTPS2PD     Y1, Z12
+	VEXTRACTF64X4 $0x01, Z13, Y0
+	VCVTPS2PD     Y13, Z6
+	VCVTPS2PD     Y0, Z8
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VCVTPS2PD     Y12, Z9
+	VCVTPS2PD     Y0, Z10
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VCVTPS2PD     Y11, Z11
+	VCVTPS2PD     Y0, Z12
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z6, Z6, Z2
@@ -18144,11 +17917,11 @@ arm7:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18156,23 +17929,17 @@ arm7:
 	VMULPD       Z4, Z8, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z8
+	VINSERTF64X4 $0x01, Y0, Z2, Z8
 	VMULPD       Z3, Z9, Z0
 	VMULPD       Z4, Z10, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z6
+	VINSERTF64X4 $0x01, Y0, Z2, Z6
 	VMULPD       Z3, Z11, Z0
 	VMULPD       Z4, Z12, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z8, Z23, K1, Z23
@@ -18182,21 +17949,15 @@ arm7:
 
 arm9:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z18, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z6
-	VCVTPS2PD     Y1, Z7
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z17, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z8
-	VCVTPS2PD     Y1, Z9
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z16, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z10
-	VCVTPS2PD     Y1, Z11
+	VEXTRACTF64X4 $0x01, Z18, Y0
+	VCVTPS2PD     Y18, Z6
+	VCVTPS2PD     Y0, Z7
+	VEXTRACTF64X4 $0x01, Z17, Y0
+	VCVTPS2PD     Y17, Z8
+	VCVTPS2PD     Y0, Z9
+	VEXTRACTF64X4 $0x01, Z16, Y0
+	VCVTPS2PD     Y16, Z10
+	VCVTPS2PD     Y0, Z11
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z6, Z6, Z2
@@ -18217,11 +17978,11 @@ arm9:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18229,23 +17990,17 @@ arm9:
 	VMULPD       Z4, Z7, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z7
+	VINSERTF64X4 $0x01, Y0, Z2, Z7
 	VMULPD       Z3, Z8, Z0
 	VMULPD       Z4, Z9, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z6
+	VINSERTF64X4 $0x01, Y0, Z2, Z6
 	VMULPD       Z3, Z10, Z0
 	VMULPD       Z4, Z11, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z7, Z24, K1, Z24
@@ -18255,21 +18010,15 @@ arm9:
 
 arm11:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z22, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z5
-	VCVTPS2PD     Y1, Z6
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z21, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z7
-	VCVTPS2PD     Y1, Z8
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z20, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z9
-	VCVTPS2PD     Y1, Z10
+	VEXTRACTF64X4 $0x01, Z22, Y0
+	VCVTPS2PD     Y22, Z5
+	VCVTPS2PD     Y0, Z6
+	VEXTRACTF64X4 $0x01, Z21, Y0
+	VCVTPS2PD     Y21, Z7
+	VCVTPS2PD     Y0, Z8
+	VEXTRACTF64X4 $0x01, Z20, Y0
+	VCVTPS2PD     Y20, Z9
+	VCVTPS2PD     Y0, Z10
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z5, Z5, Z2
@@ -18290,11 +18039,11 @@ arm11:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18302,23 +18051,17 @@ arm11:
 	VMULPD       Z4, Z6, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z6
+	VINSERTF64X4 $0x01, Y0, Z2, Z6
 	VMULPD       Z3, Z7, Z0
 	VMULPD       Z4, Z8, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VINSERTF64X4 $0x01, Y0, Z2, Z5
 	VMULPD       Z3, Z9, Z0
 	VMULPD       Z4, Z10, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z6, Z25, K1, Z25
@@ -18328,21 +18071,15 @@ arm11:
 
 arm15:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z8
-	VCVTPS2PD     Y1, Z9
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z10
-	VCVTPS2PD     Y1, Z11
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z12
-	VCVTPS2PD     Y1, Z13
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z8
+	VCVTPS2PD     Y0, Z9
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTPS2PD     Y3, Z10
+	VCVTPS2PD     Y0, Z11
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z12
+	VCVTPS2PD     Y0, Z13
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z8, Z8, Z2
@@ -18363,11 +18100,11 @@ arm15:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18375,23 +18112,17 @@ arm15:
 	VMULPD       Z4, Z9, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z9
+	VINSERTF64X4 $0x01, Y0, Z2, Z9
 	VMULPD       Z3, Z10, Z0
 	VMULPD       Z4, Z11, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z8
+	VINSERTF64X4 $0x01, Y0, Z2, Z8
 	VMULPD       Z3, Z12, Z0
 	VMULPD       Z4, Z13, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z9, Z5, K1, Z5
@@ -18450,9 +18181,9 @@ loop3:
 	VSQRTPS Y3, Y12
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y10, Y14, Y0
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y12, Y14, Y2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18461,8 +18192,8 @@ loop3:
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Y1, Y4
-	VCMPPS $0x00, shoalConstants<>+3456(SB), Y1, Y0
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Y1, Y4
+	VCMPPS $0x00, shoalConstants<>+3328(SB), Y1, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y2, Y7, Y14
@@ -18471,8 +18202,8 @@ loop3:
 	VMOVUPS Y14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y3, Y11
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y3, Y2
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y3, Y11
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y3, Y2
 	VORPS   Y0, Y4, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -18538,7 +18269,7 @@ loop9:
 	VSQRTPS Y1, Y5
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y5, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18546,8 +18277,8 @@ loop9:
 	VMULPS Y0, Y4, Y7
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y1, Y2
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y1, Y2
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -18613,13 +18344,13 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 288(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
 	VMOVUPS 320(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y3
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y3
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y3, Y14, Y14
 	VMOVUPS Y14, 128(SI)
 
@@ -18693,12 +18424,12 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 224(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
 	VMOVUPS 256(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y2
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y11
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y2, Y14, Y13
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18765,12 +18496,12 @@ arm11:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 64(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
 	VMOVUPS 96(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y2
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y10
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y2, Y14, Y11
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18878,13 +18609,13 @@ loop3:
 	VSQRTPS Z6, Z24
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z9, Z14, Z0
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z20, Z14, Z1
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z22, Z14, Z4
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z24, Z14, Z7
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18892,34 +18623,34 @@ loop3:
 	VMULPS Z0, Z11, Z28
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Z2, K2
-	VCMPPS $0x00, shoalConstants<>+3456(SB), Z2, K1
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Z2, K2
+	VCMPPS $0x00, shoalConstants<>+3328(SB), Z2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z1, Z12, Z23
 	VMULPS Z1, Z13, Z29
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Z3, K4
-	VCMPPS $0x00, shoalConstants<>+3456(SB), Z3, K3
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Z3, K4
+	VCMPPS $0x00, shoalConstants<>+3328(SB), Z3, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z4, Z16, Z25
 	VMULPS Z4, Z17, Z30
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Z5, K7
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Z5, K7
 	KMOVW  K7, (SI)
-	VCMPPS $0x00, shoalConstants<>+3456(SB), Z5, K6
+	VCMPPS $0x00, shoalConstants<>+3328(SB), Z5, K6
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z7, Z18, Z26
+	VMULPS Z7, Z18, Z27
 	VMULPS Z7, Z19, Z31
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z6, K7
+	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z6, K7
 	KMOVW    K7, 128(SI)
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z6, K7
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z6, K7
 	KMOVW    K7, 64(SI)
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
@@ -18969,7 +18700,7 @@ join10:
 	VCMPPS $0x01, Z24, Z8, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z26, Z8, Z4
+	VMULPS Z27, Z8, Z4
 	VMULPS Z28, Z8, Z0
 
 	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
@@ -19031,7 +18762,7 @@ loop13:
 	VSQRTPS Z1, Z4
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z4, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19039,8 +18770,8 @@ loop13:
 	VMULPS Z0, Z3, Z6
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z1, K2
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z1, K1
+	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z1, K2
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -19070,16 +18801,12 @@ rest12:
 
 arm5:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z10, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z5
-	VCVTPS2PD     Y1, Z6
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z11, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z7
-	VCVTPS2PD     Y1, Z27
+	VEXTRACTF64X4 $0x01, Z10, Y0
+	VCVTPS2PD     Y10, Z5
+	VCVTPS2PD     Y0, Z6
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VCVTPS2PD     Y11, Z7
+	VCVTPS2PD     Y0, Z26
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z5, Z5, Z2
@@ -19087,7 +18814,7 @@ arm5:
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z7, Z7, Z0
-	VMULPD Z27, Z27, Z1
+	VMULPD Z26, Z26, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
@@ -19099,12 +18826,12 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 192(SI), Z14
-	VADDPD  shoalConstants<>+6336(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z14, Z0
 	VMOVUPS 256(SI), Z14
-	VADDPD  shoalConstants<>+6336(SB), Z14, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19112,23 +18839,17 @@ arm5:
 	VMULPD       Z4, Z6, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VINSERTF64X4 $0x01, Y0, Z2, Z5
 	VMULPD       Z3, Z7, Z0
-	VMULPD       Z4, Z27, Z1
+	VMULPD       Z4, Z26, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z2
+	VINSERTF64X4 $0x01, Y0, Z2, Z2
 	VMOVUPS      192(SI), Z14
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      256(SI), Z14
 	VCVTPD2PS    Z14, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z5, Z21, K1, Z21
@@ -19138,16 +18859,12 @@ arm5:
 
 arm7:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z12, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z5
-	VCVTPS2PD     Y1, Z6
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z13, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z9
-	VCVTPS2PD     Y1, Z21
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VCVTPS2PD     Y12, Z5
+	VCVTPS2PD     Y0, Z6
+	VEXTRACTF64X4 $0x01, Z13, Y0
+	VCVTPS2PD     Y13, Z9
+	VCVTPS2PD     Y0, Z21
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z5, Z5, Z2
@@ -19160,17 +18877,17 @@ arm7:
 	VADDPD Z1, Z3, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VSQRTPD Z0, Z27
+	VSQRTPD Z0, Z26
 	VSQRTPD Z1, Z14
 	VMOVUPS Z14, 192(SI)
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z27, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z26, Z0
 	VMOVUPS 192(SI), Z14
-	VADDPD  shoalConstants<>+6336(SB), Z14, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19178,22 +18895,16 @@ arm7:
 	VMULPD       Z4, Z6, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VINSERTF64X4 $0x01, Y0, Z2, Z5
 	VMULPD       Z3, Z9, Z0
 	VMULPD       Z4, Z21, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z2
-	VCVTPD2PS    Z27, Y1
+	VINSERTF64X4 $0x01, Y0, Z2, Z2
+	VCVTPD2PS    Z26, Y1
 	VMOVUPS      192(SI), Z14
 	VCVTPD2PS    Z14, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z5, Z23, K1, Z23
@@ -19203,16 +18914,12 @@ arm7:
 
 arm9:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z16, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z6
-	VCVTPS2PD     Y1, Z9
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z17, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z20
-	VCVTPS2PD     Y1, Z21
+	VEXTRACTF64X4 $0x01, Z16, Y0
+	VCVTPS2PD     Y16, Z6
+	VCVTPS2PD     Y0, Z9
+	VEXTRACTF64X4 $0x01, Z17, Y0
+	VCVTPS2PD     Y17, Z20
+	VCVTPS2PD     Y0, Z21
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z6, Z6, Z2
@@ -19226,14 +18933,14 @@ arm9:
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z23
-	VSQRTPD Z1, Z27
+	VSQRTPD Z1, Z26
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z23, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z27, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z23, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z26, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z4
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19241,21 +18948,15 @@ arm9:
 	VMULPD       Z5, Z9, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z6
+	VINSERTF64X4 $0x01, Y0, Z2, Z6
 	VMULPD       Z4, Z20, Z0
 	VMULPD       Z5, Z21, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z2
+	VINSERTF64X4 $0x01, Y0, Z2, Z2
 	VCVTPD2PS    Z23, Y1
-	VCVTPD2PS    Z27, Y0
+	VCVTPD2PS    Z26, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z6, Z25, K1, Z25
@@ -19265,16 +18966,12 @@ arm9:
 
 arm11:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z18, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z9
-	VCVTPS2PD     Y1, Z20
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z19, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z21
-	VCVTPS2PD     Y1, Z22
+	VEXTRACTF64X4 $0x01, Z18, Y0
+	VCVTPS2PD     Y18, Z9
+	VCVTPS2PD     Y0, Z20
+	VEXTRACTF64X4 $0x01, Z19, Y0
+	VCVTPS2PD     Y19, Z21
+	VCVTPS2PD     Y0, Z22
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z9, Z9, Z2
@@ -19291,11 +18988,11 @@ arm11:
 	VSQRTPD Z1, Z25
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z23, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z25, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z23, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z25, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z4
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19303,40 +19000,30 @@ arm11:
 	VMULPD       Z5, Z20, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z9
+	VINSERTF64X4 $0x01, Y0, Z2, Z9
 	VMULPD       Z4, Z21, Z0
 	VMULPD       Z5, Z22, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z2
+	VINSERTF64X4 $0x01, Y0, Z2, Z2
 	VCVTPD2PS    Z23, Y1
 	VCVTPD2PS    Z25, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z9, Z26, K1, Z26
+	VBLENDMPS Z9, Z27, K1, Z27
 	VBLENDMPS Z2, Z31, K1, Z31
 	VBLENDMPS Z0, Z24, K1, Z24
 	JMP       join10
 
 arm15:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z11
-	VCVTPS2PD     Y1, Z12
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z13
-	VCVTPS2PD     Y1, Z16
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z11
+	VCVTPS2PD     Y0, Z12
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTPS2PD     Y3, Z13
+	VCVTPS2PD     Y0, Z16
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z11, Z11, Z7
@@ -19353,11 +19040,11 @@ arm15:
 	VSQRTPD Z1, Z18
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z17, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z18, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z17, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z18, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z9
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z10
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19365,21 +19052,15 @@ arm15:
 	VMULPD       Z10, Z12, Z1
 	VCVTPD2PS    Z0, Y7
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z7, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z11
+	VINSERTF64X4 $0x01, Y0, Z7, Z11
 	VMULPD       Z9, Z13, Z0
 	VMULPD       Z10, Z16, Z1
 	VCVTPD2PS    Z0, Y7
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z7, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z7
+	VINSERTF64X4 $0x01, Y0, Z7, Z7
 	VCVTPD2PS    Z17, Y1
 	VCVTPD2PS    Z18, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z11, Z5, K1, Z5
@@ -19438,9 +19119,9 @@ loop3:
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y5, Y14, Y0
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  32(SI), Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19452,7 +19133,7 @@ loop3:
 	VMOVUPS Y14, 128(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Y2, Y3
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Y2, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y1, Y7, Y14
@@ -19463,9 +19144,9 @@ loop3:
 	VMOVUPS Y14, 224(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y4, Y14
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y4, Y14
 	VMOVUPS Y14, (SI)
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y2, Y0
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y2, Y0
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -19475,7 +19156,7 @@ join4:
 	VCMPPS $0x01, Y5, Y9, Y8
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y4, Y0
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y4, Y0
 	VORPS   (SI), Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -19539,7 +19220,7 @@ loop9:
 	VSQRTPS Y1, Y3
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Y14
+	VMOVUPS shoalConstants<>+3136(SB), Y14
 	VDIVPS  Y3, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19548,8 +19229,8 @@ loop9:
 	VMULPS Y0, Y6, Y10
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y1, Y2
-	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y1, Y2
+	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -19629,12 +19310,12 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 480(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
 	VMOVUPS 512(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y2
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y8
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y2, Y14, Y14
 	VMOVUPS Y14, 256(SI)
 
@@ -19731,12 +19412,12 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 416(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
 	VMOVUPS 448(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y2
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y4
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y2, Y14, Y5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19831,12 +19512,12 @@ arm11:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 192(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
 	VMOVUPS 224(SI), Y14
-	VADDPD  shoalConstants<>+6336(SB), Y14, Y2
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VADDPD  shoalConstants<>+6464(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y12
-	VMOVUPS shoalConstants<>+5568(SB), Y14
+	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y2, Y14, Y13
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19942,56 +19623,58 @@ loop3:
 	VSQRTPS Z9, Z26
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z6, Z14, Z0
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z10, Z14, Z1
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z25, Z14, Z2
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z26, Z14, Z3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z0, Z11, Z29
-	VMULPS Z0, Z17, Z30
-	VMULPS Z0, Z18, Z31
+	VMULPS  Z0, Z11, Z31
+	VMULPS  Z0, Z17, Z14
+	VMOVUPS Z14, (SI)
+	VMULPS  Z0, Z18, Z14
+	VMOVUPS Z14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Z5, K2
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Z5, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z1, Z12, Z14
-	VMOVUPS Z14, (SI)
-	VMULPS  Z1, Z19, Z14
-	VMOVUPS Z14, 64(SI)
-	VMULPS  Z1, Z20, Z14
 	VMOVUPS Z14, 128(SI)
+	VMULPS  Z1, Z19, Z14
+	VMOVUPS Z14, 192(SI)
+	VMULPS  Z1, Z20, Z14
+	VMOVUPS Z14, 256(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Z7, K3
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Z7, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z2, Z13, Z14
-	VMOVUPS Z14, 192(SI)
-	VMULPS  Z2, Z21, Z14
-	VMOVUPS Z14, 256(SI)
-	VMULPS  Z2, Z22, Z14
 	VMOVUPS Z14, 320(SI)
+	VMULPS  Z2, Z21, Z14
+	VMOVUPS Z14, 384(SI)
+	VMULPS  Z2, Z22, Z14
+	VMOVUPS Z14, 448(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6272(SB), Z8, K5
+	VCMPPS $0x01, shoalConstants<>+6400(SB), Z8, K5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z3, Z16, Z14
-	VMOVUPS Z14, 384(SI)
-	VMULPS  Z3, Z23, Z14
-	VMOVUPS Z14, 448(SI)
-	VMULPS  Z3, Z24, Z14
 	VMOVUPS Z14, 512(SI)
+	VMULPS  Z3, Z23, Z14
+	VMOVUPS Z14, 576(SI)
+	VMULPS  Z3, Z24, Z14
+	VMOVUPS Z14, 640(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z9, K6
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z5, K1
+	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z9, K6
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z5, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
@@ -20001,7 +19684,7 @@ join4:
 	VCMPPS $0x01, Z6, Z4, K4
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z7, K1
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z7, K1
 	KORW     K1, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
@@ -20011,7 +19694,7 @@ join6:
 	VCMPPS $0x01, Z10, Z4, K3
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z8, K1
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z8, K1
 	KORW     K1, K5, K1
 	KORTESTW K1, K1
 	JNE      arm9
@@ -20021,7 +19704,7 @@ join8:
 	VCMPPS $0x01, Z25, Z4, K2
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z9, K1
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z9, K1
 	KORW     K1, K6, K1
 	KORTESTW K1, K1
 	JNE      arm11
@@ -20031,33 +19714,33 @@ join10:
 	VCMPPS $0x01, Z26, Z4, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z29, Z4, Z0
-	VMULPS Z30, Z4, Z1
-	VMULPS Z31, Z4, Z2
+	VMULPS Z31, Z4, Z0
+	VMULPS (SI), Z4, Z1
+	VMULPS 64(SI), Z4, Z2
 
 	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
 	VBLENDMPS Z0, Z11, K4, Z3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS (SI), Z4, Z0
-	VMULPS 64(SI), Z4, Z5
-	VMULPS 128(SI), Z4, Z6
+	VMULPS 128(SI), Z4, Z0
+	VMULPS 192(SI), Z4, Z5
+	VMULPS 256(SI), Z4, Z6
 
 	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
 	VBLENDMPS Z0, Z12, K3, Z7
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS 192(SI), Z4, Z0
-	VMULPS 256(SI), Z4, Z8
-	VMULPS 320(SI), Z4, Z9
+	VMULPS 320(SI), Z4, Z0
+	VMULPS 384(SI), Z4, Z8
+	VMULPS 448(SI), Z4, Z9
 
 	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
 	VBLENDMPS Z0, Z13, K2, Z10
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS 384(SI), Z4, Z0
-	VMULPS 448(SI), Z4, Z11
-	VMULPS 512(SI), Z4, Z12
+	VMULPS 512(SI), Z4, Z0
+	VMULPS 576(SI), Z4, Z11
+	VMULPS 640(SI), Z4, Z12
 
 	// motion.go:108: v := vector{vx[i], vy[i], vz[i]}.limited(limit)
 	VBLENDMPS Z0, Z16, K1, Z13
@@ -20111,7 +19794,7 @@ loop13:
 	VSQRTPS Z1, Z2
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3264(SB), Z14
+	VMOVUPS shoalConstants<>+3136(SB), Z14
 	VDIVPS  Z2, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -20120,8 +19803,8 @@ loop13:
 	VMULPS Z0, Z6, Z9
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z1, K2
-	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z1, K1
+	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z1, K2
+	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -20154,24 +19837,16 @@ rest12:
 
 arm5:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z11, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z27
-	VCVTPS2PD     Y1, Z28
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z17, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 576(SI)
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 640(SI)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z18, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z14
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VCVTPS2PD     Y11, Z27
+	VCVTPS2PD     Y0, Z28
+	VEXTRACTF64X4 $0x01, Z17, Y0
+	VCVTPS2PD     Y17, Z29
+	VCVTPS2PD     Y0, Z30
+	VEXTRACTF64X4 $0x01, Z18, Y0
+	VCVTPS2PD     Y18, Z14
 	VMOVUPS       Z14, 704(SI)
-	VCVTPS2PD     Y1, Z14
+	VCVTPS2PD     Y0, Z14
 	VMOVUPS       Z14, 768(SI)
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
@@ -20179,10 +19854,8 @@ arm5:
 	VMULPD Z28, Z28, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMOVUPS 576(SI), Z14
-	VMULPD  576(SI), Z14, Z0
-	VMOVUPS 640(SI), Z14
-	VMULPD  640(SI), Z14, Z1
+	VMULPD  Z29, Z29, Z0
+	VMULPD  Z30, Z30, Z1
 	VADDPD  Z0, Z2, Z2
 	VADDPD  Z1, Z3, Z3
 	VMOVUPS 704(SI), Z14
@@ -20200,12 +19873,12 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 832(SI), Z14
-	VADDPD  shoalConstants<>+6336(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z14, Z0
 	VMOVUPS 896(SI), Z14
-	VADDPD  shoalConstants<>+6336(SB), Z14, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -20213,73 +19886,59 @@ arm5:
 	VMULPD       Z5, Z28, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z28
-	VMULPD       576(SI), Z3, Z0
-	VMULPD       640(SI), Z5, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z28
+	VMULPD       Z3, Z29, Z0
+	VMULPD       Z5, Z30, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z27
+	VINSERTF64X4 $0x01, Y0, Z2, Z27
 	VMULPD       704(SI), Z3, Z0
 	VMULPD       768(SI), Z5, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z2
+	VINSERTF64X4 $0x01, Y0, Z2, Z2
 	VMOVUPS      832(SI), Z14
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      896(SI), Z14
 	VCVTPD2PS    Z14, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z28, Z29, K1, Z29
-	VBLENDMPS Z27, Z30, K1, Z30
-	VBLENDMPS Z2, Z31, K1, Z31
+	VBLENDMPS Z28, Z31, K1, Z31
+	VMOVUPS   (SI), Z14
+	VBLENDMPS Z27, Z14, K1, Z14
+	VMOVUPS   Z14, (SI)
+	VMOVUPS   64(SI), Z14
+	VBLENDMPS Z2, Z14, K1, Z14
+	VMOVUPS   Z14, 64(SI)
 	VBLENDMPS Z0, Z6, K1, Z6
 	JMP       join4
 
 arm7:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z12, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z6
-	VCVTPS2PD     Y1, Z7
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z19, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z27
-	VCVTPS2PD     Y1, Z28
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z20, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 576(SI)
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 640(SI)
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VCVTPS2PD     Y12, Z6
+	VCVTPS2PD     Y0, Z7
+	VEXTRACTF64X4 $0x01, Z19, Y0
+	VCVTPS2PD     Y19, Z27
+	VCVTPS2PD     Y0, Z28
+	VEXTRACTF64X4 $0x01, Z20, Y0
+	VCVTPS2PD     Y20, Z29
+	VCVTPS2PD     Y0, Z30
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z6, Z6, Z2
 	VMULPD Z7, Z7, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  Z27, Z27, Z0
-	VMULPD  Z28, Z28, Z1
-	VADDPD  Z0, Z2, Z2
-	VADDPD  Z1, Z3, Z3
-	VMOVUPS 576(SI), Z14
-	VMULPD  576(SI), Z14, Z0
-	VMOVUPS 640(SI), Z14
-	VMULPD  640(SI), Z14, Z1
-	VADDPD  Z0, Z2, Z0
-	VADDPD  Z1, Z3, Z1
+	VMULPD Z27, Z27, Z0
+	VMULPD Z28, Z28, Z1
+	VADDPD Z0, Z2, Z2
+	VADDPD Z1, Z3, Z3
+	VMULPD Z29, Z29, Z0
+	VMULPD Z30, Z30, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z14
@@ -20289,12 +19948,12 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 704(SI), Z14
-	VADDPD  shoalConstants<>+6336(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z14, Z0
 	VMOVUPS 768(SI), Z14
-	VADDPD  shoalConstants<>+6336(SB), Z14, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -20302,61 +19961,47 @@ arm7:
 	VMULPD       Z5, Z7, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z7
+	VINSERTF64X4 $0x01, Y0, Z2, Z7
 	VMULPD       Z3, Z27, Z0
 	VMULPD       Z5, Z28, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z6
-	VMULPD       576(SI), Z3, Z0
-	VMULPD       640(SI), Z5, Z1
+	VINSERTF64X4 $0x01, Y0, Z2, Z6
+	VMULPD       Z3, Z29, Z0
+	VMULPD       Z5, Z30, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z2
+	VINSERTF64X4 $0x01, Y0, Z2, Z2
 	VMOVUPS      704(SI), Z14
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      768(SI), Z14
 	VCVTPD2PS    Z14, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VMOVUPS   (SI), Z14
-	VBLENDMPS Z7, Z14, K1, Z14
-	VMOVUPS   Z14, (SI)
-	VMOVUPS   64(SI), Z14
-	VBLENDMPS Z6, Z14, K1, Z14
-	VMOVUPS   Z14, 64(SI)
 	VMOVUPS   128(SI), Z14
-	VBLENDMPS Z2, Z14, K1, Z14
+	VBLENDMPS Z7, Z14, K1, Z14
 	VMOVUPS   Z14, 128(SI)
+	VMOVUPS   192(SI), Z14
+	VBLENDMPS Z6, Z14, K1, Z14
+	VMOVUPS   Z14, 192(SI)
+	VMOVUPS   256(SI), Z14
+	VBLENDMPS Z2, Z14, K1, Z14
+	VMOVUPS   Z14, 256(SI)
 	VBLENDMPS Z0, Z10, K1, Z10
 	JMP       join6
 
 arm9:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z13, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z6
-	VCVTPS2PD     Y1, Z7
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z21, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z8
-	VCVTPS2PD     Y1, Z10
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z22, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z27
-	VCVTPS2PD     Y1, Z28
+	VEXTRACTF64X4 $0x01, Z13, Y0
+	VCVTPS2PD     Y13, Z6
+	VCVTPS2PD     Y0, Z7
+	VEXTRACTF64X4 $0x01, Z21, Y0
+	VCVTPS2PD     Y21, Z8
+	VCVTPS2PD     Y0, Z10
+	VEXTRACTF64X4 $0x01, Z22, Y0
+	VCVTPS2PD     Y22, Z27
+	VCVTPS2PD     Y0, Z28
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z6, Z6, Z2
@@ -20373,19 +20018,15 @@ arm9:
 	VADDPD Z1, Z3, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VSQRTPD Z0, Z14
-	VMOVUPS Z14, 576(SI)
-	VSQRTPD Z1, Z14
-	VMOVUPS Z14, 640(SI)
+	VSQRTPD Z0, Z29
+	VSQRTPD Z1, Z30
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VMOVUPS 576(SI), Z14
-	VADDPD  shoalConstants<>+6336(SB), Z14, Z0
-	VMOVUPS 640(SI), Z14
-	VADDPD  shoalConstants<>+6336(SB), Z14, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z29, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z30, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -20393,61 +20034,45 @@ arm9:
 	VMULPD       Z5, Z7, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z7
+	VINSERTF64X4 $0x01, Y0, Z2, Z7
 	VMULPD       Z3, Z8, Z0
 	VMULPD       Z5, Z10, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z6
+	VINSERTF64X4 $0x01, Y0, Z2, Z6
 	VMULPD       Z3, Z27, Z0
 	VMULPD       Z5, Z28, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z2
-	VMOVUPS      576(SI), Z14
-	VCVTPD2PS    Z14, Y1
-	VMOVUPS      640(SI), Z14
-	VCVTPD2PS    Z14, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z2
+	VCVTPD2PS    Z29, Y1
+	VCVTPD2PS    Z30, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VMOVUPS   192(SI), Z14
-	VBLENDMPS Z7, Z14, K1, Z14
-	VMOVUPS   Z14, 192(SI)
-	VMOVUPS   256(SI), Z14
-	VBLENDMPS Z6, Z14, K1, Z14
-	VMOVUPS   Z14, 256(SI)
 	VMOVUPS   320(SI), Z14
-	VBLENDMPS Z2, Z14, K1, Z14
+	VBLENDMPS Z7, Z14, K1, Z14
 	VMOVUPS   Z14, 320(SI)
+	VMOVUPS   384(SI), Z14
+	VBLENDMPS Z6, Z14, K1, Z14
+	VMOVUPS   Z14, 384(SI)
+	VMOVUPS   448(SI), Z14
+	VBLENDMPS Z2, Z14, K1, Z14
+	VMOVUPS   Z14, 448(SI)
 	VBLENDMPS Z0, Z25, K1, Z25
 	JMP       join8
 
 arm11:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z16, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z6
-	VCVTPS2PD     Y1, Z7
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z23, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z8
-	VCVTPS2PD     Y1, Z9
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z24, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z10
-	VCVTPS2PD     Y1, Z25
+	VEXTRACTF64X4 $0x01, Z16, Y0
+	VCVTPS2PD     Y16, Z6
+	VCVTPS2PD     Y0, Z7
+	VEXTRACTF64X4 $0x01, Z23, Y0
+	VCVTPS2PD     Y23, Z8
+	VCVTPS2PD     Y0, Z9
+	VEXTRACTF64X4 $0x01, Z24, Y0
+	VCVTPS2PD     Y24, Z10
+	VCVTPS2PD     Y0, Z25
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z6, Z6, Z2
@@ -20468,11 +20093,11 @@ arm11:
 	VSQRTPD Z1, Z28
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z27, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z28, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z27, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z28, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -20480,59 +20105,45 @@ arm11:
 	VMULPD       Z5, Z7, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z7
+	VINSERTF64X4 $0x01, Y0, Z2, Z7
 	VMULPD       Z3, Z8, Z0
 	VMULPD       Z5, Z9, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z6
+	VINSERTF64X4 $0x01, Y0, Z2, Z6
 	VMULPD       Z3, Z10, Z0
 	VMULPD       Z5, Z25, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z2
+	VINSERTF64X4 $0x01, Y0, Z2, Z2
 	VCVTPD2PS    Z27, Y1
 	VCVTPD2PS    Z28, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VMOVUPS   384(SI), Z14
-	VBLENDMPS Z7, Z14, K1, Z14
-	VMOVUPS   Z14, 384(SI)
-	VMOVUPS   448(SI), Z14
-	VBLENDMPS Z6, Z14, K1, Z14
-	VMOVUPS   Z14, 448(SI)
 	VMOVUPS   512(SI), Z14
-	VBLENDMPS Z2, Z14, K1, Z14
+	VBLENDMPS Z7, Z14, K1, Z14
 	VMOVUPS   Z14, 512(SI)
+	VMOVUPS   576(SI), Z14
+	VBLENDMPS Z6, Z14, K1, Z14
+	VMOVUPS   Z14, 576(SI)
+	VMOVUPS   640(SI), Z14
+	VBLENDMPS Z2, Z14, K1, Z14
+	VMOVUPS   Z14, 640(SI)
 	VBLENDMPS Z0, Z26, K1, Z26
 	JMP       join10
 
 arm15:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z13
-	VCVTPS2PD     Y1, Z16
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z17
-	VCVTPS2PD     Y1, Z18
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z6, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z19
-	VCVTPS2PD     Y1, Z20
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTPS2PD     Y3, Z13
+	VCVTPS2PD     Y0, Z16
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VCVTPS2PD     Y5, Z17
+	VCVTPS2PD     Y0, Z18
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z19
+	VCVTPS2PD     Y0, Z20
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z13, Z13, Z10
@@ -20553,11 +20164,11 @@ arm15:
 	VSQRTPD Z1, Z22
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6336(SB), Z21, Z0
-	VADDPD  shoalConstants<>+6336(SB), Z22, Z1
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VADDPD  shoalConstants<>+6464(SB), Z21, Z0
+	VADDPD  shoalConstants<>+6464(SB), Z22, Z1
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z11
-	VMOVUPS shoalConstants<>+5568(SB), Z14
+	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z12
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -20565,28 +20176,20 @@ arm15:
 	VMULPD       Z12, Z16, Z1
 	VCVTPD2PS    Z0, Y10
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z10, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z16
+	VINSERTF64X4 $0x01, Y0, Z10, Z16
 	VMULPD       Z11, Z17, Z0
 	VMULPD       Z12, Z18, Z1
 	VCVTPD2PS    Z0, Y10
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z10, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z13
+	VINSERTF64X4 $0x01, Y0, Z10, Z13
 	VMULPD       Z11, Z19, Z0
 	VMULPD       Z12, Z20, Z1
 	VCVTPD2PS    Z0, Y10
 	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z10, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z10
+	VINSERTF64X4 $0x01, Y0, Z10, Z10
 	VCVTPD2PS    Z21, Y1
 	VCVTPD2PS    Z22, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z16, Z7, K1, Z7
@@ -20867,535 +20470,551 @@ DATA shoalConstants<>+2144(SB)/8, $0x3e2aaaa83e2aaaa8
 DATA shoalConstants<>+2152(SB)/8, $0x3e2aaaa83e2aaaa8
 DATA shoalConstants<>+2160(SB)/8, $0x3e2aaaa83e2aaaa8
 DATA shoalConstants<>+2168(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2176(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+2184(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+2192(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+2200(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+2208(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+2216(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+2224(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+2232(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+2240(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+2248(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+2256(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+2264(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+2272(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+2280(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+2288(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+2296(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+2304(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+2312(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+2320(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+2328(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+2336(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+2344(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+2352(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+2360(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+2368(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+2376(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+2384(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+2392(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+2400(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+2408(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+2416(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+2424(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+2432(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+2440(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+2448(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+2456(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+2464(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+2472(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+2480(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+2488(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+2496(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+2504(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+2512(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+2520(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+2528(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+2536(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+2544(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+2552(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+2560(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+2568(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+2576(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+2584(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+2592(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+2600(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+2608(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+2616(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+2624(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+2632(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+2640(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+2648(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+2656(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+2664(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+2672(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+2680(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+2688(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+2696(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+2704(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+2712(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+2720(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+2728(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+2736(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+2744(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+2752(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2760(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2768(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2776(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2784(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2792(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2800(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2808(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2816(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2824(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2832(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2840(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2848(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2856(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2864(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2872(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2880(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2888(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2896(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2904(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2912(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2920(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2928(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2936(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2944(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2952(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2960(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2968(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2976(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2984(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2992(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+3000(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+3008(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+3016(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+3024(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+3032(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+3040(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+3048(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+3056(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+3064(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+3072(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3080(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3088(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3096(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3104(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3112(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3120(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3128(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3136(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3144(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3152(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3160(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3168(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3176(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3184(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3192(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3200(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3208(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3216(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3224(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3232(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3240(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3248(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3256(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3264(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3272(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3280(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3288(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3296(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3304(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3312(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3320(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3328(SB)/8, $0x4a8000004a800000
-DATA shoalConstants<>+3336(SB)/8, $0x4a8000004a800000
-DATA shoalConstants<>+3344(SB)/8, $0x4a8000004a800000
-DATA shoalConstants<>+3352(SB)/8, $0x4a8000004a800000
-DATA shoalConstants<>+3360(SB)/8, $0x4a8000004a800000
-DATA shoalConstants<>+3368(SB)/8, $0x4a8000004a800000
-DATA shoalConstants<>+3376(SB)/8, $0x4a8000004a800000
-DATA shoalConstants<>+3384(SB)/8, $0x4a8000004a800000
-DATA shoalConstants<>+3392(SB)/8, $0x42b1721842b17218
-DATA shoalConstants<>+3400(SB)/8, $0x42b1721842b17218
-DATA shoalConstants<>+3408(SB)/8, $0x42b1721842b17218
-DATA shoalConstants<>+3416(SB)/8, $0x42b1721842b17218
-DATA shoalConstants<>+3424(SB)/8, $0x42b1721842b17218
-DATA shoalConstants<>+3432(SB)/8, $0x42b1721842b17218
-DATA shoalConstants<>+3440(SB)/8, $0x42b1721842b17218
-DATA shoalConstants<>+3448(SB)/8, $0x42b1721842b17218
-DATA shoalConstants<>+3456(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+3464(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+3472(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+3480(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+3488(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+3496(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+3504(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+3512(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+3520(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3528(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3536(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3544(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3552(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3560(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3568(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3576(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3584(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3592(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3600(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3608(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3616(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3624(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3632(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3640(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3648(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3656(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3664(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3672(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3680(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3688(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3696(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3704(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3712(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3720(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3728(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3736(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3744(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3752(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3760(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3768(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3776(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3784(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3792(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3800(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3808(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3816(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3824(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3832(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3840(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3848(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3856(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3864(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3872(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3880(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3888(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3896(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3904(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3912(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3920(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3928(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3936(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3944(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3952(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3960(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3968(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3976(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3984(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3992(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4000(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4008(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4016(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4024(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4032(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+4040(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+4048(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+4056(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+4064(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+4072(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+4080(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+4088(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+4096(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+4104(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+4112(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+4120(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+4128(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+4136(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+4144(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+4152(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+4160(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+4168(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+4176(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+4184(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+4192(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+4200(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+4208(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+4216(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+4224(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+4232(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+4240(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+4248(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+4256(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+4264(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+4272(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+4280(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+4288(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4296(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4304(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4312(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4320(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4328(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4336(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4344(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4352(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4360(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4368(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4376(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4384(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4392(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4400(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4408(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4416(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4424(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4432(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4440(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4448(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4456(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4464(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4472(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4480(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4488(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4496(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4504(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4512(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4520(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4528(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4536(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4544(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4552(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4560(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4568(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4576(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4584(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4592(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4600(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4608(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4616(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4624(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4632(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4640(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4648(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4656(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4664(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4672(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4680(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4688(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4696(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4704(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4712(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4720(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4728(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4736(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4744(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4752(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4760(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4768(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4776(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4784(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4792(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4800(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4808(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4816(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4824(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4832(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4840(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4848(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4856(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4864(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4872(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4880(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4888(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4896(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4904(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4912(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4920(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4928(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4936(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4944(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4952(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4960(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4968(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4976(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4984(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4992(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+5000(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+5008(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+5016(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+5024(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+5032(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+5040(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+5048(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+5056(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+5064(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+5072(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+5080(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+5088(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+5096(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+5104(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+5112(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+5120(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+5128(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+5136(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+5144(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+5152(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+5160(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+5168(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+5176(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+5184(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5192(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5200(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5208(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5216(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5224(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5232(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5240(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+5248(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5256(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5264(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5272(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5280(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5288(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5296(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5304(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5312(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5320(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5328(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5336(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5344(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5352(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5360(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5368(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5376(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5384(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5392(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5400(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5408(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5416(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5424(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5432(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5440(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5448(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5456(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5464(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5472(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5480(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5488(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5496(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5504(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5512(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5520(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5528(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5536(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5544(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5552(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5560(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5568(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5576(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5584(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5592(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5600(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5608(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5616(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5624(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5632(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5640(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5648(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5656(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5664(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5672(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5680(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5688(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5696(SB)/8, $0xc3180000c3180000
-DATA shoalConstants<>+5704(SB)/8, $0xc3180000c3180000
-DATA shoalConstants<>+5712(SB)/8, $0xc3180000c3180000
-DATA shoalConstants<>+5720(SB)/8, $0xc3180000c3180000
-DATA shoalConstants<>+5728(SB)/8, $0xc3180000c3180000
-DATA shoalConstants<>+5736(SB)/8, $0xc3180000c3180000
-DATA shoalConstants<>+5744(SB)/8, $0xc3180000c3180000
-DATA shoalConstants<>+5752(SB)/8, $0xc3180000c3180000
-DATA shoalConstants<>+5760(SB)/8, $0x4318000043180000
-DATA shoalConstants<>+5768(SB)/8, $0x4318000043180000
-DATA shoalConstants<>+5776(SB)/8, $0x4318000043180000
-DATA shoalConstants<>+5784(SB)/8, $0x4318000043180000
-DATA shoalConstants<>+5792(SB)/8, $0x4318000043180000
-DATA shoalConstants<>+5800(SB)/8, $0x4318000043180000
-DATA shoalConstants<>+5808(SB)/8, $0x4318000043180000
-DATA shoalConstants<>+5816(SB)/8, $0x4318000043180000
-DATA shoalConstants<>+5824(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5832(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5840(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5848(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5856(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5864(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5872(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5880(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5888(SB)/8, $0x4063000000000000
-DATA shoalConstants<>+5896(SB)/8, $0x4063000000000000
-DATA shoalConstants<>+5904(SB)/8, $0x4063000000000000
-DATA shoalConstants<>+5912(SB)/8, $0x4063000000000000
-DATA shoalConstants<>+5920(SB)/8, $0x4063000000000000
-DATA shoalConstants<>+5928(SB)/8, $0x4063000000000000
-DATA shoalConstants<>+5936(SB)/8, $0x4063000000000000
-DATA shoalConstants<>+5944(SB)/8, $0x4063000000000000
-DATA shoalConstants<>+5952(SB)/8, $0x4063000040630000
-DATA shoalConstants<>+5960(SB)/8, $0x4063000040630000
-DATA shoalConstants<>+5968(SB)/8, $0x4063000040630000
-DATA shoalConstants<>+5976(SB)/8, $0x4063000040630000
-DATA shoalConstants<>+5984(SB)/8, $0x4063000040630000
-DATA shoalConstants<>+5992(SB)/8, $0x4063000040630000
-DATA shoalConstants<>+6000(SB)/8, $0x4063000040630000
-DATA shoalConstants<>+6008(SB)/8, $0x4063000040630000
-DATA shoalConstants<>+6016(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+6024(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+6032(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+6040(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+6048(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+6056(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+6064(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+6072(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+6080(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6088(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6096(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6104(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6112(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6120(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6128(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6136(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6144(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6152(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6160(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6168(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6176(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6184(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6192(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6200(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6208(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6216(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6224(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6232(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6240(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6248(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6256(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6264(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6272(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6280(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6288(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6296(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6304(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6312(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6320(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6328(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6336(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6344(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6352(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6360(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6368(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6376(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6384(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6392(SB)/8, $0x20b0000000000000
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6400
+DATA shoalConstants<>+2176(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+2184(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+2192(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+2200(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+2208(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+2216(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+2224(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+2232(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+2240(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2248(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2256(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2264(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2272(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2280(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2288(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2296(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2304(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2312(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2320(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2328(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2336(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2344(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2352(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2360(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2368(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2376(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2384(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2392(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2400(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2408(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2416(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2424(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2432(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2440(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2448(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2456(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2464(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2472(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2480(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2488(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2496(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2504(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2512(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2520(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2528(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2536(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2544(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2552(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2560(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2568(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2576(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2584(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2592(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2600(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2608(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2616(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2624(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2632(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2640(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2648(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2656(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2664(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2672(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2680(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2688(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2696(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2704(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2712(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2720(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2728(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2736(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2744(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2752(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2760(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2768(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2776(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2784(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2792(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2800(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2808(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2816(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2824(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2832(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2840(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2848(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2856(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2864(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2872(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2880(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2888(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2896(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2904(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2912(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2920(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2928(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2936(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2944(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2952(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2960(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2968(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2976(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2984(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+2992(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3000(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3008(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3016(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3024(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3032(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3040(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3048(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3056(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3064(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3072(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3080(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3088(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3096(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3104(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3112(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3120(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3128(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3136(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3144(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3152(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3160(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3168(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3176(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3184(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3192(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3200(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3208(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3216(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3224(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3232(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3240(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3248(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3256(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3264(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3272(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3280(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3288(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3296(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3304(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3312(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3320(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3328(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3336(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3344(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3352(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3360(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3368(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3376(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3384(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3392(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3400(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3408(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3416(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3424(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3432(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3440(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3448(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3456(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3464(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3472(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3480(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3488(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3496(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3504(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3512(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3520(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3528(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3536(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3544(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3552(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3560(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3568(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3576(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3584(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3592(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3600(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3608(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3616(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3624(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3632(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3640(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3648(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3656(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3664(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3672(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3680(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3688(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3696(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3704(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3712(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3720(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3728(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3736(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3744(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3752(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3760(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3768(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3776(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3784(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3792(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3800(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3808(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3816(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3824(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3832(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3840(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3848(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3856(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3864(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3872(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3880(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3888(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3896(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3904(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3912(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3920(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3928(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3936(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3944(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3952(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3960(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3968(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3976(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3984(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+3992(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4000(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4008(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4016(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4024(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4032(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4040(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4048(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4056(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4064(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4072(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4080(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4088(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4096(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4104(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4112(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4120(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4128(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4136(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4144(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4152(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4160(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4168(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4176(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4184(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4192(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4200(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4208(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4216(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4224(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4232(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4240(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4248(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4256(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4264(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4272(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4280(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4288(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4296(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4304(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4312(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4320(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4328(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4336(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4344(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4352(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4360(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4368(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4376(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4384(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4392(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4400(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4408(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4416(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4424(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4432(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4440(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4448(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4456(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4464(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4472(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4480(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4488(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4496(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4504(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4512(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4520(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4528(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4536(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4544(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4552(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4560(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4568(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4576(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4584(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4592(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4600(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4608(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4616(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4624(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4632(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4640(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4648(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4656(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4664(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4672(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4680(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4688(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4696(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4704(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4712(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4720(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4728(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4736(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4744(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4752(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4760(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4768(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4776(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4784(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4792(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4800(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4808(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4816(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4824(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4832(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4840(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4848(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4856(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4864(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4872(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4880(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4888(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4896(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4904(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4912(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4920(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+4928(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4936(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4944(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4952(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4960(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4968(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4976(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4984(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+4992(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5000(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5008(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5016(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5024(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5032(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5040(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5048(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5056(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5064(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5072(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5080(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5088(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5096(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5104(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5112(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5120(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5128(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5136(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5144(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5152(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5160(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5168(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5176(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5184(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5192(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5200(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5208(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5216(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5224(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5232(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5240(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5248(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5256(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5264(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5272(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5280(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5288(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5296(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5304(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5312(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5320(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5328(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5336(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5344(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5352(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5360(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5368(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5376(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5384(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5392(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5400(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5408(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5416(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5424(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5432(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5440(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5448(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5456(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5464(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5472(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5480(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5488(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5496(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5504(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5512(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5520(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5528(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5536(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5544(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5552(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5560(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5568(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5576(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5584(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5592(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5600(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5608(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5616(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5624(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5632(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5640(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5648(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5656(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5664(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5672(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5680(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5688(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5696(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5704(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5712(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5720(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5728(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5736(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5744(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5752(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5760(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5768(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5776(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5784(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5792(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5800(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5808(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5816(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5824(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5832(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5840(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5848(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5856(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5864(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5872(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5880(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5888(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+5896(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+5904(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+5912(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+5920(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+5928(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+5936(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+5944(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+5952(SB)/8, $0x0000000200000000
+DATA shoalConstants<>+5960(SB)/8, $0x0000000600000004
+DATA shoalConstants<>+5968(SB)/8, $0x0000000a00000008
+DATA shoalConstants<>+5976(SB)/8, $0x0000000e0000000c
+DATA shoalConstants<>+5984(SB)/8, $0x0000001200000010
+DATA shoalConstants<>+5992(SB)/8, $0x0000001600000014
+DATA shoalConstants<>+6000(SB)/8, $0x0000001a00000018
+DATA shoalConstants<>+6008(SB)/8, $0x0000001e0000001c
+DATA shoalConstants<>+6016(SB)/8, $0x0000000300000001
+DATA shoalConstants<>+6024(SB)/8, $0x0000000700000005
+DATA shoalConstants<>+6032(SB)/8, $0x0000000b00000009
+DATA shoalConstants<>+6040(SB)/8, $0x0000000f0000000d
+DATA shoalConstants<>+6048(SB)/8, $0x0000001300000011
+DATA shoalConstants<>+6056(SB)/8, $0x0000001700000015
+DATA shoalConstants<>+6064(SB)/8, $0x0000001b00000019
+DATA shoalConstants<>+6072(SB)/8, $0x0000001f0000001d
+DATA shoalConstants<>+6080(SB)/8, $0x0000001000000000
+DATA shoalConstants<>+6088(SB)/8, $0x0000001100000001
+DATA shoalConstants<>+6096(SB)/8, $0x0000001200000002
+DATA shoalConstants<>+6104(SB)/8, $0x0000001300000003
+DATA shoalConstants<>+6112(SB)/8, $0x0000001400000004
+DATA shoalConstants<>+6120(SB)/8, $0x0000001500000005
+DATA shoalConstants<>+6128(SB)/8, $0x0000001600000006
+DATA shoalConstants<>+6136(SB)/8, $0x0000001700000007
+DATA shoalConstants<>+6144(SB)/8, $0x0000001800000008
+DATA shoalConstants<>+6152(SB)/8, $0x0000001900000009
+DATA shoalConstants<>+6160(SB)/8, $0x0000001a0000000a
+DATA shoalConstants<>+6168(SB)/8, $0x0000001b0000000b
+DATA shoalConstants<>+6176(SB)/8, $0x0000001c0000000c
+DATA shoalConstants<>+6184(SB)/8, $0x0000001d0000000d
+DATA shoalConstants<>+6192(SB)/8, $0x0000001e0000000e
+DATA shoalConstants<>+6200(SB)/8, $0x0000001f0000000f
+DATA shoalConstants<>+6208(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6216(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6224(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6232(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6240(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6248(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6256(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6264(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6272(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6280(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6288(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6296(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6304(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6312(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6320(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6328(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6336(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6344(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6352(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6360(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6368(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6376(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6384(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6392(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6400(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6408(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6416(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6424(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6432(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6440(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6448(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6456(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6464(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6472(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6480(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6488(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6496(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6504(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6512(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6520(SB)/8, $0x20b0000000000000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6528
 
-DATA ·shoalAssembly+0(SB)/8, $0x91e66df4f35ff734
+DATA ·shoalAssembly+0(SB)/8, $0x92767dc1856e311a
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 )
 
-const shoalAssembly = 0x91e66df4f35ff734
+const shoalAssembly = 0x92767dc1856e311a
 
 func shoalAVX2_Fill(row, end int, p0 unsafe.Pointer, w0 uint32) int {
 	panic("this build has no assembly")

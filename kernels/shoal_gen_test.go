@@ -794,96 +794,68 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 			if v21 {
 				// exact.go:75
 				v23 := float64(v3)
-				v24 := uint32(math.Float64bits(v23) >> 0)
-				v25 := uint32(math.Float64bits(v23) >> 32)
 				// exact.go:76
-				v26 := math.Abs(v23)
-				v27 := v2 <= v26
-				v28 := false
-				v29 := uint32(0x0)
-				v30 := uint32(0x0)
-				if v27 {
-					v31 := true
-					v32 := v24
-					v33 := v25
-					v34 := false
-					v35 := v24
-					v36 := v25
-					v37 := true
-					v38 := uint32(0x0)
+				v24 := math.Abs(v23)
+				v25 := v2 <= v24
+				v26 := v23
+				if v25 {
+					v27 := true
+					v28 := v23
+					v29 := v23
+					v30 := uint32(0x0)
 					for {
-						v39 := v38 + uint32(0x1)
-						v40 := v38 == uint32(0x12c)
-						if v40 {
+						v31 := v30 + uint32(0x1)
+						v32 := v30 == uint32(0x12c)
+						if v32 {
 							panic(shoalimpl.Fault{Place: "exact.go:76", Text: "a loop runs on"})
 						}
 						// exact.go:77
-						v41 := math.Float64frombits(shoalimpl.Join(v32, v33))
-						v42 := float64(v41 / v2)
-						v43 := float64(math.Trunc(float64(v42)))
-						v44 := uint32(math.Float64bits(v43) >> 0)
-						v45 := uint32(math.Float64bits(v43) >> 32)
-						v46 := v44 & uint32(0xff000000)
+						v33 := float64(v28 / v2)
+						v34 := float64(math.Trunc(float64(v33)))
+						v35 := uint32(math.Float64bits(v34) >> 0)
+						v36 := uint32(math.Float64bits(v34) >> 32)
+						v37 := v35 & uint32(0xff000000)
+						v38 := math.Float64frombits(shoalimpl.Join(v37, v36))
 						// exact.go:78
-						v47 := math.Float64frombits(shoalimpl.Join(v46, v45))
-						v48 := float64(v2 * v47)
-						v49 := v41 - v48
-						v50 := uint32(math.Float64bits(v49) >> 0)
-						v51 := uint32(math.Float64bits(v49) >> 32)
+						v39 := float64(v2 * v38)
+						v40 := v28 - v39
 						// exact.go:76
-						v52 := math.Abs(v49)
-						v53 := v2 <= v52
-						v54 := !v53
-						v55 := v31 && v53
-						v56 := v31 && v54
-						v57 := v34 || v56
-						v58 := v35
-						if v56 {
-							v58 = v50
+						v41 := math.Abs(v40)
+						v42 := v2 <= v41
+						v43 := !v42
+						v44 := v27 && v43
+						v45 := v27 && v42
+						v46 := v29
+						if v44 {
+							v46 = v40
 						}
-						v59 := v36
-						if v56 {
-							v59 = v51
-						}
-						v31, v32, v33, v34, v35, v36, v37, v38 = v55, v50, v51, v57, v58, v59, v55, v39
-						if !v37 {
+						v27, v28, v29, v30 = v45, v40, v46, v31
+						if !v27 {
 							break
 						}
 					}
-					v60 := v34
-					v61 := v35
-					v62 := v36
-					v28, v29, v30 = v60, v61, v62
-				}
-				v63 := v27 && v28
-				v64 := v24
-				if v63 {
-					v64 = v29
-				}
-				v65 := v25
-				if v63 {
-					v65 = v30
+					v47 := v29
+					v26 = v47
 				}
 				// exact.go:80
-				v66 := math.Float64frombits(shoalimpl.Join(v64, v65))
-				v67 := float32(v66)
+				v48 := float32(v26)
 				// exact.go:62
-				v68 := v67 < math.Float32frombits(0x0)
-				v69 := v67
-				if v68 {
+				v49 := v48 < math.Float32frombits(0x0)
+				v50 := v48
+				if v49 {
 					// exact.go:63
-					v70 := v0 + v67
-					v69 = v70
+					v51 := v0 + v48
+					v50 = v51
 				}
 				// exact.go:65
-				v71 := v0 <= v69
-				v72 := v69
-				if v71 {
+				v52 := v0 <= v50
+				v53 := v50
+				if v52 {
 					// exact.go:66
-					v73 := v69 - v0
-					v72 = v73
+					v54 := v50 - v0
+					v53 = v54
 				}
-				v22 = v72
+				v22 = v53
 			}
 			v15 = v22
 		}

@@ -14,7 +14,8 @@ type Kernel struct {
 	Words   []Word   // The contents of Frame.Words.
 	Views   []Access // The contents of Frame.Views.
 	Sites   []Site   // The neighbour loops, in the order of Frame.Tiles.
-	OrderBy []string // The agent's fields that best predict the first loop's position, or none.
+	OrderBy []string // The agent's fields that are the first loop's position, or none.
+	Locator *Kernel  // If no fields are, it writes that position and nothing else.
 	Scratch int      // The size of Frame.Scratch.
 
 	Portable     func(*Frame)
@@ -36,6 +37,7 @@ type Access struct {
 	Kind reflect.Kind
 	// Sites lists the loops whose candidates index the slice without a bounds check.
 	Sites []int
+	Axis  int // For WritePosition.
 }
 
 // Use says how a kernel uses an [Access].
@@ -48,6 +50,7 @@ const (
 	Write
 	ReadID
 	WriteDead
+	WritePosition
 )
 
 // Site is a neighbour loop.

@@ -12,8 +12,8 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/bench/lists",
-	Version: "3-9a5301798d8c638f",
-	Written: 0xc1e78089a59a77ab,
+	Version: "3-d5230d18eca09b75",
+	Written: 0x22eb0fc3e610ff9a,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -93,7 +93,7 @@ var shoalKernel_readGrid2D = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_readGrid2D,
 	AVX512:   shoalAVX512_readGrid2D,
 	Portable: shoalPortable_readGrid2D,
-	Scratch:  2368,
+	Scratch:  2624,
 }
 
 func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
@@ -286,7 +286,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			panic(shoalimpl.IndexFault("rules.go:26", v113, v5))
 		}
 		var v116 uint32
-		if v114 {
+		if v113 < uint32(m2.Len) {
 			v116 = uint32(*shoalimpl.At[int32](m2.Base, int(v113)))
 		}
 		// rules.go:27
@@ -452,7 +452,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			}
 			// rules.go:28
 			var v202 uint32
-			if v200 {
+			if v199 < uint32(m2.Len) {
 				v202 = uint32(*shoalimpl.At[int32](m2.Base, int(v199)))
 			}
 			v203 := v116 + v202
@@ -491,7 +491,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			}
 			// rules.go:28
 			var v221 uint32
-			if v219 {
+			if v218 < uint32(m2.Len) {
 				v221 = uint32(*shoalimpl.At[int32](m2.Base, int(v218)))
 			}
 			v222 := v198 + v221
@@ -531,7 +531,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			}
 			// rules.go:28
 			var v241 uint32
-			if v239 {
+			if v238 < uint32(m2.Len) {
 				v241 = uint32(*shoalimpl.At[int32](m2.Base, int(v238)))
 			}
 			v242 := v217 + v241
@@ -587,7 +587,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			}
 			// rules.go:28
 			var v268 uint32
-			if v266 {
+			if v265 < uint32(m2.Len) {
 				v268 = uint32(*shoalimpl.At[int32](m2.Base, int(v265)))
 			}
 			v269 := v237 + v268
@@ -621,7 +621,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			}
 			// rules.go:28
 			var v282 uint32
-			if v280 {
+			if v279 < uint32(m2.Len) {
 				v282 = uint32(*shoalimpl.At[int32](m2.Base, int(v279)))
 			}
 			v283 := v264 + v282
@@ -678,7 +678,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			}
 			// rules.go:28
 			var v310 uint32
-			if v308 {
+			if v307 < uint32(m2.Len) {
 				v310 = uint32(*shoalimpl.At[int32](m2.Base, int(v307)))
 			}
 			v311 := v278 + v310
@@ -712,7 +712,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			}
 			// rules.go:28
 			var v324 uint32
-			if v322 {
+			if v321 < uint32(m2.Len) {
 				v324 = uint32(*shoalimpl.At[int32](m2.Base, int(v321)))
 			}
 			v325 := v306 + v324
@@ -746,7 +746,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			}
 			// rules.go:28
 			var v338 uint32
-			if v336 {
+			if v335 < uint32(m2.Len) {
 				v338 = uint32(*shoalimpl.At[int32](m2.Base, int(v335)))
 			}
 			v339 := v320 + v338
@@ -834,7 +834,7 @@ var shoalKernel_readGrid3D = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_readGrid3D,
 	AVX512:   shoalAVX512_readGrid3D,
 	Portable: shoalPortable_readGrid3D,
-	Scratch:  3072,
+	Scratch:  3328,
 }
 
 func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
@@ -1114,7 +1114,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 			panic(shoalimpl.IndexFault("rules.go:41", v169, v7))
 		}
 		var v172 uint32
-		if v170 {
+		if v169 < uint32(m3.Len) {
 			v172 = uint32(*shoalimpl.At[int32](m3.Base, int(v169)))
 		}
 		// rules.go:42
@@ -1360,7 +1360,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				// rules.go:43
 				var v301 uint32
-				if v299 {
+				if v298 < uint32(m3.Len) {
 					v301 = uint32(*shoalimpl.At[int32](m3.Base, int(v298)))
 				}
 				v302 := v172 + v301
@@ -1449,7 +1449,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				// rules.go:43
 				var v349 uint32
-				if v347 {
+				if v346 < uint32(m3.Len) {
 					v349 = uint32(*shoalimpl.At[int32](m3.Base, int(v346)))
 				}
 				v350 := v268 + v349
@@ -1512,7 +1512,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				// rules.go:43
 				var v383 uint32
-				if v381 {
+				if v380 < uint32(m3.Len) {
 					v383 = uint32(*shoalimpl.At[int32](m3.Base, int(v380)))
 				}
 				v384 := v345 + v383
@@ -1552,7 +1552,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				// rules.go:43
 				var v403 uint32
-				if v401 {
+				if v400 < uint32(m3.Len) {
 					v403 = uint32(*shoalimpl.At[int32](m3.Base, int(v400)))
 				}
 				v404 := v379 + v403
@@ -1610,7 +1610,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				// rules.go:43
 				var v432 uint32
-				if v430 {
+				if v429 < uint32(m3.Len) {
 					v432 = uint32(*shoalimpl.At[int32](m3.Base, int(v429)))
 				}
 				v433 := v399 + v432
@@ -1699,7 +1699,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				// rules.go:43
 				var v480 uint32
-				if v478 {
+				if v477 < uint32(m3.Len) {
 					v480 = uint32(*shoalimpl.At[int32](m3.Base, int(v477)))
 				}
 				v481 := v315 + v480
@@ -1775,7 +1775,7 @@ var shoalKernel_readBuckets = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_readBuckets,
 	AVX512:   shoalAVX512_readBuckets,
 	Portable: shoalPortable_readBuckets,
-	Scratch:  3712,
+	Scratch:  5376,
 }
 
 func shoalPortable_readBuckets(f *shoalimpl.Frame) {
@@ -1853,138 +1853,125 @@ func shoalPortable_readBuckets(f *shoalimpl.Frame) {
 				v47 := true
 				v48 := v46
 				v49 := v46
-				v50 := true
 				for {
-					v51 := v48 < v7
-					v52 := !v51
-					v53 := v47 && v52
-					if v53 {
+					v50 := v48 < v7
+					v51 := !v50
+					v52 := v47 && v51
+					if v52 {
 						panic(shoalimpl.IndexFault("rules.go:57", v48, v7))
 					}
-					v54 := v47 && v51
-					var v55 uint32
-					if v54 {
-						v55 = *(*uint32)(unsafe.Add(m1.Base, int(v48)*m1.Stride))
+					var v53 uint32
+					if v47 && v48 < uint32(m1.Len) {
+						v53 = *(*uint32)(unsafe.Add(m1.Base, int(v48)*m1.Stride))
 					}
-					v56 := v55 == uint32(0x0)
-					v57 := !v56
-					v58 := v47 && v57
-					v59 := false
-					if v58 {
-						v60 := v30 == v55
-						v61 := false
-						if v60 {
-							v62 := false
+					v54 := v53 == uint32(0x0)
+					v55 := !v54
+					v56 := v47 && v55
+					v57 := false
+					if v56 {
+						v58 := v30 == v53
+						v59 := false
+						if v58 {
+							v60 := false
 							if v12 {
-								if v52 {
+								if v51 {
 									panic(shoalimpl.IndexFault("rules.go:57", v48, v7))
 								}
-								var v63 uint32
-								if v51 {
-									v63 = *(*uint32)(unsafe.Add(m2.Base, int(v48)*m2.Stride))
+								var v61 uint32
+								if v48 < uint32(m2.Len) {
+									v61 = *(*uint32)(unsafe.Add(m2.Base, int(v48)*m2.Stride))
 								}
-								v64 := v16 == v63
-								v62 = v64
+								v62 := v16 == v61
+								v60 = v62
 							}
-							v65 := v13 || v62
-							v61 = v65
+							v63 := v13 || v60
+							v59 = v63
 						}
-						v66 := v60 && v61
-						v59 = v66
+						v64 := v58 && v59
+						v57 = v64
 					}
-					v67 := v56 || v59
-					v68 := !v67
-					v69 := v48 + uint32(0x1)
-					v70 := v14 & v69
-					v71 := v47 && v68
-					v72 := v47 && v67
-					v73 := v49
-					if v72 {
-						v73 = v48
+					v65 := v54 || v57
+					v66 := !v65
+					v67 := v47 && v65
+					v68 := v48 + uint32(0x1)
+					v69 := v14 & v68
+					v70 := v47 && v66
+					v71 := v49
+					if v67 {
+						v71 = v48
 					}
-					v47, v48, v49, v50 = v71, v70, v73, v71
-					if !v50 {
+					v47, v48, v49 = v70, v69, v71
+					if !v47 {
 						break
 					}
-					if f.Budget -= 53; f.Budget < 0 {
+					if f.Budget -= 52; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v74 := v49
-				v34 = v74
+				v72 := v49
+				v34 = v72
 			}
 			v29 = v34
 		}
-		v75 := v29 < v7
-		v76 := !v75
-		if v76 {
+		v73 := v29 < v7
+		v74 := !v73
+		if v74 {
 			panic(shoalimpl.IndexFault("rules.go:57", v29, v7))
 		}
-		var v77 uint32
-		if v75 {
-			v77 = uint32(*(*int32)(unsafe.Add(m3.Base, int(v29)*m3.Stride)))
+		var v75 uint32
+		if v29 < uint32(m3.Len) {
+			v75 = uint32(*(*int32)(unsafe.Add(m3.Base, int(v29)*m3.Stride)))
 		}
-		if v76 {
+		if v74 {
 			panic(shoalimpl.IndexFault("rules.go:57", v29, v7))
 		}
-		var v78 uint32
-		if v75 {
-			v78 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v29)*m4.Stride)))
+		var v76 uint32
+		if v29 < uint32(m4.Len) {
+			v76 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v29)*m4.Stride)))
 		}
-		v79 := int32(0) < int32(v78)
-		v80 := false
-		v81 := uint32(0x0)
-		if v79 {
-			v82 := true
-			v83 := uint32(0x0)
-			v84 := uint32(0x0)
-			v85 := false
-			v86 := uint32(0x0)
-			v87 := true
+		v77 := int32(0) < int32(v76)
+		v78 := uint32(0x0)
+		if v77 {
+			v79 := true
+			v80 := uint32(0x0)
+			v81 := uint32(0x0)
+			v82 := uint32(0x0)
 			for {
-				v88 := v83 + uint32(0x1)
-				v89 := v77 + v83
-				v90 := v89 < v8
-				v91 := !v90
-				v92 := v82 && v91
-				if v92 {
-					panic(shoalimpl.IndexFault("rules.go:57", v89, v8))
+				v83 := v80 + uint32(0x1)
+				v84 := v75 + v80
+				v85 := v84 < v8
+				v86 := !v85
+				v87 := v79 && v86
+				if v87 {
+					panic(shoalimpl.IndexFault("rules.go:57", v84, v8))
 				}
-				v93 := v82 && v90
 				// rules.go:58
-				var v94 uint32
-				if v93 {
-					v94 = uint32(*shoalimpl.At[int32](m5.Base, int(v89)))
+				var v88 uint32
+				if v79 && v84 < uint32(m5.Len) {
+					v88 = uint32(*shoalimpl.At[int32](m5.Base, int(v84)))
 				}
-				v95 := v84 + v94
+				v89 := v81 + v88
 				// rules.go:57
-				v96 := int32(v88) < int32(v78)
-				v97 := !v96
-				v98 := v82 && v96
-				v99 := v82 && v97
-				v100 := v85 || v99
-				v101 := v86
-				if v99 {
-					v101 = v95
+				v90 := int32(v83) < int32(v76)
+				v91 := !v90
+				v92 := v79 && v91
+				v93 := v79 && v90
+				v94 := v82
+				if v92 {
+					v94 = v89
 				}
-				v82, v83, v84, v85, v86, v87 = v98, v88, v95, v100, v101, v98
-				if !v87 {
+				v79, v80, v81, v82 = v93, v83, v89, v94
+				if !v79 {
 					break
 				}
-				if f.Budget -= 29; f.Budget < 0 {
+				if f.Budget -= 27; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v102 := v85
-			v103 := v86
-			v80, v81 = v102, v103
+			v95 := v82
+			v78 = v95
 		}
-		v104 := v79 && v80
-		v105 := uint32(0x0)
-		if v104 {
-			v105 = v81
-		}
-		*shoalimpl.At[int32](m6.Base, row) = int32(v105)
+		*shoalimpl.At[int32](m6.Base, row) = int32(v78)
 	}
 }
 
@@ -2060,7 +2047,7 @@ var shoalKernel_ask = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_ask,
 	AVX512:   shoalAVX512_ask,
 	Portable: shoalPortable_ask,
-	Scratch:  2816,
+	Scratch:  4928,
 }
 
 func shoalPortable_ask(f *shoalimpl.Frame) {
@@ -2143,118 +2130,116 @@ func shoalPortable_ask(f *shoalimpl.Frame) {
 				v51 := true
 				v52 := v50
 				v53 := v50
-				v54 := true
 				for {
-					v55 := v52 < v7
-					v56 := !v55
-					v57 := v51 && v56
-					if v57 {
+					v54 := v52 < v7
+					v55 := !v54
+					v56 := v51 && v55
+					if v56 {
 						panic(shoalimpl.IndexFault("rules.go:71", v52, v7))
 					}
-					v58 := v51 && v55
-					var v59 uint32
-					if v58 {
-						v59 = *(*uint32)(unsafe.Add(m2.Base, int(v52)*m2.Stride))
+					var v57 uint32
+					if v51 && v52 < uint32(m2.Len) {
+						v57 = *(*uint32)(unsafe.Add(m2.Base, int(v52)*m2.Stride))
 					}
-					v60 := v59 == uint32(0x0)
-					v61 := !v60
-					v62 := v51 && v61
-					v63 := false
-					if v62 {
-						v64 := v34 == v59
-						v65 := false
-						if v64 {
-							v66 := false
+					v58 := v57 == uint32(0x0)
+					v59 := !v58
+					v60 := v51 && v59
+					v61 := false
+					if v60 {
+						v62 := v34 == v57
+						v63 := false
+						if v62 {
+							v64 := false
 							if v14 {
-								if v56 {
+								if v55 {
 									panic(shoalimpl.IndexFault("rules.go:71", v52, v7))
 								}
-								var v67 uint32
-								if v55 {
-									v67 = *(*uint32)(unsafe.Add(m3.Base, int(v52)*m3.Stride))
+								var v65 uint32
+								if v52 < uint32(m3.Len) {
+									v65 = *(*uint32)(unsafe.Add(m3.Base, int(v52)*m3.Stride))
 								}
-								v68 := v20 == v67
-								v66 = v68
+								v66 := v20 == v65
+								v64 = v66
 							}
-							v69 := v15 || v66
-							v65 = v69
+							v67 := v15 || v64
+							v63 = v67
 						}
-						v70 := v64 && v65
-						v63 = v70
+						v68 := v62 && v63
+						v61 = v68
 					}
-					v71 := v60 || v63
-					v72 := !v71
-					v73 := v52 + uint32(0x1)
-					v74 := v16 & v73
-					v75 := v51 && v72
-					v76 := v51 && v71
-					v77 := v53
-					if v76 {
-						v77 = v52
+					v69 := v58 || v61
+					v70 := !v69
+					v71 := v51 && v69
+					v72 := v52 + uint32(0x1)
+					v73 := v16 & v72
+					v74 := v51 && v70
+					v75 := v53
+					if v71 {
+						v75 = v52
 					}
-					v51, v52, v53, v54 = v75, v74, v77, v75
-					if !v54 {
+					v51, v52, v53 = v74, v73, v75
+					if !v51 {
 						break
 					}
-					if f.Budget -= 53; f.Budget < 0 {
+					if f.Budget -= 52; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v78 := v53
-				v38 = v78
+				v76 := v53
+				v38 = v76
 			}
 			v33 = v38
 		}
-		v79 := v33 < v7
-		v80 := !v79
-		if v80 {
+		v77 := v33 < v7
+		v78 := !v77
+		if v78 {
 			panic(shoalimpl.IndexFault("rules.go:71", v33, v7))
 		}
-		var v81 uint32
-		if v79 {
-			v81 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v33)*m4.Stride)))
+		var v79 uint32
+		if v33 < uint32(m4.Len) {
+			v79 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v33)*m4.Stride)))
 		}
-		if v80 {
+		if v78 {
 			panic(shoalimpl.IndexFault("rules.go:71", v33, v7))
 		}
-		var v82 uint32
-		if v79 {
-			v82 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v33)*m5.Stride)))
+		var v80 uint32
+		if v33 < uint32(m5.Len) {
+			v80 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v33)*m5.Stride)))
 		}
-		v83 := int32(0) < int32(v82)
-		v84 := uint32(0x0)
-		v85 := uint32(0x0)
-		if v83 {
-			v86 := v81 < v8
-			v87 := !v86
-			if v87 {
-				panic(shoalimpl.IndexFault("rules.go:71", v81, v8))
+		v81 := int32(0) < int32(v80)
+		v82 := uint32(0x0)
+		v83 := uint32(0x0)
+		if v81 {
+			v84 := v79 < v8
+			v85 := !v84
+			if v85 {
+				panic(shoalimpl.IndexFault("rules.go:71", v79, v8))
 			}
-			var v88 uint32
-			if v86 {
-				v88 = uint32(*shoalimpl.At[uint64](m6.Base, int(v81)))
+			var v86 uint32
+			if v79 < uint32(m6.Len) {
+				v86 = uint32(*shoalimpl.At[uint64](m6.Base, int(v79)))
 			}
-			var v89 uint32
-			if v86 {
-				v89 = uint32(uint64(*shoalimpl.At[uint64](m6.Base, int(v81))) >> 32)
+			var v87 uint32
+			if v79 < uint32(m6.Len) {
+				v87 = uint32(uint64(*shoalimpl.At[uint64](m6.Base, int(v79))) >> 32)
 			}
-			v84, v85 = v88, v89
+			v82, v83 = v86, v87
 		}
-		v90 := false
-		if v83 {
-			v91 := v9 | v17
-			v92 := v10 | v18
-			v93 := v84 == v91
-			v94 := v85 == v92
-			v95 := v93 && v94
-			v90 = v95
+		v88 := false
+		if v81 {
+			v89 := v9 | v17
+			v90 := v10 | v18
+			v91 := v82 == v89
+			v92 := v83 == v90
+			v93 := v91 && v92
+			v88 = v93
 		}
-		v96 := v83 && v90
-		v97 := uint32(0x0)
-		if v96 {
-			v97 = uint32(0x1)
+		v94 := v81 && v88
+		v95 := uint32(0x0)
+		if v94 {
+			v95 = uint32(0x1)
 		}
-		*shoalimpl.At[int32](m7.Base, row) = int32(v97)
+		*shoalimpl.At[int32](m7.Base, row) = int32(v95)
 	}
 }
 
@@ -2272,7 +2257,7 @@ var shoalKernel_sum = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_sum,
 	AVX512:   shoalAVX512_sum,
 	Portable: shoalPortable_sum,
-	Scratch:  192,
+	Scratch:  64,
 }
 
 func shoalPortable_sum(f *shoalimpl.Frame) {

@@ -127,22 +127,85 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
+	XORL         DX, DX
+	MOVQ         56(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000010
+	JAE          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	CMPQ         (SI), $0x00000008
+	JLT          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y9
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y10
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y4
 	MOVQ         (DI), AX
@@ -153,480 +216,439 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	VBROADCASTSS 36(AX), Y5
 
 	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
-	VMOVUPS      320(SI), Y14
+	VMOVUPS      512(SI), Y14
 	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 576(SI)
 	VPCMPEQD     shoalConstants<>+128(SB), Y9, Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 1120(SI)
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 640(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 928(SI)
-	VMOVUPS      288(SI), Y14
+	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      480(SI), Y14
 	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 544(SI)
 	VPCMPEQD     shoalConstants<>+128(SB), Y10, Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 1088(SI)
 	VPERMPD      $0xd8, Y10, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 608(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 608(SI)
 
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VPADDD   shoalConstants<>+192(SB), Y4, Y0
+	VPADDD   shoalConstants<>+320(SB), Y4, Y0
 	VPADDD   Y2, Y4, Y2
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y8
-	VORPS    352(SI), Y8, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-	VPADDD   shoalConstants<>+192(SB), Y3, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y8
+	VORPS    544(SI), Y8, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 288(SI)
+	VPADDD   shoalConstants<>+320(SB), Y3, Y0
 	VPADDD   Y5, Y3, Y1
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y7
-	VORPS    384(SI), Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
+	VXORPS   shoalConstants<>+320(SB), Y0, Y7
+	VORPS    576(SI), Y7, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 224(SI)
 	VPMAXUD  Y3, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y6
-	VORPS    384(SI), Y6, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y13
+	VXORPS   shoalConstants<>+320(SB), Y0, Y6
+	VORPS    576(SI), Y6, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y13
 	VPADDD   shoalConstants<>+0(SB), Y3, Y0
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y5
-	VORPS    384(SI), Y5, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y12
+	VXORPS   shoalConstants<>+320(SB), Y0, Y5
+	VORPS    576(SI), Y5, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y12
 	VPMAXUD  Y4, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y3
-	VORPS    352(SI), Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y11
+	VXORPS   shoalConstants<>+320(SB), Y0, Y3
+	VORPS    544(SI), Y3, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y11
 	VPADDD   shoalConstants<>+0(SB), Y4, Y0
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VORPS    352(SI), Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-	VMOVUPS  Y9, 64(SI)
-	VMOVUPS  Y10, 160(SI)
-	VMOVUPS  192(SI), Y14
-	VMOVUPS  Y14, 800(SI)
+	VXORPS   shoalConstants<>+320(SB), Y0, Y1
+	VORPS    544(SI), Y1, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y0
+	VMOVUPS  Y9, 256(SI)
+	VMOVUPS  Y10, 352(SI)
+	VMOVUPS  384(SI), Y14
+	VMOVUPS  Y14, 1056(SI)
+	VMOVUPS  480(SI), Y14
+	VMOVUPS  Y14, 416(SI)
+	VMOVUPS  Y8, 1024(SI)
 	VMOVUPS  288(SI), Y14
-	VMOVUPS  Y14, 224(SI)
-	VMOVUPS  Y8, 768(SI)
-	VMOVUPS  96(SI), Y14
-	VMOVUPS  Y14, 736(SI)
-	VMOVUPS  320(SI), Y14
-	VMOVUPS  Y14, 192(SI)
-	VMOVUPS  Y7, 704(SI)
-	VMOVUPS  32(SI), Y14
-	VMOVUPS  Y14, 672(SI)
-	VMOVUPS  Y6, 640(SI)
-	VMOVUPS  Y13, 608(SI)
-	VMOVUPS  Y5, 576(SI)
-	VMOVUPS  Y12, 544(SI)
-	VMOVUPS  Y3, 512(SI)
-	VMOVUPS  Y11, 480(SI)
-	VMOVUPS  Y1, 448(SI)
-	VMOVUPS  Y0, 416(SI)
+	VMOVUPS  Y14, 992(SI)
+	VMOVUPS  512(SI), Y14
+	VMOVUPS  Y14, 384(SI)
+	VMOVUPS  Y7, 960(SI)
+	VMOVUPS  224(SI), Y14
+	VMOVUPS  Y14, 928(SI)
+	VMOVUPS  Y6, 896(SI)
+	VMOVUPS  Y13, 864(SI)
+	VMOVUPS  Y5, 832(SI)
+	VMOVUPS  Y12, 800(SI)
+	VMOVUPS  Y3, 768(SI)
+	VMOVUPS  Y11, 736(SI)
+	VMOVUPS  Y1, 704(SI)
+	VMOVUPS  Y0, 672(SI)
 	PCALIGN  $0x20
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y6
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y10
+	VMOVUPS      (AX)(R9*4), Y11
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS      Y14, 224(SI)
 
 	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
-	VPMAXUD      64(SI), Y6, Y0
+	VPMAXUD      256(SI), Y6, Y0
 	VPCMPEQD     Y0, Y6, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y11
-	VPMAXUD      160(SI), Y10, Y0
-	VPCMPEQD     Y0, Y10, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 96(SI)
-	VANDPS       96(SI), Y11, Y4
-	VXORPS       shoalConstants<>+192(SB), Y4, Y14
-	VMOVUPS      Y14, 256(SI)
-	VANDNPS      32(SI), Y4, Y9
+	VXORPS       shoalConstants<>+320(SB), Y0, Y10
+	VPMAXUD      352(SI), Y11, Y0
+	VPCMPEQD     Y0, Y11, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 288(SI)
+	VANDPS       288(SI), Y10, Y4
+	VXORPS       shoalConstants<>+320(SB), Y4, Y14
+	VMOVUPS      Y14, 448(SI)
+	VANDNPS      224(SI), Y4, Y9
 	VTESTPS      Y9, Y9
-	JEQ          arm3
-	VORPS        384(SI), Y11, Y7
+	JEQ          arm4
+	VORPS        576(SI), Y10, Y7
 	VANDNPS      Y9, Y7, Y3
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y6, Y14, Y2
-	VPADDD       320(SI), Y6, Y1
-	VPSUBD       320(SI), Y6, Y0
+	VPADDD       512(SI), Y6, Y1
+	VPSUBD       512(SI), Y6, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y2
-	VPMAXUD      64(SI), Y2, Y0
+	VPMAXUD      256(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y5
+	VXORPS       shoalConstants<>+320(SB), Y0, Y5
 	VANDNPS      Y3, Y5, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm5
-	VANDPS       992(SI), Y0, Y0
+	JEQ          arm6
+	VANDPS       1120(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       960(SI), Y0, Y0
-	VDIVPD       928(SI), Y1, Y1
+	VDIVPD       640(SI), Y0, Y0
+	VDIVPD       640(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      64(SI), Y0, Y0
+	VPMULLD      256(SI), Y0, Y0
 	VPSUBD       Y0, Y2, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       64(SI), Y0, Y0
+	VANDPS       256(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y5, Y2, Y0, Y2
 
-join4:
+join5:
 	VBLENDVPS    Y7, Y6, Y2, Y7
-	VMOVUPS      352(SI), Y14
-	VORPS        96(SI), Y14, Y8
+	VMOVUPS      544(SI), Y14
+	VORPS        288(SI), Y14, Y8
 	VANDNPS      Y9, Y8, Y3
 	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VPCMPGTD     Y10, Y14, Y2
-	VPADDD       288(SI), Y10, Y1
-	VPSUBD       288(SI), Y10, Y0
+	VPCMPGTD     Y11, Y14, Y2
+	VPADDD       480(SI), Y11, Y1
+	VPSUBD       480(SI), Y11, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y2
-	VPMAXUD      160(SI), Y2, Y0
+	VPMAXUD      352(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y5
+	VXORPS       shoalConstants<>+320(SB), Y0, Y5
 	VANDNPS      Y3, Y5, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm7
-	VANDPS       896(SI), Y0, Y0
+	JEQ          arm8
+	VANDPS       1088(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       864(SI), Y0, Y0
-	VDIVPD       832(SI), Y1, Y1
+	VDIVPD       608(SI), Y0, Y0
+	VDIVPD       608(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      160(SI), Y0, Y0
+	VPMULLD      352(SI), Y0, Y0
 	VPSUBD       Y0, Y2, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       160(SI), Y0, Y0
+	VANDPS       352(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y5, Y2, Y0, Y2
 
-join6:
-	VBLENDVPS Y8, Y10, Y2, Y2
-	VPMAXUD   64(SI), Y7, Y0
+join7:
+	VBLENDVPS Y8, Y11, Y2, Y2
+	VPMAXUD   256(SI), Y7, Y0
 	VPCMPEQD  Y0, Y7, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD   160(SI), Y2, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
+	VPMAXUD   352(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y3
+	VXORPS    shoalConstants<>+320(SB), Y0, Y3
 
-join2:
-	VANDNPS      Y0, Y4, Y0
-	VBLENDVPS    Y0, Y7, Y6, Y1
-	VBLENDVPS    Y0, Y2, Y10, Y0
-	VPMULLD      64(SI), Y0, Y0
-	VPADDD       Y0, Y1, Y1
-	VANDNPS      Y3, Y4, Y0
-	VBLENDVPS    Y0, 800(SI), Y1, Y2
-	VPMAXUD      128(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS      32(SI), Y1, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       32(SI), Y1, Y0
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+join3:
+	VANDNPS   Y0, Y4, Y0
+	VBLENDVPS Y0, Y7, Y6, Y1
+	VBLENDVPS Y0, Y2, Y11, Y0
+	VPMULLD   256(SI), Y0, Y0
+	VPADDD    Y0, Y1, Y1
+	VANDNPS   Y3, Y4, Y0
+	VBLENDVPS Y0, 1056(SI), Y1, Y1
+	VPMAXUD   320(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   224(SI), Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	CMPQ      (SI), $0x00000010
+	JAE       large9
+	VPERMPS   64(SI), Y1, Y5
+	CMPQ      (SI), $0x00000008
+	JLT       gathered10
+	VPCMPGTD  shoalConstants<>+384(SB), Y1, Y2
+	VPERMPS   96(SI), Y1, Y0
+	VBLENDVPS Y2, Y0, Y5, Y5
+	JMP       gathered10
+
+large9:
+	VANDPS       224(SI), Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart8
-	MOVL         (SI), DX
+	JNE          apart11
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y5
-	JMP          gathered9
+	JMP          gathered10
 
-apart8:
-	MOVL        (SI), DX
+apart11:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X5
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X5, X5
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X5, X5
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X5, X5
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y5, Y5
 
-gathered9:
+gathered10:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VTESTPS      Y9, Y9
-	JEQ          arm11
-	VORPS        384(SI), Y11, Y13
+	JEQ          arm13
+	VORPS        576(SI), Y10, Y13
 	VANDNPS      Y9, Y13, Y3
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y6, Y14, Y2
-	VPADDD       320(SI), Y6, Y1
-	VPSUBD       320(SI), Y6, Y0
+	VPADDD       512(SI), Y6, Y1
+	VPSUBD       512(SI), Y6, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y7
-	VPMAXUD      64(SI), Y7, Y0
+	VPMAXUD      256(SI), Y7, Y0
 	VPCMPEQD     Y0, Y7, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VXORPS       shoalConstants<>+320(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm13
-	VANDPS       992(SI), Y0, Y0
+	JEQ          arm15
+	VANDPS       1120(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y7, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       960(SI), Y0, Y0
-	VDIVPD       928(SI), Y1, Y1
+	VDIVPD       640(SI), Y0, Y0
+	VDIVPD       640(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      64(SI), Y0, Y0
+	VPMULLD      256(SI), Y0, Y0
 	VPSUBD       Y0, Y7, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       64(SI), Y0, Y0
+	VANDPS       256(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y4, Y7, Y0, Y7
 
-join12:
+join14:
 	VBLENDVPS    Y13, Y6, Y7, Y12
-	VMOVUPS      352(SI), Y14
-	VORPS        96(SI), Y14, Y11
-	VANDNPS      Y9, Y11, Y4
+	VMOVUPS      544(SI), Y14
+	VORPS        288(SI), Y14, Y10
+	VANDNPS      Y9, Y10, Y4
 	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VPCMPGTD     Y10, Y14, Y2
-	VPADDD       288(SI), Y10, Y1
-	VPSUBD       288(SI), Y10, Y0
+	VPCMPGTD     Y11, Y14, Y2
+	VPADDD       480(SI), Y11, Y1
+	VPSUBD       480(SI), Y11, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y3
-	VPMAXUD      160(SI), Y3, Y0
+	VPMAXUD      352(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y8
+	VXORPS       shoalConstants<>+320(SB), Y0, Y8
 	VANDNPS      Y4, Y8, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm15
-	VANDPS       896(SI), Y0, Y0
+	JEQ          arm17
+	VANDPS       1088(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       864(SI), Y0, Y0
-	VDIVPD       832(SI), Y1, Y1
+	VDIVPD       608(SI), Y0, Y0
+	VDIVPD       608(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      160(SI), Y0, Y0
+	VPMULLD      352(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       160(SI), Y0, Y0
+	VANDPS       352(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y8, Y3, Y0, Y3
 
-join14:
-	VBLENDVPS Y11, Y10, Y3, Y1
-	VPMAXUD   64(SI), Y12, Y0
+join16:
+	VBLENDVPS Y10, Y11, Y3, Y1
+	VPMAXUD   256(SI), Y12, Y0
 	VPCMPEQD  Y0, Y12, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y2
-	VPMAXUD   160(SI), Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y2
+	VPMAXUD   352(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y0
 	VANDNPS   Y9, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDNPS   256(SI), Y13, Y0
+	VANDNPS   448(SI), Y13, Y0
 	VBLENDVPS Y0, Y7, Y6, Y6
-	VANDNPS   256(SI), Y11, Y0
-	VBLENDVPS Y0, Y3, Y10, Y10
+	VANDNPS   448(SI), Y10, Y0
+	VBLENDVPS Y0, Y3, Y11, Y11
 
-join10:
-	VPADDD    shoalConstants<>+192(SB), Y10, Y0
-	VPMAXUD   160(SI), Y0, Y1
+join12:
+	VPADDD    shoalConstants<>+320(SB), Y11, Y0
+	VPMAXUD   352(SI), Y0, Y1
 	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    224(SI), Y0, Y3
-	VPSUBD    224(SI), Y0, Y1
+	VPADDD    416(SI), Y0, Y3
+	VPSUBD    416(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
 	VBLENDVPS Y2, Y0, Y1, Y3
-	VMOVUPS   768(SI), Y14
+	VMOVUPS   1024(SI), Y14
 	VANDNPS   Y2, Y14, Y1
-	VANDNPS   736(SI), Y2, Y0
+	VANDNPS   992(SI), Y2, Y0
 	VORPS     Y0, Y1, Y7
-	VPMULLD   64(SI), Y3, Y8
-	VPADDD    shoalConstants<>+192(SB), Y6, Y0
-	VPMAXUD   64(SI), Y0, Y1
+	VPMULLD   256(SI), Y3, Y8
+	VPADDD    shoalConstants<>+320(SB), Y6, Y0
+	VPMAXUD   256(SI), Y0, Y1
 	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    192(SI), Y0, Y3
-	VPSUBD    192(SI), Y0, Y1
+	VPADDD    384(SI), Y0, Y3
+	VPSUBD    384(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
 	VBLENDVPS Y2, Y0, Y1, Y13
-	VMOVUPS   704(SI), Y14
+	VMOVUPS   960(SI), Y14
 	VANDNPS   Y2, Y14, Y1
-	VANDNPS   672(SI), Y2, Y0
+	VANDNPS   928(SI), Y2, Y0
 	VORPS     Y0, Y1, Y12
 	VANDPS    Y12, Y7, Y4
-	VANDPS    32(SI), Y4, Y3
+	VANDPS    224(SI), Y4, Y1
 	VPADDD    Y13, Y8, Y2
-	VPMAXUD   128(SI), Y2, Y0
+	VPMAXUD   320(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDPS    Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large18
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered19
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered19
+
+large18:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart16
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered17
-
-apart16:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered17:
-	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VANDPS    Y1, Y4, Y0
-	VPADDD    Y0, Y5, Y5
-	VPMAXUD   64(SI), Y6, Y0
-	VPCMPEQD  Y0, Y6, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y6, Y14, Y3
-	VPADDD    192(SI), Y6, Y2
-	VPSUBD    192(SI), Y6, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-	VBLENDVPS Y1, Y6, Y0, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   640(SI), Y14
-	VANDNPS   Y1, Y14, Y2
-	VANDNPS   608(SI), Y1, Y0
-	VORPS     Y0, Y2, Y14
-	VMOVUPS   Y14, 96(SI)
-	VANDPS    96(SI), Y7, Y4
-	VANDPS    32(SI), Y4, Y3
-	VPADDD    256(SI), Y8, Y2
-	VPMAXUD   128(SI), Y2, Y0
-	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
-	VTESTPS   Y0, Y0
-	JNE       failed
-	VANDPS    Y1, Y3, Y0
-
-	// rules.go:28: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         48(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         56(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VXORPS       Y0, Y1, Y0
-	VPTEST       Y0, Y0
-	JNE          apart18
-	MOVL         (SI), DX
+	JNE          apart20
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
 	JMP          gathered19
 
-apart18:
-	MOVL        (SI), DX
+apart20:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
@@ -634,362 +656,511 @@ gathered19:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VANDPS    Y1, Y4, Y0
 	VPADDD    Y0, Y5, Y5
-	VPADDD    shoalConstants<>+0(SB), Y6, Y0
-	VPMAXUD   64(SI), Y0, Y1
-	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VPMAXUD   256(SI), Y6, Y0
+	VPCMPEQD  Y0, Y6, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    192(SI), Y0, Y3
-	VPSUBD    192(SI), Y0, Y1
-	VBLENDVPS Y4, Y3, Y1, Y1
-	VBLENDVPS Y2, Y0, Y1, Y11
-	VMOVUPS   576(SI), Y14
-	VANDNPS   Y2, Y14, Y1
-	VANDNPS   544(SI), Y2, Y0
-	VORPS     Y0, Y1, Y9
-	VANDPS    Y9, Y7, Y4
-	VANDPS    32(SI), Y4, Y3
-	VPADDD    Y11, Y8, Y2
-	VPMAXUD   128(SI), Y2, Y0
+	VPCMPGTD  Y6, Y14, Y3
+	VPADDD    384(SI), Y6, Y2
+	VPSUBD    384(SI), Y6, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y1, Y6, Y0, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   896(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   864(SI), Y1, Y0
+	VORPS     Y0, Y2, Y14
+	VMOVUPS   Y14, 288(SI)
+	VANDPS    288(SI), Y7, Y4
+	VANDPS    224(SI), Y4, Y1
+	VPADDD    448(SI), Y8, Y2
+	VPMAXUD   320(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDPS    Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large21
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered22
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered22
+
+large21:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart20
-	MOVL         (SI), DX
+	JNE          apart23
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered21
+	JMP          gathered22
 
-apart20:
-	MOVL        (SI), DX
+apart23:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered21:
+gathered22:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VANDPS    Y1, Y4, Y0
-	VPADDD    Y0, Y5, Y7
-	VPMAXUD   160(SI), Y10, Y0
-	VPCMPEQD  Y0, Y10, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VPADDD    Y0, Y5, Y5
+	VPADDD    shoalConstants<>+0(SB), Y6, Y0
+	VPMAXUD   256(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y10, Y14, Y3
-	VPADDD    224(SI), Y10, Y2
-	VPSUBD    224(SI), Y10, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-	VBLENDVPS Y1, Y10, Y0, Y3
-	VMOVUPS   512(SI), Y14
-	VANDNPS   Y1, Y14, Y2
-	VANDNPS   480(SI), Y1, Y0
-	VORPS     Y0, Y2, Y5
-	VPMULLD   64(SI), Y3, Y6
-	VANDPS    Y5, Y12, Y4
-	VANDPS    32(SI), Y4, Y3
-	VPADDD    Y6, Y13, Y2
-	VPMAXUD   128(SI), Y2, Y0
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    384(SI), Y0, Y3
+	VPSUBD    384(SI), Y0, Y1
+	VBLENDVPS Y4, Y3, Y1, Y1
+	VBLENDVPS Y2, Y0, Y1, Y10
+	VMOVUPS   832(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   800(SI), Y2, Y0
+	VORPS     Y0, Y1, Y9
+	VANDPS    Y9, Y7, Y4
+	VANDPS    224(SI), Y4, Y1
+	VPADDD    Y10, Y8, Y2
+	VPMAXUD   320(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDPS    Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large24
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered25
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered25
+
+large24:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart22
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered23
-
-apart22:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered23:
-	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VANDPS   Y1, Y4, Y0
-	VPADDD   Y0, Y7, Y7
-	VANDPS   Y5, Y9, Y4
-	VANDPS   32(SI), Y4, Y3
-	VPADDD   Y6, Y11, Y2
-	VPMAXUD  128(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
-
-	// rules.go:28: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         48(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         56(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VXORPS       Y0, Y1, Y0
-	VPTEST       Y0, Y0
-	JNE          apart24
-	MOVL         (SI), DX
+	JNE          apart26
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
 	JMP          gathered25
 
-apart24:
-	MOVL        (SI), DX
+apart26:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered25:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VANDPS    Y1, Y4, Y0
-	VPADDD    Y0, Y7, Y7
-	VPADDD    shoalConstants<>+0(SB), Y10, Y0
-	VPMAXUD   160(SI), Y0, Y1
-	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VPADDD    Y0, Y5, Y7
+	VPMAXUD   352(SI), Y11, Y0
+	VPCMPEQD  Y0, Y11, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    224(SI), Y0, Y3
-	VPSUBD    224(SI), Y0, Y1
-	VBLENDVPS Y4, Y3, Y1, Y1
-	VBLENDVPS Y2, Y0, Y1, Y3
-	VMOVUPS   448(SI), Y14
-	VANDNPS   Y2, Y14, Y1
-	VANDNPS   416(SI), Y2, Y0
-	VORPS     Y0, Y1, Y5
-	VPMULLD   64(SI), Y3, Y6
+	VPCMPGTD  Y11, Y14, Y3
+	VPADDD    416(SI), Y11, Y2
+	VPSUBD    416(SI), Y11, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y1, Y11, Y0, Y3
+	VMOVUPS   768(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   736(SI), Y1, Y0
+	VORPS     Y0, Y2, Y5
+	VPMULLD   256(SI), Y3, Y6
 	VANDPS    Y5, Y12, Y4
-	VANDPS    32(SI), Y4, Y3
+	VANDPS    224(SI), Y4, Y1
 	VPADDD    Y6, Y13, Y2
-	VPMAXUD   128(SI), Y2, Y0
+	VPMAXUD   320(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDPS    Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large27
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered28
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered28
+
+large27:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart26
-	MOVL         (SI), DX
+	JNE          apart29
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered27
+	JMP          gathered28
 
-apart26:
-	MOVL        (SI), DX
+apart29:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered27:
-	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VANDPS   Y1, Y4, Y0
-	VPADDD   Y0, Y7, Y7
-	VANDPS   96(SI), Y5, Y4
-	VANDPS   32(SI), Y4, Y3
-	VPADDD   256(SI), Y6, Y2
-	VPMAXUD  128(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
-
-	// rules.go:28: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         48(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         56(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VXORPS       Y0, Y1, Y0
-	VPTEST       Y0, Y0
-	JNE          apart28
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered29
-
-apart28:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered29:
+gathered28:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   Y5, Y9, Y4
-	VANDPS   32(SI), Y4, Y3
-	VPADDD   Y6, Y11, Y2
-	VPMAXUD  128(SI), Y2, Y0
+	VANDPS   224(SI), Y4, Y1
+	VPADDD   Y6, Y10, Y2
+	VPMAXUD  320(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS  Y1, Y0, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large30
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered31
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered31
+
+large30:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart30
-	MOVL         (SI), DX
+	JNE          apart32
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
 	JMP          gathered31
 
-apart30:
-	MOVL        (SI), DX
+apart32:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered31:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y7, Y7
+	VPADDD    shoalConstants<>+0(SB), Y11, Y0
+	VPMAXUD   352(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    416(SI), Y0, Y3
+	VPSUBD    416(SI), Y0, Y1
+	VBLENDVPS Y4, Y3, Y1, Y1
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   704(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   672(SI), Y2, Y0
+	VORPS     Y0, Y1, Y5
+	VPMULLD   256(SI), Y3, Y6
+	VANDPS    Y5, Y12, Y4
+	VANDPS    224(SI), Y4, Y1
+	VPADDD    Y6, Y13, Y2
+	VPMAXUD   320(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+
+	// rules.go:28: a.Value += *m
+	CMPQ      (SI), $0x00000010
+	JAE       large33
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered34
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered34
+
+large33:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart35
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered34
+
+apart35:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X1
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*4), X0
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered34:
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VANDPS   Y1, Y4, Y0
+	VPADDD   Y0, Y7, Y7
+	VANDPS   288(SI), Y5, Y4
+	VANDPS   224(SI), Y4, Y1
+	VPADDD   448(SI), Y6, Y2
+	VPMAXUD  320(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS  Y1, Y0, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+
+	// rules.go:28: a.Value += *m
+	CMPQ      (SI), $0x00000010
+	JAE       large36
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered37
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered37
+
+large36:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart38
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered37
+
+apart38:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X1
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*4), X0
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered37:
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VANDPS   Y1, Y4, Y0
+	VPADDD   Y0, Y7, Y7
+	VANDPS   Y5, Y9, Y4
+	VANDPS   224(SI), Y4, Y1
+	VPADDD   Y6, Y10, Y2
+	VPMAXUD  320(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS  Y1, Y0, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+
+	// rules.go:28: a.Value += *m
+	CMPQ      (SI), $0x00000010
+	JAE       large39
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered40
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered40
+
+large39:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart41
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered40
+
+apart41:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X1
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*4), X0
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered40:
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VANDPS  Y1, Y4, Y0
 	VPADDD  Y0, Y7, Y0
 	MOVQ    72(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x000001b3, 152(DI)
-	JS      pause32
+	SUBQ    $0x000001aa, 152(DI)
+	JS      pause42
 
-paused33:
+paused43:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1000,31 +1171,31 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
+arm4:
 	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
 	VXORPS X0, X0, X0
 	VXORPS X7, X7, X7
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join2
+	JMP    join3
 
-arm5:
-	JMP join4
+arm6:
+	JMP join5
 
-arm7:
-	JMP join6
-
-arm11:
-	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	JMP join10
+arm8:
+	JMP join7
 
 arm13:
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	JMP join12
 
 arm15:
 	JMP join14
 
-pause32:
+arm17:
+	JMP join16
+
+pause42:
 	MOVQ $0x00000001, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -1032,7 +1203,7 @@ pause32:
 	RET
 
 resume1:
-	JMP paused33
+	JMP paused43
 
 // func shoalAVX512_readGrid2D(f *byte) int
 // Requires: AVX, AVX512F, CMOV
@@ -1044,8 +1215,197 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
+	XORL         DX, DX
+	MOVQ         56(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000040
+	JAE          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 64(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 128(SI)
+	CMPQ         (SI), $0x00000020
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 192(SI)
+	CMPQ         (SI), $0x00000030
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 256(SI)
+	CMPQ         (SI), $0x00000040
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z9
+	VBROADCASTSS (AX), Z6
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z5
 	MOVQ         (DI), AX
@@ -1053,111 +1413,108 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z7
+	VBROADCASTSS 16(AX), Z8
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z10
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z4
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z3
+	VBROADCASTSS 28(AX), Z1
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z2
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z6
+	VBROADCASTSS 36(AX), Z7
 
 	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z20, K7
-	KMOVW         K7, 512(SI)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z9, K7
-	KMOVW         K7, 1280(SI)
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z27
-	VCVTDQ2PD     Y1, Z26
+	KMOVW         K7, 896(SI)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z6, K7
+	KMOVW         K7, 1664(SI)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTDQ2PD     Y6, Z22
+	VCVTDQ2PD     Y0, Z22
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z19, K7
-	KMOVW         K7, 448(SI)
+	KMOVW         K7, 832(SI)
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z5, K7
-	KMOVW         K7, 1216(SI)
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z25
-	VCVTDQ2PD     Y1, Z24
+	KMOVW         K7, 1600(SI)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VCVTDQ2PD     Y5, Z21
+	VCVTDQ2PD     Y0, Z21
 
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VPADDD  shoalConstants<>+192(SB), Z4, Z0
-	VPADDD  Z3, Z4, Z3
+	VPADDD  shoalConstants<>+320(SB), Z4, Z0
+	VPADDD  Z1, Z4, Z3
 	VPCMPUD $0x01, Z0, Z3, K7
-	KMOVW   K7, 64(SI)
-	KMOVW   64(SI), K7
-	KMOVW   448(SI), K0
+	KMOVW   K7, 448(SI)
+	KMOVW   448(SI), K7
+	KMOVW   832(SI), K0
 	KORW    K7, K0, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 384(SI)
-	VPADDD  shoalConstants<>+192(SB), Z2, Z0
-	VPADDD  Z6, Z2, Z1
+	KMOVW   K7, 768(SI)
+	VPADDD  shoalConstants<>+320(SB), Z2, Z0
+	VPADDD  Z7, Z2, Z1
 	VPCMPUD $0x01, Z0, Z1, K6
-	KMOVW   512(SI), K7
+	KMOVW   896(SI), K7
 	KORW    K6, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 320(SI)
+	KMOVW   K7, 704(SI)
 	VPCMPUD $0x01, Z2, Z1, K5
-	KMOVW   512(SI), K7
+	KMOVW   896(SI), K7
 	KORW    K5, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 256(SI)
+	KMOVW   K7, 640(SI)
 	VPADDD  shoalConstants<>+0(SB), Z2, Z0
 	VPCMPUD $0x01, Z0, Z1, K4
-	KMOVW   512(SI), K7
+	KMOVW   896(SI), K7
 	KORW    K4, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 192(SI)
+	KMOVW   K7, 576(SI)
 	VPCMPUD $0x01, Z4, Z3, K3
-	KMOVW   448(SI), K7
+	KMOVW   832(SI), K7
 	KORW    K3, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 128(SI)
+	KMOVW   K7, 512(SI)
 	VPADDD  shoalConstants<>+0(SB), Z4, Z0
 	VPCMPUD $0x01, Z0, Z3, K2
-	KMOVW   448(SI), K7
+	KMOVW   832(SI), K7
 	KORW    K2, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K1
-	VMOVUPS shoalConstants<>+256(SB), Z17
+	VMOVUPS shoalConstants<>+192(SB), Z17
+	VMOVUPS Z6, Z9
 	VMOVUPS Z5, Z11
-	VMOVUPS shoalConstants<>+192(SB), Z23
-	VMOVUPS Z7, Z21
+	VMOVUPS shoalConstants<>+320(SB), Z25
+	VMOVUPS Z8, Z23
 	VXORPS  X18, X18, X18
 	VMOVUPS Z19, Z13
-	KMOVW   64(SI), K7
-	KMOVW   K7, 1152(SI)
-	KMOVW   384(SI), K7
-	KMOVW   K7, 1088(SI)
+	KMOVW   448(SI), K7
+	KMOVW   K7, 1536(SI)
+	KMOVW   768(SI), K7
+	KMOVW   K7, 1472(SI)
 	VMOVUPS Z20, Z12
-	KMOVW   K6, 1024(SI)
-	KMOVW   320(SI), K7
+	KMOVW   K6, 1408(SI)
+	KMOVW   704(SI), K7
+	KMOVW   K7, 1344(SI)
+	KMOVW   K5, 1280(SI)
+	KMOVW   640(SI), K7
+	KMOVW   K7, 1216(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z24
+	KMOVW   K4, 1152(SI)
+	KMOVW   576(SI), K7
+	KMOVW   K7, 1088(SI)
+	KMOVW   K3, 1024(SI)
+	KMOVW   512(SI), K7
 	KMOVW   K7, 960(SI)
-	KMOVW   K5, 896(SI)
-	KMOVW   256(SI), K7
-	KMOVW   K7, 832(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z22
-	KMOVW   K4, 768(SI)
-	KMOVW   192(SI), K7
-	KMOVW   K7, 704(SI)
-	KMOVW   K3, 640(SI)
-	KMOVW   128(SI), K7
-	KMOVW   K7, 576(SI)
-	KMOVW   K2, 384(SI)
-	KMOVW   K1, 320(SI)
+	KMOVW   K2, 768(SI)
+	KMOVW   K1, 704(SI)
 	PCALIGN $0x20
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z6
 	MOVQ         24(R8), AX
@@ -1168,118 +1525,135 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VPCMPD       $0x01, Z0, Z17, K7
-	KMOVW        K7, 64(SI)
+	KMOVW        K7, 448(SI)
 
 	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
 	VPCMPUD       $0x01, Z9, Z6, K7
-	KMOVW         K7, 128(SI)
+	KMOVW         K7, 512(SI)
 	VPCMPUD       $0x01, Z11, Z7, K7
-	KMOVW         K7, 192(SI)
-	KMOVW         192(SI), K7
-	KMOVW         128(SI), K0
-	KANDW         K7, K0, K3
-	KMOVW         shoalConstants<>+192(SB), K7
-	KXORW         K7, K3, K7
-	KMOVW         K7, 256(SI)
-	KMOVW         64(SI), K7
-	KANDNW        K7, K3, K5
-	KORTESTW      K5, K5
-	JEQ           arm3
-	KMOVW         128(SI), K7
+	KMOVW         K7, 576(SI)
+	KMOVW         576(SI), K7
 	KMOVW         512(SI), K0
-	KORW          K7, K0, K6
-	KANDNW        K5, K6, K2
+	KANDW         K7, K0, K3
+	KMOVW         shoalConstants<>+320(SB), K7
+	KXORW         K7, K3, K7
+	KMOVW         K7, 640(SI)
+	KMOVW         448(SI), K7
+	KANDNW        K7, K3, K6
+	KORTESTW      K6, K6
+	JEQ           arm4
+	KMOVW         512(SI), K7
+	KMOVW         896(SI), K0
+	KORW          K7, K0, K5
+	KANDNW        K6, K5, K2
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z6, K1
 	VPADDD        Z6, Z20, Z1
 	VPSUBD        Z20, Z6, Z0
-	VBLENDMPS     Z1, Z0, K1, Z3
-	VPCMPUD       $0x01, Z9, Z3, K4
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VPCMPUD       $0x01, Z9, Z1, K4
 	KANDNW        K2, K4, K1
 	KORTESTW      K1, K1
-	JEQ           arm5
-	KMOVW         1280(SI), K7
+	JEQ           arm6
+	KMOVW         1664(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z27, Z0, Z0
-	VDIVPD        Z26, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTDQ2PD     Y1, Z0
+	VCVTDQ2PD     Y2, Z2
+	VDIVPD        Z22, Z0, Z0
+	VDIVPD        Z22, Z2, Z2
+	VCVTTPD2DQ    Z0, Y3
+	VCVTTPD2DQ    Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z3, Z0
 	VPMULLD       Z0, Z9, Z0
-	VPSUBD        Z0, Z3, Z0
+	VPSUBD        Z0, Z1, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z9, K1, Z0
-	VBLENDMPS     Z3, Z0, K4, Z3
+	VBLENDMPS     Z1, Z0, K4, Z1
 
-join4:
-	VBLENDMPS     Z6, Z3, K6, Z4
-	KMOVW         192(SI), K7
-	KMOVW         448(SI), K0
-	KORW          K7, K0, K6
-	KANDNW        K5, K6, K2
+join5:
+	VBLENDMPS     Z6, Z1, K5, Z4
+	KMOVW         576(SI), K7
+	KMOVW         832(SI), K0
+	KORW          K7, K0, K5
+	KANDNW        K6, K5, K2
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z7, K1
 	VPADDD        Z7, Z19, Z1
 	VPSUBD        Z19, Z7, Z0
-	VBLENDMPS     Z1, Z0, K1, Z3
-	VPCMPUD       $0x01, Z11, Z3, K4
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VPCMPUD       $0x01, Z11, Z1, K4
 	KANDNW        K2, K4, K1
 	KORTESTW      K1, K1
-	JEQ           arm7
-	KMOVW         1216(SI), K7
+	JEQ           arm8
+	KMOVW         1600(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z25, Z0, Z0
-	VDIVPD        Z24, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTDQ2PD     Y1, Z0
+	VCVTDQ2PD     Y2, Z2
+	VDIVPD        Z21, Z0, Z0
+	VDIVPD        Z21, Z2, Z2
+	VCVTTPD2DQ    Z0, Y3
+	VCVTTPD2DQ    Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z3, Z0
 	VPMULLD       Z0, Z11, Z0
-	VPSUBD        Z0, Z3, Z0
+	VPSUBD        Z0, Z1, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
-	VBLENDMPS     Z3, Z0, K4, Z3
+	VBLENDMPS     Z1, Z0, K4, Z1
 
-join6:
-	VBLENDMPS Z7, Z3, K6, Z0
+join7:
+	VBLENDMPS Z7, Z1, K5, Z0
 	VPCMPUD   $0x01, Z9, Z4, K2
 	VPCMPUD   $0x01, Z11, Z0, K1
 	KANDW     K1, K2, K1
-	KMOVW     shoalConstants<>+192(SB), K7
+	KMOVW     shoalConstants<>+320(SB), K7
 	KXORW     K7, K1, K2
 
-join2:
-	KANDNW       K1, K3, K1
-	VBLENDMPS    Z4, Z6, K1, Z1
-	VBLENDMPS    Z0, Z7, K1, Z0
-	VPMULLD      Z0, Z9, Z0
-	VPADDD       Z0, Z1, Z0
-	KANDNW       K2, K3, K1
-	VBLENDMPS    Z21, Z0, K1, Z0
-	VPCMPUD      $0x01, Z10, Z0, K2
-	KMOVW        64(SI), K7
-	KANDNW       K7, K2, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KMOVW        64(SI), K7
-	KANDW        K2, K7, K1
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+join3:
+	KANDNW    K1, K3, K1
+	VBLENDMPS Z4, Z6, K1, Z1
+	VBLENDMPS Z0, Z7, K1, Z0
+	VPMULLD   Z0, Z9, Z0
+	VPADDD    Z0, Z1, Z0
+	KANDNW    K2, K3, K1
+	VBLENDMPS Z23, Z0, K1, Z1
+	VPCMPUD   $0x01, Z10, Z1, K1
+	KMOVW     448(SI), K7
+	KANDNW    K7, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      (SI), $0x00000040
+	JAE       large9
+	VPERMPS   64(SI), Z1, Z4
+	CMPQ      (SI), $0x00000010
+	JLT       gathered10
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K1
+	VPERMPS   128(SI), Z1, Z0
+	VBLENDMPS Z0, Z4, K1, Z4
+	CMPQ      (SI), $0x00000020
+	JLT       gathered10
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K1
+	VPERMPS   192(SI), Z1, Z0
+	VBLENDMPS Z0, Z4, K1, Z4
+	CMPQ      (SI), $0x00000030
+	JLT       gathered10
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K1
+	VPERMPS   256(SI), Z1, Z0
+	VBLENDMPS Z0, Z4, K1, Z4
+	JMP       gathered10
+
+large9:
+	KMOVW        448(SI), K7
+	VMOVUPS.Z    Z1, K7, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
@@ -1288,56 +1662,56 @@ join2:
 	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart8
-	MOVL         (SI), DX
+	JNE          apart11
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z4
-	JMP          gathered9
+	JMP          gathered10
 
-apart8:
-	MOVL         (SI), DX
+apart11:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X4
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X4, X4
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X4, X4
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X4, X4
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z4, Z4
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z4, Z4
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z4, Z4
 
-gathered9:
+gathered10:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	KORTESTW      K5, K5
-	JEQ           arm11
-	KMOVW         128(SI), K7
-	KMOVW         512(SI), K0
-	KORW          K7, K0, K6
-	KANDNW        K5, K6, K2
+	KORTESTW      K6, K6
+	JEQ           arm13
+	KMOVW         512(SI), K7
+	KMOVW         896(SI), K0
+	KORW          K7, K0, K5
+	KANDNW        K6, K5, K2
 	VPCMPD        $0x01, Z18, Z6, K1
 	VPADDD        Z6, Z20, Z1
 	VPSUBD        Z20, Z6, Z0
@@ -1345,35 +1719,31 @@ gathered9:
 	VPCMPUD       $0x01, Z9, Z5, K3
 	KANDNW        K2, K3, K1
 	KORTESTW      K1, K1
-	JEQ           arm13
-	KMOVW         1280(SI), K7
+	JEQ           arm15
+	KMOVW         1664(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTDQ2PD     Y5, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z27, Z0, Z0
-	VDIVPD        Z26, Z1, Z1
+	VDIVPD        Z22, Z0, Z0
+	VDIVPD        Z22, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VPMULLD       Z0, Z9, Z0
 	VPSUBD        Z0, Z5, Z0
 	VPCMPD        $0x01, Z18, Z0, K1
 	VPADDD        Z0, Z9, K1, Z0
 	VBLENDMPS     Z5, Z0, K3, Z5
 
-join12:
-	VBLENDMPS     Z6, Z5, K6, Z8
-	KMOVW         192(SI), K7
-	KMOVW         448(SI), K0
+join14:
+	VBLENDMPS     Z6, Z5, K5, Z8
+	KMOVW         576(SI), K7
+	KMOVW         832(SI), K0
 	KORW          K7, K0, K4
-	KANDNW        K5, K4, K2
+	KANDNW        K6, K4, K2
 	VPCMPD        $0x01, Z18, Z7, K1
 	VPADDD        Z7, Z19, Z1
 	VPSUBD        Z19, Z7, Z0
@@ -1381,242 +1751,104 @@ join12:
 	VPCMPUD       $0x01, Z11, Z3, K3
 	KANDNW        K2, K3, K1
 	KORTESTW      K1, K1
-	JEQ           arm15
-	KMOVW         1216(SI), K7
+	JEQ           arm17
+	KMOVW         1600(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTDQ2PD     Y3, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z25, Z0, Z0
-	VDIVPD        Z24, Z1, Z1
+	VDIVPD        Z21, Z0, Z0
+	VDIVPD        Z21, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VPMULLD       Z0, Z11, Z0
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, Z18, Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
 	VBLENDMPS     Z3, Z0, K3, Z3
 
-join14:
+join16:
 	VBLENDMPS Z7, Z3, K4, Z0
 	VPCMPUD   $0x01, Z9, Z8, K2
 	VPCMPUD   $0x01, Z11, Z0, K1
 	KANDW     K1, K2, K1
-	KANDNW    K5, K1, K1
+	KANDNW    K6, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KMOVW     256(SI), K7
-	KANDNW    K7, K6, K1
+	KMOVW     640(SI), K7
+	KANDNW    K7, K5, K1
 	VBLENDMPS Z5, Z6, K1, Z6
-	KMOVW     256(SI), K7
+	KMOVW     640(SI), K7
 	KANDNW    K7, K4, K1
 	VBLENDMPS Z3, Z7, K1, Z7
 
-join10:
-	VPADDD    Z23, Z7, Z0
+join12:
+	VPADDD    Z25, Z7, Z0
 	VPCMPUD   $0x01, Z11, Z0, K1
 	VPCMPD    $0x01, Z18, Z0, K2
 	VPADDD    Z0, Z13, Z2
 	VPSUBD    Z13, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
 	VBLENDMPS Z0, Z1, K1, Z0
-	KMOVW     1152(SI), K7
+	KMOVW     1536(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     1088(SI), K7
+	KMOVW     1472(SI), K7
 	KANDNW    K7, K1, K1
-	KORW      K1, K2, K5
+	KORW      K1, K2, K4
 	VPMULLD   Z0, Z9, Z3
-	VPADDD    Z23, Z6, Z0
+	VPADDD    Z25, Z6, Z0
 	VPCMPUD   $0x01, Z9, Z0, K1
 	VPCMPD    $0x01, Z18, Z0, K2
 	VPADDD    Z0, Z12, Z2
 	VPSUBD    Z12, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
 	VBLENDMPS Z0, Z1, K1, Z8
-	KMOVW     1024(SI), K7
+	KMOVW     1408(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     960(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K7
-	KMOVW     K7, 128(SI)
-	KMOVW     128(SI), K7
-	KANDW     K7, K5, K4
-	KMOVW     64(SI), K7
-	KANDW     K4, K7, K3
-	VPADDD    Z8, Z3, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
-
-	// rules.go:28: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         48(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         56(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart16
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered17
-
-apart16:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered17:
-	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VPADDD    Z1, Z4, K4, Z4
-	VPCMPUD   $0x01, Z9, Z6, K1
-	VPCMPD    $0x01, Z18, Z6, K2
-	VPADDD    Z6, Z12, Z1
-	VPSUBD    Z12, Z6, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
-	VBLENDMPS Z6, Z0, K1, Z16
-	KMOVW     896(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     832(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K7
-	KMOVW     K7, 192(SI)
-	KMOVW     192(SI), K7
-	KANDW     K7, K5, K4
-	KMOVW     64(SI), K7
-	KANDW     K4, K7, K3
-	VPADDD    Z16, Z3, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
-
-	// rules.go:28: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         48(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         56(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart18
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered19
-
-apart18:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered19:
-	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VPADDD    Z1, Z4, K4, Z4
-	VPADDD    Z22, Z6, Z0
-	VPCMPUD   $0x01, Z9, Z0, K1
-	VPCMPD    $0x01, Z18, Z0, K2
-	VPADDD    Z0, Z12, Z2
-	VPSUBD    Z12, Z0, Z1
-	VBLENDMPS Z2, Z1, K2, Z1
-	VBLENDMPS Z0, Z1, K1, Z5
-	KMOVW     768(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     704(SI), K7
+	KMOVW     1344(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K6
-	KANDW     K6, K5, K4
-	KMOVW     64(SI), K7
-	KANDW     K4, K7, K3
-	VPADDD    Z5, Z3, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
-	KANDNW    K3, K2, K1
+	KANDW     K6, K4, K3
+	KMOVW     448(SI), K7
+	KANDW     K3, K7, K2
+	VPADDD    Z8, Z3, Z2
+	VPCMPUD   $0x01, Z10, Z2, K1
+	KANDNW    K2, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KANDW     K2, K3, K1
 
 	// rules.go:28: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large18
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered19
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered19
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered19
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered19
+
+large18:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
@@ -1626,76 +1858,101 @@ gathered19:
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart20
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered21
+	JMP          gathered19
 
 apart20:
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered21:
+gathered19:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VPADDD    Z1, Z4, K4, Z4
-	VPCMPUD   $0x01, Z11, Z7, K1
-	VPCMPD    $0x01, Z18, Z7, K2
-	VPADDD    Z7, Z13, Z1
-	VPSUBD    Z13, Z7, Z0
+	VPADDD    Z1, Z4, K3, Z4
+	VPCMPUD   $0x01, Z9, Z6, K1
+	VPCMPD    $0x01, Z18, Z6, K2
+	VPADDD    Z6, Z12, Z1
+	VPSUBD    Z12, Z6, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-	VBLENDMPS Z7, Z0, K1, Z0
-	KMOVW     640(SI), K7
+	VBLENDMPS Z6, Z0, K1, Z16
+	KMOVW     1280(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     576(SI), K7
+	KMOVW     1216(SI), K7
 	KANDNW    K7, K1, K1
-	KORW      K1, K2, K5
-	VPMULLD   Z0, Z9, Z2
-	KMOVW     128(SI), K7
-	KANDW     K5, K7, K4
-	KMOVW     64(SI), K7
-	KANDW     K4, K7, K3
-	VPADDD    Z2, Z8, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
-	KANDNW    K3, K2, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 512(SI)
+	KMOVW     512(SI), K7
+	KANDW     K7, K4, K3
+	KMOVW     448(SI), K7
+	KANDW     K3, K7, K2
+	VPADDD    Z16, Z3, Z2
+	VPCMPUD   $0x01, Z10, Z2, K1
+	KANDNW    K2, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KANDW     K2, K3, K1
 
 	// rules.go:28: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large21
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered22
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered22
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered22
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered22
+
+large21:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
@@ -1704,144 +1961,101 @@ gathered21:
 	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart22
-	MOVL         (SI), DX
+	JNE          apart23
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered23
+	JMP          gathered22
 
-apart22:
-	MOVL         (SI), DX
+apart23:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered23:
+gathered22:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VPADDD   Z1, Z4, K4, Z4
-	KANDW    K5, K6, K4
-	KMOVW    64(SI), K7
-	KANDW    K4, K7, K3
-	VPADDD   Z2, Z5, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
-
-	// rules.go:28: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         48(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         56(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart24
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered25
-
-apart24:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered25:
-	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VPADDD    Z1, Z4, K4, Z4
-	VPADDD    Z22, Z7, Z0
-	VPCMPUD   $0x01, Z11, Z0, K1
+	VPADDD    Z1, Z4, K3, Z4
+	VPADDD    Z24, Z6, Z0
+	VPCMPUD   $0x01, Z9, Z0, K1
 	VPCMPD    $0x01, Z18, Z0, K2
-	VPADDD    Z0, Z13, Z2
-	VPSUBD    Z13, Z0, Z1
+	VPADDD    Z0, Z12, Z2
+	VPSUBD    Z12, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-	VBLENDMPS Z0, Z1, K1, Z0
-	KMOVW     384(SI), K7
+	VBLENDMPS Z0, Z1, K1, Z5
+	KMOVW     1152(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     320(SI), K7
+	KMOVW     1088(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-	VPMULLD   Z0, Z9, Z2
-	KMOVW     128(SI), K7
-	KANDW     K5, K7, K4
-	KMOVW     64(SI), K7
-	KANDW     K4, K7, K3
-	VPADDD    Z2, Z8, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
-	KANDNW    K3, K2, K1
+	KANDW     K5, K4, K3
+	KMOVW     448(SI), K7
+	KANDW     K3, K7, K2
+	VPADDD    Z5, Z3, Z2
+	VPCMPUD   $0x01, Z10, Z2, K1
+	KANDNW    K2, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KANDW     K2, K3, K1
 
 	// rules.go:28: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large24
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered25
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered25
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered25
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered25
+
+large24:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
@@ -1851,64 +2065,100 @@ gathered25:
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart26
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered27
+	JMP          gathered25
 
 apart26:
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered27:
+gathered25:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VPADDD   Z1, Z4, K4, Z4
-	KMOVW    192(SI), K7
-	KANDW    K5, K7, K4
-	KMOVW    64(SI), K7
-	KANDW    K4, K7, K3
-	VPADDD   Z2, Z16, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VPADDD    Z1, Z4, K3, Z4
+	VPCMPUD   $0x01, Z11, Z7, K1
+	VPCMPD    $0x01, Z18, Z7, K2
+	VPADDD    Z7, Z13, Z1
+	VPSUBD    Z13, Z7, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	VBLENDMPS Z7, Z0, K1, Z0
+	KMOVW     1024(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     960(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K4
+	VPMULLD   Z0, Z9, Z3
+	KANDW     K4, K6, K3
+	KMOVW     448(SI), K7
+	KANDW     K3, K7, K2
+	VPADDD    Z3, Z8, Z2
+	VPCMPUD   $0x01, Z10, Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 
 	// rules.go:28: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large27
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered28
+
+large27:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
@@ -1917,64 +2167,89 @@ gathered27:
 	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart28
-	MOVL         (SI), DX
+	JNE          apart29
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered29
+	JMP          gathered28
 
-apart28:
-	MOVL         (SI), DX
+apart29:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered29:
+gathered28:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VPADDD   Z1, Z4, K4, Z4
-	KANDW    K5, K6, K4
-	KMOVW    64(SI), K7
-	KANDW    K4, K7, K3
-	VPADDD   Z2, Z5, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
-	KANDNW   K3, K2, K1
+	VPADDD   Z1, Z4, K3, Z4
+	KANDW    K4, K5, K3
+	KMOVW    448(SI), K7
+	KANDW    K3, K7, K2
+	VPADDD   Z3, Z5, Z2
+	VPCMPUD  $0x01, Z10, Z2, K1
+	KANDNW   K2, K1, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K2, K3, K1
 
 	// rules.go:28: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large30
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered31
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered31
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered31
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered31
+
+large30:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
@@ -1983,64 +2258,351 @@ gathered29:
 	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart30
-	MOVL         (SI), DX
+	JNE          apart32
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
 	JMP          gathered31
 
-apart30:
-	MOVL         (SI), DX
+apart32:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered31:
 	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	VPADDD  Z1, Z4, K4, Z4
+	VPADDD    Z1, Z4, K3, Z4
+	VPADDD    Z24, Z7, Z0
+	VPCMPUD   $0x01, Z11, Z0, K1
+	VPCMPD    $0x01, Z18, Z0, K2
+	VPADDD    Z0, Z13, Z2
+	VPSUBD    Z13, Z0, Z1
+	VBLENDMPS Z2, Z1, K2, Z1
+	VBLENDMPS Z0, Z1, K1, Z0
+	KMOVW     768(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     704(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K4
+	VPMULLD   Z0, Z9, Z3
+	KANDW     K4, K6, K3
+	KMOVW     448(SI), K7
+	KANDW     K3, K7, K2
+	VPADDD    Z3, Z8, Z2
+	VPCMPUD   $0x01, Z10, Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+
+	// rules.go:28: a.Value += *m
+	CMPQ      (SI), $0x00000040
+	JAE       large33
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered34
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered34
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered34
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered34
+
+large33:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart35
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered34
+
+apart35:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered34:
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VPADDD   Z1, Z4, K3, Z4
+	KMOVW    512(SI), K7
+	KANDW    K4, K7, K3
+	KMOVW    448(SI), K7
+	KANDW    K3, K7, K2
+	VPADDD   Z3, Z16, Z2
+	VPCMPUD  $0x01, Z10, Z2, K1
+	KANDNW   K2, K1, K1
+	KORTESTW K1, K1
+	JNE      failed
+
+	// rules.go:28: a.Value += *m
+	CMPQ      (SI), $0x00000040
+	JAE       large36
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered37
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered37
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered37
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered37
+
+large36:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart38
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered37
+
+apart38:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered37:
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VPADDD   Z1, Z4, K3, Z4
+	KANDW    K4, K5, K3
+	KMOVW    448(SI), K7
+	KANDW    K3, K7, K2
+	VPADDD   Z3, Z5, Z2
+	VPCMPUD  $0x01, Z10, Z2, K1
+	KANDNW   K2, K1, K1
+	KORTESTW K1, K1
+	JNE      failed
+
+	// rules.go:28: a.Value += *m
+	CMPQ      (SI), $0x00000040
+	JAE       large39
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered40
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered40
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered40
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered40
+
+large39:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart41
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered40
+
+apart41:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered40:
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VPADDD  Z1, Z4, K3, Z4
 	MOVQ    72(R8), AX
 	VMOVUPS Z4, (AX)(R9*4)
-	SUBQ    $0x000001b3, 152(DI)
-	JS      pause32
+	SUBQ    $0x000001aa, 152(DI)
+	JS      pause42
 
-paused33:
+paused43:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2051,47 +2613,45 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
+arm4:
 	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
 	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
 	KMOVW  shoalConstants<>+128(SB), K2
-	JMP    join2
+	JMP    join3
 
-arm5:
-	JMP join4
+arm6:
+	JMP join5
 
-arm7:
-	JMP join6
-
-arm11:
-	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
-	JMP join10
+arm8:
+	JMP join7
 
 arm13:
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	JMP join12
 
 arm15:
 	JMP join14
 
-pause32:
-	VMOVUPS Z9, 1344(SI)
-	VMOVUPS Z10, 1408(SI)
-	VMOVUPS Z11, 1472(SI)
-	VMOVUPS Z12, 1536(SI)
-	VMOVUPS Z13, 1600(SI)
-	VMOVUPS Z17, 1664(SI)
-	VMOVUPS Z18, 1728(SI)
-	VMOVUPS Z19, 1792(SI)
-	VMOVUPS Z20, 1856(SI)
-	VMOVUPS Z21, 1920(SI)
-	VMOVUPS Z22, 1984(SI)
-	VMOVUPS Z23, 2048(SI)
-	VMOVUPS Z24, 2112(SI)
-	VMOVUPS Z25, 2176(SI)
-	VMOVUPS Z26, 2240(SI)
-	VMOVUPS Z27, 2304(SI)
+arm17:
+	JMP join16
+
+pause42:
+	VMOVUPS Z9, 1728(SI)
+	VMOVUPS Z10, 1792(SI)
+	VMOVUPS Z11, 1856(SI)
+	VMOVUPS Z12, 1920(SI)
+	VMOVUPS Z13, 1984(SI)
+	VMOVUPS Z17, 2048(SI)
+	VMOVUPS Z18, 2112(SI)
+	VMOVUPS Z19, 2176(SI)
+	VMOVUPS Z20, 2240(SI)
+	VMOVUPS Z21, 2304(SI)
+	VMOVUPS Z22, 2368(SI)
+	VMOVUPS Z23, 2432(SI)
+	VMOVUPS Z24, 2496(SI)
+	VMOVUPS Z25, 2560(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2099,23 +2659,21 @@ pause32:
 	RET
 
 resume1:
-	VMOVUPS 1344(SI), Z9
-	VMOVUPS 1408(SI), Z10
-	VMOVUPS 1472(SI), Z11
-	VMOVUPS 1536(SI), Z12
-	VMOVUPS 1600(SI), Z13
-	VMOVUPS 1664(SI), Z17
-	VMOVUPS 1728(SI), Z18
-	VMOVUPS 1792(SI), Z19
-	VMOVUPS 1856(SI), Z20
-	VMOVUPS 1920(SI), Z21
-	VMOVUPS 1984(SI), Z22
-	VMOVUPS 2048(SI), Z23
-	VMOVUPS 2112(SI), Z24
-	VMOVUPS 2176(SI), Z25
-	VMOVUPS 2240(SI), Z26
-	VMOVUPS 2304(SI), Z27
-	JMP     paused33
+	VMOVUPS 1728(SI), Z9
+	VMOVUPS 1792(SI), Z10
+	VMOVUPS 1856(SI), Z11
+	VMOVUPS 1920(SI), Z12
+	VMOVUPS 1984(SI), Z13
+	VMOVUPS 2048(SI), Z17
+	VMOVUPS 2112(SI), Z18
+	VMOVUPS 2176(SI), Z19
+	VMOVUPS 2240(SI), Z20
+	VMOVUPS 2304(SI), Z21
+	VMOVUPS 2368(SI), Z22
+	VMOVUPS 2432(SI), Z23
+	VMOVUPS 2496(SI), Z24
+	VMOVUPS 2560(SI), Z25
+	JMP     paused43
 
 // func shoalAVX2_writeGrid3D(f *byte) int
 // Requires: AVX, AVX2
@@ -2248,6 +2806,69 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
+	XORL         DX, DX
+	MOVQ         80(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000010
+	JAE          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	CMPQ         (SI), $0x00000008
+	JLT          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y11
 	MOVQ         (DI), AX
@@ -2256,19 +2877,19 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VBROADCASTSS 8(AX), Y10
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      Y14, 224(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y6
 	MOVQ         (DI), AX
@@ -2283,1015 +2904,1113 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VBROADCASTSS 52(AX), Y9
 
 	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
-	VMOVUPS      480(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 928(SI)
 	VPCMPEQD     shoalConstants<>+128(SB), Y10, Y14
-	VMOVUPS      Y14, 1472(SI)
+	VMOVUPS      Y14, 1600(SI)
 	VPERMPD      $0xd8, Y10, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1440(SI)
+	VMOVUPS      Y14, 1024(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1408(SI)
-	VMOVUPS      288(SI), Y14
+	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      480(SI), Y14
 	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 896(SI)
 	VPCMPEQD     shoalConstants<>+128(SB), Y11, Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1568(SI)
 	VPERMPD      $0xd8, Y11, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      Y14, 992(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1312(SI)
-	VMOVUPS      256(SI), Y14
+	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      448(SI), Y14
 	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 864(SI)
 	VPCMPEQD     shoalConstants<>+128(SB), Y12, Y14
-	VMOVUPS      Y14, 1280(SI)
+	VMOVUPS      Y14, 1536(SI)
 	VPERMPD      $0xd8, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1248(SI)
+	VMOVUPS      Y14, 960(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      Y14, 960(SI)
 
 	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VPADDD   shoalConstants<>+192(SB), Y6, Y0
+	VPADDD   shoalConstants<>+320(SB), Y6, Y0
 	VPADDD   Y2, Y6, Y3
 	VPMAXUD  Y0, Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y8
-	VORPS    704(SI), Y8, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y13
+	VXORPS   shoalConstants<>+320(SB), Y0, Y8
+	VORPS    928(SI), Y8, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y13
 	VPADDD   Y7, Y5, Y2
 	VPMAXUD  Y5, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 544(SI)
-	VMOVUPS  640(SI), Y14
-	VORPS    544(SI), Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 608(SI)
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 768(SI)
+	VMOVUPS  864(SI), Y14
+	VORPS    768(SI), Y14, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 832(SI)
 	VPADDD   Y9, Y4, Y1
 	VPMAXUD  Y4, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 512(SI)
-	VMOVUPS  672(SI), Y14
-	VORPS    512(SI), Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 576(SI)
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  896(SI), Y14
+	VORPS    736(SI), Y14, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 800(SI)
 	VPMAXUD  Y6, Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y7
-	VORPS    704(SI), Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y9
-	VPADDD   shoalConstants<>+192(SB), Y5, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y7
+	VORPS    928(SI), Y7, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y9
+	VPADDD   shoalConstants<>+320(SB), Y5, Y0
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 1056(SI)
-	VMOVUPS  640(SI), Y14
-	VORPS    1056(SI), Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 1184(SI)
-	VPADDD   shoalConstants<>+192(SB), Y4, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 1376(SI)
+	VMOVUPS  864(SI), Y14
+	VORPS    1376(SI), Y14, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 1504(SI)
+	VPADDD   shoalConstants<>+320(SB), Y4, Y0
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 1024(SI)
-	VMOVUPS  672(SI), Y14
-	VORPS    1024(SI), Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 1152(SI)
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 1344(SI)
+	VMOVUPS  896(SI), Y14
+	VORPS    1344(SI), Y14, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 1472(SI)
 	VPADDD   shoalConstants<>+0(SB), Y4, Y0
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 992(SI)
-	VMOVUPS  672(SI), Y14
-	VORPS    992(SI), Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 1120(SI)
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 1312(SI)
+	VMOVUPS  896(SI), Y14
+	VORPS    1312(SI), Y14, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 1440(SI)
 	VPADDD   shoalConstants<>+0(SB), Y5, Y0
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 960(SI)
-	VMOVUPS  640(SI), Y14
-	VORPS    960(SI), Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 1088(SI)
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 1280(SI)
+	VMOVUPS  864(SI), Y14
+	VORPS    1280(SI), Y14, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS  Y14, 1408(SI)
 	VPADDD   shoalConstants<>+0(SB), Y6, Y0
 	VPMAXUD  Y0, Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VORPS    704(SI), Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-	VMOVUPS  Y11, 96(SI)
-	VMOVUPS  Y12, 128(SI)
-	VMOVUPS  Y10, 320(SI)
-	VMOVUPS  64(SI), Y14
-	VMOVUPS  Y14, 928(SI)
-	VMOVUPS  32(SI), Y14
-	VMOVUPS  Y14, 448(SI)
-	VMOVUPS  480(SI), Y14
-	VMOVUPS  Y14, 384(SI)
-	VMOVUPS  Y8, 896(SI)
-	VMOVUPS  Y13, 864(SI)
-	VMOVUPS  Y7, 832(SI)
-	VMOVUPS  Y9, 800(SI)
-	VMOVUPS  Y1, 768(SI)
-	VMOVUPS  Y0, 736(SI)
+	VXORPS   shoalConstants<>+320(SB), Y0, Y1
+	VORPS    928(SI), Y1, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y0
+	VMOVUPS  Y11, 288(SI)
+	VMOVUPS  Y12, 384(SI)
+	VMOVUPS  Y10, 512(SI)
+	VMOVUPS  256(SI), Y14
+	VMOVUPS  Y14, 1248(SI)
+	VMOVUPS  224(SI), Y14
+	VMOVUPS  Y14, 640(SI)
+	VMOVUPS  704(SI), Y14
+	VMOVUPS  Y14, 576(SI)
+	VMOVUPS  Y8, 1216(SI)
+	VMOVUPS  Y13, 1184(SI)
+	VMOVUPS  Y7, 1152(SI)
+	VMOVUPS  Y9, 1120(SI)
+	VMOVUPS  Y1, 1088(SI)
+	VMOVUPS  Y0, 1056(SI)
 	PCALIGN  $0x20
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y8
-	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y7
-	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y9
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Y8
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Y10
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 224(SI)
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS      Y14, 416(SI)
 
 	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
-	VPMAXUD      96(SI), Y8, Y0
-	VPCMPEQD     Y0, Y8, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
-	VPMAXUD      128(SI), Y7, Y0
-	VPCMPEQD     Y0, Y7, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 352(SI)
-	VMOVUPS      32(SI), Y14
-	VANDPS       352(SI), Y14, Y1
-	VPMAXUD      320(SI), Y9, Y0
+	VPMAXUD      288(SI), Y9, Y0
 	VPCMPEQD     Y0, Y9, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y13
+	VXORPS       shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 224(SI)
+	VPMAXUD      384(SI), Y8, Y0
+	VPCMPEQD     Y0, Y8, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      224(SI), Y14
+	VANDPS       544(SI), Y14, Y1
+	VPMAXUD      512(SI), Y10, Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y13
 	VANDPS       Y13, Y1, Y5
-	VXORPS       shoalConstants<>+192(SB), Y5, Y14
-	VMOVUPS      Y14, 416(SI)
-	VANDNPS      224(SI), Y5, Y11
+	VXORPS       shoalConstants<>+320(SB), Y5, Y14
+	VMOVUPS      Y14, 608(SI)
+	VANDNPS      416(SI), Y5, Y11
 	VTESTPS      Y11, Y11
-	JEQ          arm3
-	VORPS        704(SI), Y13, Y6
+	JEQ          arm4
+	VORPS        928(SI), Y13, Y6
+	VANDNPS      Y11, Y6, Y3
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y10, Y14, Y2
+	VPADDD       704(SI), Y10, Y1
+	VPSUBD       704(SI), Y10, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      512(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm6
+	VANDPS       1600(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1024(SI), Y0, Y0
+	VDIVPD       1024(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X3
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y3, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      512(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       512(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y0, Y2
+
+join5:
+	VBLENDVPS    Y6, Y10, Y2, Y12
+	VMOVUPS      896(SI), Y14
+	VORPS        224(SI), Y14, Y6
 	VANDNPS      Y11, Y6, Y3
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y9, Y14, Y2
 	VPADDD       480(SI), Y9, Y1
 	VPSUBD       480(SI), Y9, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y2
-	VPMAXUD      320(SI), Y2, Y0
+	VPMAXUD      288(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VXORPS       shoalConstants<>+320(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm5
-	VANDPS       1472(SI), Y0, Y0
+	JEQ          arm8
+	VANDPS       1568(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1440(SI), Y0, Y0
-	VDIVPD       1408(SI), Y1, Y1
+	VDIVPD       992(SI), Y0, Y0
+	VDIVPD       992(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      320(SI), Y0, Y0
+	VPMULLD      288(SI), Y0, Y0
 	VPSUBD       Y0, Y2, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       320(SI), Y0, Y0
+	VANDPS       288(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y4, Y2, Y0, Y2
 
-join4:
-	VBLENDVPS    Y6, Y9, Y2, Y12
-	VMOVUPS      672(SI), Y14
-	VORPS        32(SI), Y14, Y6
-	VANDNPS      Y11, Y6, Y3
+join7:
+	VBLENDVPS    Y6, Y9, Y2, Y6
+	VMOVUPS      864(SI), Y14
+	VORPS        544(SI), Y14, Y7
+	VANDNPS      Y11, Y7, Y3
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y8, Y14, Y2
-	VPADDD       288(SI), Y8, Y1
-	VPSUBD       288(SI), Y8, Y0
+	VPADDD       448(SI), Y8, Y1
+	VPSUBD       448(SI), Y8, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y2
-	VPMAXUD      96(SI), Y2, Y0
+	VPMAXUD      384(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VXORPS       shoalConstants<>+320(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm7
-	VANDPS       1376(SI), Y0, Y0
+	JEQ          arm10
+	VANDPS       1536(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1344(SI), Y0, Y0
-	VDIVPD       1312(SI), Y1, Y1
+	VDIVPD       960(SI), Y0, Y0
+	VDIVPD       960(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      96(SI), Y0, Y0
+	VPMULLD      384(SI), Y0, Y0
 	VPSUBD       Y0, Y2, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       96(SI), Y0, Y0
+	VANDPS       384(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y4, Y2, Y0, Y2
 
-join6:
-	VBLENDVPS    Y6, Y8, Y2, Y6
-	VMOVUPS      640(SI), Y14
-	VORPS        352(SI), Y14, Y10
-	VANDNPS      Y11, Y10, Y3
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VPCMPGTD     Y7, Y14, Y2
-	VPADDD       256(SI), Y7, Y1
-	VPSUBD       256(SI), Y7, Y0
-	VBLENDVPS    Y2, Y1, Y0, Y2
-	VPMAXUD      128(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y4
-	VANDNPS      Y3, Y4, Y0
-	VTESTPS      Y0, Y0
-	JEQ          arm9
-	VANDPS       1280(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1248(SI), Y0, Y0
-	VDIVPD       1216(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X3
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y3, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      128(SI), Y0, Y0
-	VPSUBD       Y0, Y2, Y1
-	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       128(SI), Y0, Y0
-	VPADDD       Y0, Y1, Y0
-	VBLENDVPS    Y4, Y2, Y0, Y2
-
-join8:
-	VBLENDVPS Y10, Y7, Y2, Y3
-	VPMAXUD   96(SI), Y6, Y0
+join9:
+	VBLENDVPS Y7, Y8, Y2, Y3
+	VPMAXUD   288(SI), Y6, Y0
 	VPCMPEQD  Y0, Y6, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD   128(SI), Y3, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
+	VPMAXUD   384(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y1
-	VPMAXUD   320(SI), Y12, Y0
+	VPMAXUD   512(SI), Y12, Y0
 	VPCMPEQD  Y0, Y12, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y4
+	VXORPS    shoalConstants<>+320(SB), Y0, Y4
 
-join2:
-	VANDNPS      Y0, Y5, Y0
-	VBLENDVPS    Y0, Y6, Y8, Y2
-	VBLENDVPS    Y0, Y3, Y7, Y1
-	VBLENDVPS    Y0, Y12, Y9, Y0
-	VPMULLD      128(SI), Y0, Y0
-	VPADDD       Y0, Y1, Y0
-	VPMULLD      96(SI), Y0, Y0
-	VPADDD       Y0, Y2, Y1
-	VANDNPS      Y4, Y5, Y0
-	VBLENDVPS    Y0, 928(SI), Y1, Y2
-	VPMAXUD      448(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS      224(SI), Y1, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       224(SI), Y1, Y0
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+join3:
+	VANDNPS   Y0, Y5, Y0
+	VBLENDVPS Y0, Y6, Y9, Y2
+	VBLENDVPS Y0, Y3, Y8, Y1
+	VBLENDVPS Y0, Y12, Y10, Y0
+	VPMULLD   384(SI), Y0, Y0
+	VPADDD    Y0, Y1, Y0
+	VPMULLD   288(SI), Y0, Y0
+	VPADDD    Y0, Y2, Y1
+	VANDNPS   Y4, Y5, Y0
+	VBLENDVPS Y0, 1248(SI), Y1, Y1
+	VPMAXUD   640(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   416(SI), Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	CMPQ      (SI), $0x00000010
+	JAE       large11
+	VPERMPS   64(SI), Y1, Y7
+	CMPQ      (SI), $0x00000008
+	JLT       gathered12
+	VPCMPGTD  shoalConstants<>+384(SB), Y1, Y2
+	VPERMPS   96(SI), Y1, Y0
+	VBLENDVPS Y2, Y0, Y7, Y7
+	JMP       gathered12
+
+large11:
+	VANDPS       416(SI), Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart10
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y10
-	JMP          gathered11
+	JNE          apart13
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y7
+	JMP          gathered12
 
-apart10:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X10
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X10, X10
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X10, X10
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X10, X10
-	MOVL        16(SI), DX
+apart13:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X7
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X7, X7
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X7, X7
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X7, X7
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y10, Y10
+	VINSERTF128 $0x01, X0, Y7, Y7
 
-gathered11:
+gathered12:
 	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	VTESTPS      Y11, Y11
-	JEQ          arm13
-	VORPS        704(SI), Y13, Y14
-	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      192(SI), Y14
+	JEQ          arm15
+	VORPS        928(SI), Y13, Y14
+	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      352(SI), Y14
 	VANDNPS      Y11, Y14, Y3
 	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VPCMPGTD     Y9, Y14, Y2
-	VPADDD       480(SI), Y9, Y1
-	VPSUBD       480(SI), Y9, Y0
+	VPCMPGTD     Y10, Y14, Y2
+	VPADDD       704(SI), Y10, Y1
+	VPSUBD       704(SI), Y10, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y12
-	VPMAXUD      320(SI), Y12, Y0
+	VPMAXUD      512(SI), Y12, Y0
 	VPCMPEQD     Y0, Y12, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VXORPS       shoalConstants<>+320(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm15
-	VANDPS       1472(SI), Y0, Y0
+	JEQ          arm17
+	VANDPS       1600(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1440(SI), Y0, Y0
-	VDIVPD       1408(SI), Y1, Y1
+	VDIVPD       1024(SI), Y0, Y0
+	VDIVPD       1024(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      320(SI), Y0, Y0
+	VPMULLD      512(SI), Y0, Y0
 	VPSUBD       Y0, Y12, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       320(SI), Y0, Y0
+	VANDPS       512(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y4, Y12, Y0, Y12
 
-join14:
-	VMOVUPS      192(SI), Y14
-	VBLENDVPS    Y14, Y9, Y12, Y14
-	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      672(SI), Y14
-	VORPS        32(SI), Y14, Y14
-	VMOVUPS      Y14, 64(SI)
-	VMOVUPS      64(SI), Y14
+join16:
+	VMOVUPS      352(SI), Y14
+	VBLENDVPS    Y14, Y10, Y12, Y14
+	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      896(SI), Y14
+	VORPS        224(SI), Y14, Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      256(SI), Y14
 	VANDNPS      Y11, Y14, Y3
 	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VPCMPGTD     Y8, Y14, Y2
-	VPADDD       288(SI), Y8, Y1
-	VPSUBD       288(SI), Y8, Y0
+	VPCMPGTD     Y9, Y14, Y2
+	VPADDD       480(SI), Y9, Y1
+	VPSUBD       480(SI), Y9, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y6
-	VPMAXUD      96(SI), Y6, Y0
+	VPMAXUD      288(SI), Y6, Y0
 	VPCMPEQD     Y0, Y6, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VXORPS       shoalConstants<>+320(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm17
-	VANDPS       1376(SI), Y0, Y0
+	JEQ          arm19
+	VANDPS       1568(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y6, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1344(SI), Y0, Y0
-	VDIVPD       1312(SI), Y1, Y1
+	VDIVPD       992(SI), Y0, Y0
+	VDIVPD       992(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      96(SI), Y0, Y0
+	VPMULLD      288(SI), Y0, Y0
 	VPSUBD       Y0, Y6, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       96(SI), Y0, Y0
+	VANDPS       288(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y4, Y6, Y0, Y6
 
-join16:
-	VMOVUPS      64(SI), Y14
-	VBLENDVPS    Y14, Y8, Y6, Y14
-	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      640(SI), Y14
-	VORPS        352(SI), Y14, Y13
+join18:
+	VMOVUPS      256(SI), Y14
+	VBLENDVPS    Y14, Y9, Y6, Y14
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      864(SI), Y14
+	VORPS        544(SI), Y14, Y13
 	VANDNPS      Y11, Y13, Y4
 	VMOVUPS      shoalConstants<>+128(SB), Y14
-	VPCMPGTD     Y7, Y14, Y2
-	VPADDD       256(SI), Y7, Y1
-	VPSUBD       256(SI), Y7, Y0
+	VPCMPGTD     Y8, Y14, Y2
+	VPADDD       448(SI), Y8, Y1
+	VPSUBD       448(SI), Y8, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y3
-	VPMAXUD      128(SI), Y3, Y0
+	VPMAXUD      384(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y5
+	VXORPS       shoalConstants<>+320(SB), Y0, Y5
 	VANDNPS      Y4, Y5, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm19
-	VANDPS       1280(SI), Y0, Y0
+	JEQ          arm21
+	VANDPS       1536(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1248(SI), Y0, Y0
-	VDIVPD       1216(SI), Y1, Y1
+	VDIVPD       960(SI), Y0, Y0
+	VDIVPD       960(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      128(SI), Y0, Y0
+	VPMULLD      384(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       128(SI), Y0, Y0
+	VANDPS       384(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y5, Y3, Y0, Y3
 
-join18:
-	VBLENDVPS Y13, Y7, Y3, Y1
-	VMOVUPS   32(SI), Y14
-	VPMAXUD   96(SI), Y14, Y0
-	VMOVUPS   32(SI), Y14
+join20:
+	VBLENDVPS Y13, Y8, Y3, Y1
+	VMOVUPS   224(SI), Y14
+	VPMAXUD   288(SI), Y14, Y0
+	VMOVUPS   224(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y2
-	VPMAXUD   128(SI), Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y2
+	VPMAXUD   384(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y1
-	VMOVUPS   160(SI), Y14
-	VPMAXUD   320(SI), Y14, Y0
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   320(SI), Y14
+	VPMAXUD   512(SI), Y14, Y0
+	VMOVUPS   320(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y0
 	VANDNPS   Y11, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VMOVUPS   64(SI), Y14
-	VANDNPS   416(SI), Y14, Y0
-	VBLENDVPS Y0, Y6, Y8, Y8
-	VANDNPS   416(SI), Y13, Y0
-	VBLENDVPS Y0, Y3, Y7, Y7
-	VMOVUPS   192(SI), Y14
-	VANDNPS   416(SI), Y14, Y0
-	VBLENDVPS Y0, Y12, Y9, Y9
+	VMOVUPS   256(SI), Y14
+	VANDNPS   608(SI), Y14, Y0
+	VBLENDVPS Y0, Y6, Y9, Y9
+	VANDNPS   608(SI), Y13, Y0
+	VBLENDVPS Y0, Y3, Y8, Y8
+	VMOVUPS   352(SI), Y14
+	VANDNPS   608(SI), Y14, Y0
+	VBLENDVPS Y0, Y12, Y10, Y10
 
-join12:
-	VPADDD    shoalConstants<>+192(SB), Y9, Y0
-	VPMAXUD   320(SI), Y0, Y1
+join14:
+	VPADDD    shoalConstants<>+320(SB), Y10, Y0
+	VPMAXUD   512(SI), Y0, Y1
 	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    384(SI), Y0, Y3
-	VPSUBD    384(SI), Y0, Y1
+	VPADDD    576(SI), Y0, Y3
+	VPSUBD    576(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
 	VBLENDVPS Y2, Y0, Y1, Y5
-	VMOVUPS   896(SI), Y14
-	VANDNPS   Y2, Y14, Y1
-	VANDNPS   864(SI), Y2, Y0
-	VORPS     Y0, Y1, Y12
-	VANDPS    224(SI), Y12, Y4
-	VTESTPS   Y4, Y4
-	JEQ       arm21
-	VPMAXUD   128(SI), Y7, Y0
-	VPCMPEQD  Y0, Y7, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y7, Y14, Y3
-	VPADDD    256(SI), Y7, Y2
-	VPSUBD    256(SI), Y7, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-	VBLENDVPS Y1, Y7, Y0, Y3
-	VMOVUPS   544(SI), Y14
-	VANDNPS   Y1, Y14, Y2
-	VANDNPS   608(SI), Y1, Y0
-	VORPS     Y0, Y2, Y11
-	VPMULLD   128(SI), Y5, Y0
-	VPADDD    Y0, Y3, Y0
-	VPMULLD   96(SI), Y0, Y6
-	VPMAXUD   96(SI), Y8, Y0
-	VPCMPEQD  Y0, Y8, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y8, Y14, Y3
-	VPADDD    288(SI), Y8, Y2
-	VPSUBD    288(SI), Y8, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-	VBLENDVPS Y1, Y8, Y0, Y5
-	VMOVUPS   512(SI), Y14
-	VANDNPS   Y1, Y14, Y2
-	VANDNPS   576(SI), Y1, Y0
-	VORPS     Y0, Y2, Y0
-	VANDPS    Y0, Y11, Y11
-	VANDPS    Y11, Y4, Y3
-	VPADDD    Y5, Y6, Y2
-	VPMAXUD   448(SI), Y2, Y0
-	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
-	VTESTPS   Y0, Y0
-	JNE       failed
-	VANDPS    Y1, Y3, Y0
-
-	// rules.go:43: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VXORPS       Y0, Y1, Y0
-	VPTEST       Y0, Y0
-	JNE          apart22
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered23
-
-apart22:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered23:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VANDPS Y11, Y12, Y0
-	VANDPS Y1, Y0, Y0
-	VPADDD Y0, Y10, Y10
-
-join20:
-	VPMAXUD   320(SI), Y9, Y0
-	VPCMPEQD  Y0, Y9, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y9, Y14, Y3
-	VPADDD    384(SI), Y9, Y2
-	VPSUBD    384(SI), Y9, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-	VBLENDVPS Y1, Y9, Y0, Y5
-	VMOVUPS   832(SI), Y14
-	VANDNPS   Y1, Y14, Y2
-	VANDNPS   800(SI), Y1, Y0
-	VORPS     Y0, Y2, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   224(SI), Y14
-	VANDPS    32(SI), Y14, Y11
-	VTESTPS   Y11, Y11
-	JEQ       arm25
-	VPADDD    shoalConstants<>+192(SB), Y7, Y0
-	VPMAXUD   128(SI), Y0, Y1
-	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    256(SI), Y0, Y3
-	VPSUBD    256(SI), Y0, Y1
-	VBLENDVPS Y4, Y3, Y1, Y1
-	VBLENDVPS Y2, Y0, Y1, Y3
-	VMOVUPS   1056(SI), Y14
+	VMOVUPS   1216(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   1184(SI), Y2, Y0
-	VORPS     Y0, Y1, Y6
-	VPMULLD   128(SI), Y5, Y14
-	VMOVUPS   Y14, 64(SI)
-	VPADDD    64(SI), Y3, Y0
-	VPMULLD   96(SI), Y0, Y4
-	VPMAXUD   96(SI), Y8, Y0
+	VORPS     Y0, Y1, Y11
+	VANDPS    416(SI), Y11, Y4
+	VTESTPS   Y4, Y4
+	JEQ       arm23
+	VPMAXUD   384(SI), Y8, Y0
 	VPCMPEQD  Y0, Y8, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VPCMPGTD  Y8, Y14, Y3
-	VPADDD    288(SI), Y8, Y2
-	VPSUBD    288(SI), Y8, Y0
+	VPADDD    448(SI), Y8, Y2
+	VPSUBD    448(SI), Y8, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-	VBLENDVPS Y1, Y8, Y0, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   512(SI), Y14
+	VBLENDVPS Y1, Y8, Y0, Y3
+	VMOVUPS   768(SI), Y14
 	VANDNPS   Y1, Y14, Y2
-	VANDNPS   576(SI), Y1, Y0
-	VORPS     Y0, Y2, Y14
-	VMOVUPS   Y14, 160(SI)
-	VANDPS    160(SI), Y6, Y5
-	VANDPS    Y5, Y11, Y3
-	VPADDD    192(SI), Y4, Y2
-	VPMAXUD   448(SI), Y2, Y0
+	VANDNPS   832(SI), Y1, Y0
+	VORPS     Y0, Y2, Y6
+	VPMULLD   384(SI), Y5, Y0
+	VPADDD    Y0, Y3, Y0
+	VPMULLD   288(SI), Y0, Y5
+	VPMAXUD   288(SI), Y9, Y0
+	VPCMPEQD  Y0, Y9, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y9, Y14, Y3
+	VPADDD    480(SI), Y9, Y2
+	VPSUBD    480(SI), Y9, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y1, Y9, Y0, Y3
+	VMOVUPS   736(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   800(SI), Y1, Y0
+	VORPS     Y0, Y2, Y0
+	VANDPS    Y0, Y6, Y6
+	VANDPS    Y6, Y4, Y1
+	VPADDD    Y3, Y5, Y2
+	VPMAXUD   640(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDPS    Y1, Y3, Y0
 
 	// rules.go:43: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large24
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered25
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered25
+
+large24:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart26
-	MOVL         (SI), DX
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered27
+	JMP          gathered25
 
 apart26:
-	MOVL        (SI), DX
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered27:
+gathered25:
 	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VANDPS    Y1, Y5, Y0
-	VPADDD    Y0, Y10, Y13
-	VPMAXUD   128(SI), Y7, Y0
-	VPCMPEQD  Y0, Y7, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDPS Y6, Y11, Y0
+	VANDPS Y1, Y0, Y0
+	VPADDD Y0, Y7, Y7
+
+join22:
+	VPMAXUD   512(SI), Y10, Y0
+	VPCMPEQD  Y0, Y10, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y7, Y14, Y3
-	VPADDD    256(SI), Y7, Y2
-	VPSUBD    256(SI), Y7, Y0
+	VPCMPGTD  Y10, Y14, Y3
+	VPADDD    576(SI), Y10, Y2
+	VPSUBD    576(SI), Y10, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-	VBLENDVPS Y1, Y7, Y0, Y3
-	VMOVUPS   544(SI), Y14
+	VBLENDVPS Y1, Y10, Y0, Y5
+	VMOVUPS   1152(SI), Y14
 	VANDNPS   Y1, Y14, Y2
-	VANDNPS   608(SI), Y1, Y0
-	VORPS     Y0, Y2, Y6
-	VPADDD    64(SI), Y3, Y0
-	VPMULLD   96(SI), Y0, Y12
-	VPADDD    shoalConstants<>+192(SB), Y8, Y0
-	VPMAXUD   96(SI), Y0, Y1
+	VANDNPS   1120(SI), Y1, Y0
+	VORPS     Y0, Y2, Y12
+	VANDPS    416(SI), Y12, Y11
+	VTESTPS   Y11, Y11
+	JEQ       arm28
+	VPADDD    shoalConstants<>+320(SB), Y8, Y0
+	VPMAXUD   384(SI), Y0, Y1
 	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    288(SI), Y0, Y3
-	VPSUBD    288(SI), Y0, Y1
-	VBLENDVPS Y4, Y3, Y1, Y1
-	VBLENDVPS Y2, Y0, Y1, Y4
-	VMOVUPS   1024(SI), Y14
-	VANDNPS   Y2, Y14, Y1
-	VANDNPS   1152(SI), Y2, Y0
-	VORPS     Y0, Y1, Y0
-	VANDPS    Y0, Y6, Y5
-	VANDPS    Y5, Y11, Y3
-	VPADDD    Y4, Y12, Y2
-	VPMAXUD   448(SI), Y2, Y0
-	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
-	VTESTPS   Y0, Y0
-	JNE       failed
-	VANDPS    Y1, Y3, Y0
-
-	// rules.go:43: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VXORPS       Y0, Y1, Y0
-	VPTEST       Y0, Y0
-	JNE          apart28
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered29
-
-apart28:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered29:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VANDPS    Y1, Y5, Y0
-	VPADDD    Y0, Y13, Y13
-	VPADDD    shoalConstants<>+0(SB), Y8, Y0
-	VPMAXUD   96(SI), Y0, Y1
-	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    288(SI), Y0, Y3
-	VPSUBD    288(SI), Y0, Y1
-	VBLENDVPS Y4, Y3, Y1, Y1
-	VBLENDVPS Y2, Y0, Y1, Y4
-	VMOVUPS   992(SI), Y14
-	VANDNPS   Y2, Y14, Y1
-	VANDNPS   1120(SI), Y2, Y0
-	VORPS     Y0, Y1, Y0
-	VANDPS    Y0, Y6, Y5
-	VANDPS    Y5, Y11, Y3
-	VPADDD    Y4, Y12, Y2
-	VPMAXUD   448(SI), Y2, Y0
-	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
-	VTESTPS   Y0, Y0
-	JNE       failed
-	VANDPS    Y1, Y3, Y0
-
-	// rules.go:43: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VXORPS       Y0, Y1, Y0
-	VPTEST       Y0, Y0
-	JNE          apart30
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered31
-
-apart30:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered31:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VANDPS    Y1, Y5, Y0
-	VPADDD    Y0, Y13, Y5
-	VPADDD    shoalConstants<>+0(SB), Y7, Y0
-	VPMAXUD   128(SI), Y0, Y1
-	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    256(SI), Y0, Y3
-	VPSUBD    256(SI), Y0, Y1
+	VPADDD    448(SI), Y0, Y3
+	VPSUBD    448(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
 	VBLENDVPS Y2, Y0, Y1, Y3
-	VMOVUPS   960(SI), Y14
+	VMOVUPS   1376(SI), Y14
 	VANDNPS   Y2, Y14, Y1
-	VANDNPS   1088(SI), Y2, Y0
-	VORPS     Y0, Y1, Y1
-	VPADDD    64(SI), Y3, Y0
-	VPMULLD   96(SI), Y0, Y0
-	VANDPS    160(SI), Y1, Y4
-	VANDPS    Y4, Y11, Y3
-	VPADDD    192(SI), Y0, Y2
-	VPMAXUD   448(SI), Y2, Y0
-	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
+	VANDNPS   1504(SI), Y2, Y0
+	VORPS     Y0, Y1, Y6
+	VPMULLD   384(SI), Y5, Y14
+	VMOVUPS   Y14, 320(SI)
+	VPADDD    320(SI), Y3, Y0
+	VPMULLD   288(SI), Y0, Y4
+	VPMAXUD   288(SI), Y9, Y0
+	VPCMPEQD  Y0, Y9, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y9, Y14, Y3
+	VPADDD    480(SI), Y9, Y2
+	VPSUBD    480(SI), Y9, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y1, Y9, Y0, Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   736(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   800(SI), Y1, Y0
+	VORPS     Y0, Y2, Y14
+	VMOVUPS   Y14, 544(SI)
+	VANDPS    544(SI), Y6, Y14
+	VMOVUPS   Y14, 352(SI)
+	VANDPS    352(SI), Y11, Y2
+	VPADDD    608(SI), Y4, Y1
+	VPMAXUD   640(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y2, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDPS    Y1, Y3, Y0
 
 	// rules.go:43: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large29
+	VPERMPS   64(SI), Y1, Y5
+	CMPQ      (SI), $0x00000008
+	JLT       gathered30
+	VPCMPGTD  shoalConstants<>+384(SB), Y1, Y2
+	VPERMPS   96(SI), Y1, Y0
+	VBLENDVPS Y2, Y0, Y5, Y5
+	JMP       gathered30
+
+large29:
+	VANDPS       Y1, Y2, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart32
-	MOVL         (SI), DX
+	JNE          apart31
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y5
+	JMP          gathered30
+
+apart31:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X5
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X5, X5
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X5, X5
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X5, X5
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*4), X0
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y5, Y5
+
+gathered30:
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VANDPS    352(SI), Y5, Y0
+	VPADDD    Y0, Y7, Y6
+	VPMAXUD   384(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y8, Y14, Y3
+	VPADDD    448(SI), Y8, Y2
+	VPSUBD    448(SI), Y8, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y1, Y8, Y0, Y3
+	VMOVUPS   768(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   832(SI), Y1, Y0
+	VORPS     Y0, Y2, Y13
+	VPADDD    320(SI), Y3, Y0
+	VPMULLD   288(SI), Y0, Y14
+	VMOVUPS   Y14, 224(SI)
+	VPADDD    shoalConstants<>+320(SB), Y9, Y0
+	VPMAXUD   288(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    480(SI), Y0, Y3
+	VPSUBD    480(SI), Y0, Y1
+	VBLENDVPS Y4, Y3, Y1, Y1
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   1344(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   1472(SI), Y2, Y0
+	VORPS     Y0, Y1, Y0
+	VANDPS    Y0, Y13, Y14
+	VMOVUPS   Y14, 256(SI)
+	VANDPS    256(SI), Y11, Y1
+	VPADDD    224(SI), Y3, Y2
+	VPMAXUD   640(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+
+	// rules.go:43: a.Value += *m
+	CMPQ      (SI), $0x00000010
+	JAE       large32
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered33
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered33
+
+large32:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart34
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
 	JMP          gathered33
 
-apart32:
-	MOVL        (SI), DX
+apart34:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered33:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VANDPS    Y1, Y4, Y0
-	VPADDD    Y0, Y5, Y0
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y0, Y10, Y10
+	VPADDD  Y1, Y6, Y14
+	VMOVUPS Y14, 672(SI)
 
-join24:
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VANDPS    256(SI), Y1, Y0
+	VPADDD    Y0, Y6, Y6
 	VPADDD    shoalConstants<>+0(SB), Y9, Y0
-	VPMAXUD   320(SI), Y0, Y1
+	VPMAXUD   288(SI), Y0, Y1
 	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    384(SI), Y0, Y3
-	VPSUBD    384(SI), Y0, Y1
+	VPADDD    480(SI), Y0, Y3
+	VPSUBD    480(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-	VBLENDVPS Y2, Y0, Y1, Y5
-	VMOVUPS   768(SI), Y14
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   1312(SI), Y14
 	VANDNPS   Y2, Y14, Y1
-	VANDNPS   736(SI), Y2, Y0
-	VORPS     Y0, Y1, Y9
-	VANDPS    224(SI), Y9, Y4
-	VTESTPS   Y4, Y4
-	JEQ       arm35
-	VPMAXUD   128(SI), Y7, Y0
-	VPCMPEQD  Y0, Y7, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y7, Y14, Y3
-	VPADDD    256(SI), Y7, Y2
-	VPSUBD    256(SI), Y7, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-	VBLENDVPS Y1, Y7, Y0, Y3
-	VMOVUPS   544(SI), Y14
-	VANDNPS   Y1, Y14, Y2
-	VANDNPS   608(SI), Y1, Y0
-	VORPS     Y0, Y2, Y7
-	VPMULLD   128(SI), Y5, Y0
-	VPADDD    Y0, Y3, Y0
-	VPMULLD   96(SI), Y0, Y6
-	VPMAXUD   96(SI), Y8, Y0
-	VPCMPEQD  Y0, Y8, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VPCMPGTD  Y8, Y14, Y3
-	VPADDD    288(SI), Y8, Y2
-	VPSUBD    288(SI), Y8, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-	VBLENDVPS Y1, Y8, Y0, Y5
-	VMOVUPS   512(SI), Y14
-	VANDNPS   Y1, Y14, Y2
-	VANDNPS   576(SI), Y1, Y0
-	VORPS     Y0, Y2, Y0
-	VANDPS    Y0, Y7, Y7
-	VANDPS    Y7, Y4, Y3
-	VPADDD    Y5, Y6, Y2
-	VPMAXUD   448(SI), Y2, Y0
+	VANDNPS   1440(SI), Y2, Y0
+	VORPS     Y0, Y1, Y0
+	VANDPS    Y0, Y13, Y13
+	VANDPS    Y13, Y11, Y1
+	VPADDD    224(SI), Y3, Y2
+	VPMAXUD   640(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDPS    Y1, Y3, Y0
 
 	// rules.go:43: a.Value += *m
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large35
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered36
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered36
+
+large35:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart36
-	MOVL         (SI), DX
+	JNE          apart37
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered37
+	JMP          gathered36
 
-apart36:
-	MOVL        (SI), DX
+apart37:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered37:
+gathered36:
+	VPADDD  Y1, Y6, Y14
+	VMOVUPS Y14, 224(SI)
+
 	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VANDPS Y7, Y9, Y0
+	VANDPS    Y1, Y13, Y0
+	VPADDD    Y0, Y6, Y6
+	VPADDD    shoalConstants<>+0(SB), Y8, Y0
+	VPMAXUD   384(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    448(SI), Y0, Y3
+	VPSUBD    448(SI), Y0, Y1
+	VBLENDVPS Y4, Y3, Y1, Y1
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   1280(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   1408(SI), Y2, Y0
+	VORPS     Y0, Y1, Y1
+	VPADDD    320(SI), Y3, Y0
+	VPMULLD   288(SI), Y0, Y0
+	VANDPS    544(SI), Y1, Y4
+	VANDPS    Y4, Y11, Y1
+	VPADDD    608(SI), Y0, Y2
+	VPMAXUD   640(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+
+	// rules.go:43: a.Value += *m
+	CMPQ      (SI), $0x00000010
+	JAE       large38
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered39
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered39
+
+large38:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart40
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered39
+
+apart40:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X1
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*4), X0
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered39:
+	VPADDD Y1, Y6, Y2
+
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VANDPS    352(SI), Y12, Y0
+	VANDPS    Y5, Y0, Y0
+	VPADDD    Y0, Y7, Y1
+	VANDPS    256(SI), Y12, Y0
+	VBLENDVPS Y0, 672(SI), Y1, Y1
+	VANDPS    Y13, Y12, Y0
+	VBLENDVPS Y0, 224(SI), Y1, Y1
+	VANDPS    Y4, Y12, Y0
+	VBLENDVPS Y0, Y2, Y1, Y7
+
+join27:
+	VPADDD    shoalConstants<>+0(SB), Y10, Y0
+	VPMAXUD   512(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    576(SI), Y0, Y3
+	VPSUBD    576(SI), Y0, Y1
+	VBLENDVPS Y4, Y3, Y1, Y1
+	VBLENDVPS Y2, Y0, Y1, Y5
+	VMOVUPS   1088(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   1056(SI), Y2, Y0
+	VORPS     Y0, Y1, Y10
+	VANDPS    416(SI), Y10, Y4
+	VTESTPS   Y4, Y4
+	JEQ       arm42
+	VPMAXUD   384(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y8, Y14, Y3
+	VPADDD    448(SI), Y8, Y2
+	VPSUBD    448(SI), Y8, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y1, Y8, Y0, Y3
+	VMOVUPS   768(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   832(SI), Y1, Y0
+	VORPS     Y0, Y2, Y6
+	VPMULLD   384(SI), Y5, Y0
+	VPADDD    Y0, Y3, Y0
+	VPMULLD   288(SI), Y0, Y5
+	VPMAXUD   288(SI), Y9, Y0
+	VPCMPEQD  Y0, Y9, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y9, Y14, Y3
+	VPADDD    480(SI), Y9, Y2
+	VPSUBD    480(SI), Y9, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y1, Y9, Y0, Y3
+	VMOVUPS   736(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   800(SI), Y1, Y0
+	VORPS     Y0, Y2, Y0
+	VANDPS    Y0, Y6, Y6
+	VANDPS    Y6, Y4, Y1
+	VPADDD    Y3, Y5, Y2
+	VPMAXUD   640(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+
+	// rules.go:43: a.Value += *m
+	CMPQ      (SI), $0x00000010
+	JAE       large43
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered44
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered44
+
+large43:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart45
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered44
+
+apart45:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X1
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*4), X0
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered44:
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VANDPS Y6, Y10, Y0
 	VANDPS Y1, Y0, Y0
-	VPADDD Y0, Y10, Y10
+	VPADDD Y0, Y7, Y7
 
-join34:
+join41:
 	MOVQ    96(R8), AX
-	VMOVUPS Y10, (AX)(R9*4)
-	SUBQ    $0x0000021f, 152(DI)
-	JS      pause38
+	VMOVUPS Y7, (AX)(R9*4)
+	SUBQ    $0x00000221, 152(DI)
+	JS      pause46
 
-paused39:
+paused47:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -3302,29 +4021,26 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
+arm4:
 	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
 	VXORPS X0, X0, X0
 	VXORPS X6, X6, X6
 	VXORPS X3, X3, X3
 	VXORPS X12, X12, X12
 	VXORPS X4, X4, X4
-	JMP    join2
+	JMP    join3
 
-arm5:
-	JMP join4
+arm6:
+	JMP join5
 
-arm7:
-	JMP join6
+arm8:
+	JMP join7
 
-arm9:
-	JMP join8
-
-arm13:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	JMP join12
+arm10:
+	JMP join9
 
 arm15:
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	JMP join14
 
 arm17:
@@ -3336,13 +4052,16 @@ arm19:
 arm21:
 	JMP join20
 
-arm25:
-	JMP join24
+arm23:
+	JMP join22
 
-arm35:
-	JMP join34
+arm28:
+	JMP join27
 
-pause38:
+arm42:
+	JMP join41
+
+pause46:
 	MOVQ $0x00000001, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -3350,7 +4069,7 @@ pause38:
 	RET
 
 resume1:
-	JMP paused39
+	JMP paused47
 
 // func shoalAVX512_readGrid3D(f *byte) int
 // Requires: AVX, AVX512F, CMOV
@@ -3362,18 +4081,207 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
+	XORL         DX, DX
+	MOVQ         80(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000040
+	JAE          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 64(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 128(SI)
+	CMPQ         (SI), $0x00000020
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 192(SI)
+	CMPQ         (SI), $0x00000030
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 256(SI)
+	CMPQ         (SI), $0x00000040
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z11
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z12
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z17
+	VBROADCASTSS 8(AX), Z7
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z22
+	VBROADCASTSS 12(AX), Z23
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z16
+	VBROADCASTSS 16(AX), Z17
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z13
+	VBROADCASTSS 20(AX), Z16
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z9
 	MOVQ         (DI), AX
@@ -3381,1079 +4289,1244 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z6
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z2
+	VBROADCASTSS 36(AX), Z1
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z5
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z7
+	VBROADCASTSS 44(AX), Z2
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z3
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Z8
 
 	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z22, K7
-	KMOVW         K7, 768(SI)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z17, K7
-	KMOVW         K7, 1856(SI)
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z17, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z31
-	VCVTDQ2PD     Y1, Z30
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z16, K7
-	KMOVW         K7, 704(SI)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z11, K7
-	KMOVW         K7, 1792(SI)
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z11, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z29
-	VCVTDQ2PD     Y1, Z28
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z13, K7
-	KMOVW         K7, 640(SI)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z12, K7
-	KMOVW         K7, 1728(SI)
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z12, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z23, K7
+	KMOVW         K7, 1152(SI)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z7, K7
+	KMOVW         K7, 2240(SI)
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VCVTDQ2PD     Y7, Z27
 	VCVTDQ2PD     Y0, Z27
-	VCVTDQ2PD     Y1, Z26
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z17, K7
+	KMOVW         K7, 1088(SI)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z11, K7
+	KMOVW         K7, 2176(SI)
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VCVTDQ2PD     Y11, Z26
+	VCVTDQ2PD     Y0, Z26
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z16, K7
+	KMOVW         K7, 1024(SI)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z12, K7
+	KMOVW         K7, 2112(SI)
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VCVTDQ2PD     Y12, Z25
+	VCVTDQ2PD     Y0, Z25
 
 	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VPADDD  shoalConstants<>+192(SB), Z6, Z0
-	VPADDD  Z2, Z6, Z4
+	VPADDD  shoalConstants<>+320(SB), Z6, Z0
+	VPADDD  Z1, Z6, Z4
 	VPCMPUD $0x01, Z0, Z4, K4
-	KMOVW   768(SI), K7
+	KMOVW   1152(SI), K7
 	KORW    K4, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K6
-	VPADDD  Z7, Z5, Z2
+	VPADDD  Z2, Z5, Z2
 	VPCMPUD $0x01, Z5, Z2, K7
-	KMOVW   K7, 448(SI)
-	KMOVW   448(SI), K7
-	KMOVW   640(SI), K0
+	KMOVW   K7, 832(SI)
+	KMOVW   832(SI), K7
+	KMOVW   1024(SI), K0
 	KORW    K7, K0, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 576(SI)
+	KMOVW   K7, 960(SI)
 	VPADDD  Z8, Z3, Z1
 	VPCMPUD $0x01, Z3, Z1, K7
-	KMOVW   K7, 384(SI)
-	KMOVW   384(SI), K7
-	KMOVW   704(SI), K0
-	KORW    K7, K0, K1
-	KMOVW   shoalConstants<>+192(SB), K7
-	KXORW   K7, K1, K7
-	KMOVW   K7, 512(SI)
-	VPCMPUD $0x01, Z6, Z4, K3
+	KMOVW   K7, 768(SI)
 	KMOVW   768(SI), K7
+	KMOVW   1088(SI), K0
+	KORW    K7, K0, K1
+	KMOVW   shoalConstants<>+320(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 896(SI)
+	VPCMPUD $0x01, Z6, Z4, K3
+	KMOVW   1152(SI), K7
 	KORW    K3, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K5
-	VPADDD  shoalConstants<>+192(SB), Z5, Z0
+	VPADDD  shoalConstants<>+320(SB), Z5, Z0
 	VPCMPUD $0x01, Z0, Z2, K7
-	KMOVW   K7, 1408(SI)
-	KMOVW   1408(SI), K7
-	KMOVW   640(SI), K0
+	KMOVW   K7, 1792(SI)
+	KMOVW   1792(SI), K7
+	KMOVW   1024(SI), K0
 	KORW    K7, K0, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 1664(SI)
-	VPADDD  shoalConstants<>+192(SB), Z3, Z0
+	KMOVW   K7, 2048(SI)
+	VPADDD  shoalConstants<>+320(SB), Z3, Z0
 	VPCMPUD $0x01, Z0, Z1, K7
-	KMOVW   K7, 1344(SI)
-	KMOVW   1344(SI), K7
-	KMOVW   704(SI), K0
+	KMOVW   K7, 1728(SI)
+	KMOVW   1728(SI), K7
+	KMOVW   1088(SI), K0
 	KORW    K7, K0, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 1600(SI)
+	KMOVW   K7, 1984(SI)
 	VPADDD  shoalConstants<>+0(SB), Z3, Z0
 	VPCMPUD $0x01, Z0, Z1, K7
-	KMOVW   K7, 1280(SI)
-	KMOVW   1280(SI), K7
-	KMOVW   704(SI), K0
+	KMOVW   K7, 1664(SI)
+	KMOVW   1664(SI), K7
+	KMOVW   1088(SI), K0
 	KORW    K7, K0, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 1536(SI)
+	KMOVW   K7, 1920(SI)
 	VPADDD  shoalConstants<>+0(SB), Z5, Z0
 	VPCMPUD $0x01, Z0, Z2, K7
-	KMOVW   K7, 1216(SI)
-	KMOVW   1216(SI), K7
-	KMOVW   640(SI), K0
+	KMOVW   K7, 1600(SI)
+	KMOVW   1600(SI), K7
+	KMOVW   1024(SI), K0
 	KORW    K7, K0, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 1472(SI)
+	KMOVW   K7, 1856(SI)
 	VPADDD  shoalConstants<>+0(SB), Z6, Z0
 	VPCMPUD $0x01, Z0, Z4, K2
-	KMOVW   768(SI), K7
+	KMOVW   1152(SI), K7
 	KORW    K2, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   shoalConstants<>+320(SB), K7
 	KXORW   K7, K1, K1
-	VMOVUPS shoalConstants<>+256(SB), Z23
-	VMOVUPS shoalConstants<>+192(SB), Z25
-	VMOVUPS Z9, Z24
+	VMOVUPS shoalConstants<>+192(SB), Z24
+	VMOVUPS Z7, Z18
+	VMOVUPS shoalConstants<>+320(SB), Z29
+	VMOVUPS Z9, Z28
 	VXORPS  X20, X20, X20
-	VMOVUPS Z22, Z19
-	KMOVW   K4, 1152(SI)
-	KMOVW   K6, 1088(SI)
-	KMOVW   K3, 1024(SI)
-	KMOVW   K5, 960(SI)
-	KMOVW   K2, 896(SI)
-	KMOVW   K1, 832(SI)
+	VMOVUPS Z23, Z19
+	KMOVW   K4, 1536(SI)
+	KMOVW   K6, 1472(SI)
+	KMOVW   K3, 1408(SI)
+	KMOVW   K5, 1344(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z30
+	KMOVW   K2, 1280(SI)
+	KMOVW   K1, 1216(SI)
 	PCALIGN $0x20
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z7
-	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z6
-	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z8
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Z7
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Z9
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VPCMPD       $0x01, Z0, Z23, K7
-	KMOVW        K7, 128(SI)
+	VPCMPD       $0x01, Z0, Z24, K7
+	KMOVW        K7, 512(SI)
 
 	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
-	VPCMPUD       $0x01, Z11, Z7, K7
-	KMOVW         K7, 192(SI)
-	VPCMPUD       $0x01, Z12, Z6, K7
-	KMOVW         K7, 256(SI)
-	KMOVW         256(SI), K7
-	KMOVW         192(SI), K0
+	VPCMPUD       $0x01, Z11, Z8, K7
+	KMOVW         K7, 576(SI)
+	VPCMPUD       $0x01, Z12, Z7, K7
+	KMOVW         K7, 640(SI)
+	KMOVW         640(SI), K7
+	KMOVW         576(SI), K0
 	KANDW         K7, K0, K1
-	VPCMPUD       $0x01, Z17, Z8, K7
-	KMOVW         K7, 64(SI)
-	KMOVW         64(SI), K7
+	VPCMPUD       $0x01, Z18, Z9, K7
+	KMOVW         K7, 448(SI)
+	KMOVW         448(SI), K7
 	KANDW         K7, K1, K4
-	KMOVW         shoalConstants<>+192(SB), K7
+	KMOVW         shoalConstants<>+320(SB), K7
 	KXORW         K7, K4, K7
-	KMOVW         K7, 320(SI)
-	KMOVW         128(SI), K7
-	KANDNW        K7, K4, K5
-	KORTESTW      K5, K5
-	JEQ           arm3
-	KMOVW         64(SI), K7
-	KMOVW         768(SI), K0
-	KORW          K7, K0, K6
-	KANDNW        K5, K6, K2
-	VPCMPD        $0x01, shoalConstants<>+128(SB), Z8, K1
-	VPADDD        Z8, Z22, Z1
-	VPSUBD        Z22, Z8, Z0
-	VBLENDMPS     Z1, Z0, K1, Z3
-	VPCMPUD       $0x01, Z17, Z3, K3
+	KMOVW         K7, 704(SI)
+	KMOVW         512(SI), K7
+	KANDNW        K7, K4, K6
+	KORTESTW      K6, K6
+	JEQ           arm4
+	KMOVW         448(SI), K7
+	KMOVW         1152(SI), K0
+	KORW          K7, K0, K5
+	KANDNW        K6, K5, K2
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z9, K1
+	VPADDD        Z9, Z23, Z1
+	VPSUBD        Z23, Z9, Z0
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VPCMPUD       $0x01, Z18, Z1, K3
 	KANDNW        K2, K3, K1
 	KORTESTW      K1, K1
-	JEQ           arm5
-	KMOVW         1856(SI), K7
+	JEQ           arm6
+	KMOVW         2240(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z31, Z0, Z0
-	VDIVPD        Z30, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z17, Z0
-	VPSUBD        Z0, Z3, Z0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTDQ2PD     Y1, Z0
+	VCVTDQ2PD     Y2, Z2
+	VDIVPD        Z27, Z0, Z0
+	VDIVPD        Z27, Z2, Z2
+	VCVTTPD2DQ    Z0, Y3
+	VCVTTPD2DQ    Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z3, Z0
+	VPMULLD       Z0, Z18, Z0
+	VPSUBD        Z0, Z1, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
-	VPADDD        Z0, Z17, K1, Z0
-	VBLENDMPS     Z3, Z0, K3, Z3
+	VPADDD        Z0, Z18, K1, Z0
+	VBLENDMPS     Z1, Z0, K3, Z1
 
-join4:
-	VBLENDMPS     Z8, Z3, K6, Z5
-	KMOVW         192(SI), K7
-	KMOVW         704(SI), K0
-	KORW          K7, K0, K6
-	KANDNW        K5, K6, K2
+join5:
+	VBLENDMPS     Z9, Z1, K5, Z5
+	KMOVW         576(SI), K7
+	KMOVW         1088(SI), K0
+	KORW          K7, K0, K5
+	KANDNW        K6, K5, K2
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z8, K1
+	VPADDD        Z8, Z17, Z1
+	VPSUBD        Z17, Z8, Z0
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VPCMPUD       $0x01, Z11, Z1, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm8
+	KMOVW         2176(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTDQ2PD     Y1, Z0
+	VCVTDQ2PD     Y2, Z2
+	VDIVPD        Z26, Z0, Z0
+	VDIVPD        Z26, Z2, Z2
+	VCVTTPD2DQ    Z0, Y3
+	VCVTTPD2DQ    Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z3, Z0
+	VPMULLD       Z0, Z11, Z0
+	VPSUBD        Z0, Z1, Z0
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
+	VPADDD        Z0, Z11, K1, Z0
+	VBLENDMPS     Z1, Z0, K3, Z1
+
+join7:
+	VBLENDMPS     Z8, Z1, K5, Z4
+	KMOVW         640(SI), K7
+	KMOVW         1024(SI), K0
+	KORW          K7, K0, K5
+	KANDNW        K6, K5, K2
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z7, K1
 	VPADDD        Z7, Z16, Z1
 	VPSUBD        Z16, Z7, Z0
-	VBLENDMPS     Z1, Z0, K1, Z3
-	VPCMPUD       $0x01, Z11, Z3, K3
+	VBLENDMPS     Z1, Z0, K1, Z1
+	VPCMPUD       $0x01, Z12, Z1, K3
 	KANDNW        K2, K3, K1
 	KORTESTW      K1, K1
-	JEQ           arm7
-	KMOVW         1792(SI), K7
+	JEQ           arm10
+	KMOVW         2112(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z29, Z0, Z0
-	VDIVPD        Z28, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z11, Z0
-	VPSUBD        Z0, Z3, Z0
-	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
-	VPADDD        Z0, Z11, K1, Z0
-	VBLENDMPS     Z3, Z0, K3, Z3
-
-join6:
-	VBLENDMPS     Z7, Z3, K6, Z4
-	KMOVW         256(SI), K7
-	KMOVW         640(SI), K0
-	KORW          K7, K0, K6
-	KANDNW        K5, K6, K2
-	VPCMPD        $0x01, shoalConstants<>+128(SB), Z6, K1
-	VPADDD        Z6, Z13, Z1
-	VPSUBD        Z13, Z6, Z0
-	VBLENDMPS     Z1, Z0, K1, Z3
-	VPCMPUD       $0x01, Z12, Z3, K3
-	KANDNW        K2, K3, K1
-	KORTESTW      K1, K1
-	JEQ           arm9
-	KMOVW         1728(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z27, Z0, Z0
-	VDIVPD        Z26, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VCVTDQ2PD     Y1, Z0
+	VCVTDQ2PD     Y2, Z2
+	VDIVPD        Z25, Z0, Z0
+	VDIVPD        Z25, Z2, Z2
+	VCVTTPD2DQ    Z0, Y3
+	VCVTTPD2DQ    Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z3, Z0
 	VPMULLD       Z0, Z12, Z0
-	VPSUBD        Z0, Z3, Z0
+	VPSUBD        Z0, Z1, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z12, K1, Z0
-	VBLENDMPS     Z3, Z0, K3, Z3
+	VBLENDMPS     Z1, Z0, K3, Z1
 
-join8:
-	VBLENDMPS Z6, Z3, K6, Z0
+join9:
+	VBLENDMPS Z7, Z1, K5, Z0
 	VPCMPUD   $0x01, Z11, Z4, K2
 	VPCMPUD   $0x01, Z12, Z0, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z17, Z5, K1
+	VPCMPUD   $0x01, Z18, Z5, K1
 	KANDW     K1, K2, K1
-	KMOVW     shoalConstants<>+192(SB), K7
+	KMOVW     shoalConstants<>+320(SB), K7
 	KXORW     K7, K1, K2
 
-join2:
-	KANDNW       K1, K4, K1
-	VBLENDMPS    Z4, Z7, K1, Z2
-	VBLENDMPS    Z0, Z6, K1, Z1
-	VBLENDMPS    Z5, Z8, K1, Z0
-	VPMULLD      Z0, Z12, Z0
-	VPADDD       Z0, Z1, Z0
-	VPMULLD      Z0, Z11, Z0
-	VPADDD       Z0, Z2, Z0
-	KANDNW       K2, K4, K1
-	VBLENDMPS    Z24, Z0, K1, Z0
-	VPCMPUD      $0x01, Z21, Z0, K2
-	KMOVW        128(SI), K7
-	KANDNW       K7, K2, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KMOVW        128(SI), K7
-	KANDW        K2, K7, K1
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+join3:
+	KANDNW    K1, K4, K1
+	VBLENDMPS Z4, Z8, K1, Z2
+	VBLENDMPS Z0, Z7, K1, Z1
+	VBLENDMPS Z5, Z9, K1, Z0
+	VPMULLD   Z0, Z12, Z0
+	VPADDD    Z0, Z1, Z0
+	VPMULLD   Z0, Z11, Z0
+	VPADDD    Z0, Z2, Z0
+	KANDNW    K2, K4, K1
+	VBLENDMPS Z28, Z0, K1, Z1
+	VPCMPUD   $0x01, Z21, Z1, K1
+	KMOVW     512(SI), K7
+	KANDNW    K7, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      (SI), $0x00000040
+	JAE       large11
+	VPERMPS   64(SI), Z1, Z4
+	CMPQ      (SI), $0x00000010
+	JLT       gathered12
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K1
+	VPERMPS   128(SI), Z1, Z0
+	VBLENDMPS Z0, Z4, K1, Z4
+	CMPQ      (SI), $0x00000020
+	JLT       gathered12
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K1
+	VPERMPS   192(SI), Z1, Z0
+	VBLENDMPS Z0, Z4, K1, Z4
+	CMPQ      (SI), $0x00000030
+	JLT       gathered12
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K1
+	VPERMPS   256(SI), Z1, Z0
+	VBLENDMPS Z0, Z4, K1, Z4
+	JMP       gathered12
+
+large11:
+	KMOVW        512(SI), K7
+	VMOVUPS.Z    Z1, K7, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z23, Z0, Z0
+	VPADDD       Z24, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart10
-	MOVL         (SI), DX
+	JNE          apart13
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z4
-	JMP          gathered11
+	JMP          gathered12
 
-apart10:
-	MOVL         (SI), DX
+apart13:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X4
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X4, X4
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X4, X4
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X4, X4
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z4, Z4
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z4, Z4
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z4, Z4
 
-gathered11:
+gathered12:
 	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	KORTESTW      K5, K5
-	JEQ           arm13
-	KMOVW         64(SI), K7
-	KMOVW         768(SI), K0
+	KORTESTW      K6, K6
+	JEQ           arm15
+	KMOVW         448(SI), K7
+	KMOVW         1152(SI), K0
 	KORW          K7, K0, K7
-	KMOVW         K7, 64(SI)
-	KMOVW         64(SI), K7
-	KANDNW        K5, K7, K2
-	VPCMPD        $0x01, Z20, Z8, K1
-	VPADDD        Z8, Z22, Z1
-	VPSUBD        Z22, Z8, Z0
-	VBLENDMPS     Z1, Z0, K1, Z9
-	VPCMPUD       $0x01, Z17, Z9, K3
+	KMOVW         K7, 448(SI)
+	KMOVW         448(SI), K7
+	KANDNW        K6, K7, K2
+	VPCMPD        $0x01, Z20, Z9, K1
+	VPADDD        Z9, Z23, Z1
+	VPSUBD        Z23, Z9, Z0
+	VBLENDMPS     Z1, Z0, K1, Z6
+	VPCMPUD       $0x01, Z18, Z6, K3
 	KANDNW        K2, K3, K1
 	KORTESTW      K1, K1
-	JEQ           arm15
-	KMOVW         1856(SI), K7
+	JEQ           arm17
+	KMOVW         2240(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z6, Y1
+	VCVTDQ2PD     Y6, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z31, Z0, Z0
-	VDIVPD        Z30, Z1, Z1
+	VDIVPD        Z27, Z0, Z0
+	VDIVPD        Z27, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z17, Z0
-	VPSUBD        Z0, Z9, Z0
+	VPMULLD       Z0, Z18, Z0
+	VPSUBD        Z0, Z6, Z0
 	VPCMPD        $0x01, Z20, Z0, K1
-	VPADDD        Z0, Z17, K1, Z0
-	VBLENDMPS     Z9, Z0, K3, Z9
+	VPADDD        Z0, Z18, K1, Z0
+	VBLENDMPS     Z6, Z0, K3, Z6
 
-join14:
-	KMOVW         64(SI), K7
-	VBLENDMPS     Z8, Z9, K7, Z18
-	KMOVW         192(SI), K7
-	KMOVW         704(SI), K0
-	KORW          K7, K0, K6
-	KANDNW        K5, K6, K2
-	VPCMPD        $0x01, Z20, Z7, K1
-	VPADDD        Z7, Z16, Z1
-	VPSUBD        Z16, Z7, Z0
+join16:
+	KMOVW         448(SI), K7
+	VBLENDMPS     Z9, Z6, K7, Z13
+	KMOVW         576(SI), K7
+	KMOVW         1088(SI), K0
+	KORW          K7, K0, K5
+	KANDNW        K6, K5, K2
+	VPCMPD        $0x01, Z20, Z8, K1
+	VPADDD        Z8, Z17, Z1
+	VPSUBD        Z17, Z8, Z0
 	VBLENDMPS     Z1, Z0, K1, Z5
 	VPCMPUD       $0x01, Z11, Z5, K3
 	KANDNW        K2, K3, K1
 	KORTESTW      K1, K1
-	JEQ           arm17
-	KMOVW         1792(SI), K7
+	JEQ           arm19
+	KMOVW         2176(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTDQ2PD     Y5, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z29, Z0, Z0
-	VDIVPD        Z28, Z1, Z1
+	VDIVPD        Z26, Z0, Z0
+	VDIVPD        Z26, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VPMULLD       Z0, Z11, Z0
 	VPSUBD        Z0, Z5, Z0
 	VPCMPD        $0x01, Z20, Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
 	VBLENDMPS     Z5, Z0, K3, Z5
 
-join16:
-	VBLENDMPS     Z7, Z5, K6, Z10
-	KMOVW         256(SI), K7
-	KMOVW         640(SI), K0
+join18:
+	VBLENDMPS     Z8, Z5, K5, Z10
+	KMOVW         640(SI), K7
+	KMOVW         1024(SI), K0
 	KORW          K7, K0, K4
-	KANDNW        K5, K4, K2
-	VPCMPD        $0x01, Z20, Z6, K1
-	VPADDD        Z6, Z13, Z1
-	VPSUBD        Z13, Z6, Z0
+	KANDNW        K6, K4, K2
+	VPCMPD        $0x01, Z20, Z7, K1
+	VPADDD        Z7, Z16, Z1
+	VPSUBD        Z16, Z7, Z0
 	VBLENDMPS     Z1, Z0, K1, Z3
 	VPCMPUD       $0x01, Z12, Z3, K3
 	KANDNW        K2, K3, K1
 	KORTESTW      K1, K1
-	JEQ           arm19
-	KMOVW         1728(SI), K7
+	JEQ           arm21
+	KMOVW         2112(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTDQ2PD     Y3, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z27, Z0, Z0
-	VDIVPD        Z26, Z1, Z1
+	VDIVPD        Z25, Z0, Z0
+	VDIVPD        Z25, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VPMULLD       Z0, Z12, Z0
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, Z20, Z0, K1
 	VPADDD        Z0, Z12, K1, Z0
 	VBLENDMPS     Z3, Z0, K3, Z3
 
-join18:
-	VBLENDMPS Z6, Z3, K4, Z0
+join20:
+	VBLENDMPS Z7, Z3, K4, Z0
 	VPCMPUD   $0x01, Z11, Z10, K2
 	VPCMPUD   $0x01, Z12, Z0, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z17, Z18, K1
+	VPCMPUD   $0x01, Z18, Z13, K1
 	KANDW     K1, K2, K1
-	KANDNW    K5, K1, K1
+	KANDNW    K6, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KMOVW     320(SI), K7
-	KANDNW    K7, K6, K1
-	VBLENDMPS Z5, Z7, K1, Z7
-	KMOVW     320(SI), K7
+	KMOVW     704(SI), K7
+	KANDNW    K7, K5, K1
+	VBLENDMPS Z5, Z8, K1, Z8
+	KMOVW     704(SI), K7
 	KANDNW    K7, K4, K1
-	VBLENDMPS Z3, Z6, K1, Z6
-	KMOVW     320(SI), K7
-	KMOVW     64(SI), K0
+	VBLENDMPS Z3, Z7, K1, Z7
+	KMOVW     704(SI), K7
+	KMOVW     448(SI), K0
 	KANDNW    K7, K0, K1
-	VBLENDMPS Z9, Z8, K1, Z8
+	VBLENDMPS Z6, Z9, K1, Z9
 
-join12:
-	VPADDD    Z25, Z8, Z0
-	VPCMPUD   $0x01, Z17, Z0, K1
+join14:
+	VPADDD    Z29, Z9, Z0
+	VPCMPUD   $0x01, Z18, Z0, K1
 	VPCMPD    $0x01, Z20, Z0, K2
 	VPADDD    Z0, Z19, Z2
 	VPSUBD    Z19, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
 	VBLENDMPS Z0, Z1, K1, Z2
-	KMOVW     1152(SI), K7
+	KMOVW     1536(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     1088(SI), K7
+	KMOVW     1472(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-	KMOVW     128(SI), K7
+	KMOVW     512(SI), K7
 	KANDW     K5, K7, K3
 	KORTESTW  K3, K3
-	JEQ       arm21
-	VPCMPUD   $0x01, Z12, Z6, K1
-	VPCMPD    $0x01, Z20, Z6, K2
-	VPADDD    Z6, Z13, Z1
-	VPSUBD    Z13, Z6, Z0
+	JEQ       arm23
+	VPCMPUD   $0x01, Z12, Z7, K1
+	VPCMPD    $0x01, Z20, Z7, K2
+	VPADDD    Z7, Z16, Z1
+	VPSUBD    Z16, Z7, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-	VBLENDMPS Z6, Z0, K1, Z1
-	KMOVW     448(SI), K7
+	VBLENDMPS Z7, Z0, K1, Z1
+	KMOVW     832(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     576(SI), K7
+	KMOVW     960(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K4
 	VPMULLD   Z2, Z12, Z0
 	VPADDD    Z0, Z1, Z0
 	VPMULLD   Z0, Z11, Z2
-	VPCMPUD   $0x01, Z11, Z7, K1
+	VPCMPUD   $0x01, Z11, Z8, K1
+	VPCMPD    $0x01, Z20, Z8, K2
+	VPADDD    Z8, Z17, Z1
+	VPSUBD    Z17, Z8, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	VBLENDMPS Z8, Z0, K1, Z0
+	KMOVW     768(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     896(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K1
+	KANDW     K1, K4, K4
+	KANDW     K4, K3, K2
+	VPADDD    Z0, Z2, Z2
+	VPCMPUD   $0x01, Z21, Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+
+	// rules.go:43: a.Value += *m
+	CMPQ      (SI), $0x00000040
+	JAE       large24
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered25
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered25
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered25
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered25
+
+large24:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z24, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart26
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered25
+
+apart26:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered25:
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	KANDW  K4, K5, K1
+	VPADDD Z1, Z4, K1, Z4
+
+join22:
+	VPCMPUD   $0x01, Z18, Z9, K1
+	VPCMPD    $0x01, Z20, Z9, K2
+	VPADDD    Z9, Z19, Z1
+	VPSUBD    Z19, Z9, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	VBLENDMPS Z9, Z0, K1, Z3
+	KMOVW     1408(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     1344(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K5
+	KMOVW     512(SI), K7
+	KANDW     K5, K7, K4
+	KORTESTW  K4, K4
+	JEQ       arm28
+	VPADDD    Z29, Z7, Z0
+	VPCMPUD   $0x01, Z12, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z16, Z2
+	VPSUBD    Z16, Z0, Z1
+	VBLENDMPS Z2, Z1, K2, Z1
+	VBLENDMPS Z0, Z1, K1, Z0
+	KMOVW     1792(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     2048(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K3
+	VPMULLD   Z3, Z12, Z10
+	VPADDD    Z10, Z0, Z0
+	VPMULLD   Z0, Z11, Z2
+	VPCMPUD   $0x01, Z11, Z8, K1
+	VPCMPD    $0x01, Z20, Z8, K2
+	VPADDD    Z8, Z17, Z1
+	VPSUBD    Z17, Z8, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	VBLENDMPS Z8, Z0, K1, Z22
+	KMOVW     768(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     896(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 640(SI)
+	KMOVW     640(SI), K7
+	KANDW     K7, K3, K7
+	KMOVW     K7, 576(SI)
+	KMOVW     576(SI), K7
+	KANDW     K7, K4, K2
+	VPADDD    Z22, Z2, Z2
+	VPCMPUD   $0x01, Z21, Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+
+	// rules.go:43: a.Value += *m
+	CMPQ      (SI), $0x00000040
+	JAE       large29
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered30
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered30
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered30
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered30
+
+large29:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z24, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart31
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered30
+
+apart31:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered30:
+	VPADDD Z1, Z4, Z13
+
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	KMOVW     576(SI), K7
+	VBLENDMPS Z13, Z4, K7, Z3
+	VPCMPUD   $0x01, Z12, Z7, K1
 	VPCMPD    $0x01, Z20, Z7, K2
 	VPADDD    Z7, Z16, Z1
 	VPSUBD    Z16, Z7, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
 	VBLENDMPS Z7, Z0, K1, Z0
-	KMOVW     384(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     512(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K1
-	KANDW     K1, K4, K4
-	KANDW     K4, K3, K3
-	VPADDD    Z0, Z2, Z0
-	VPCMPUD   $0x01, Z21, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
-
-	// rules.go:43: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z23, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart22
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered23
-
-apart22:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered23:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	KANDW  K4, K5, K1
-	VPADDD Z1, Z4, K1, Z4
-
-join20:
-	VPCMPUD   $0x01, Z17, Z8, K1
-	VPCMPD    $0x01, Z20, Z8, K2
-	VPADDD    Z8, Z19, Z1
-	VPSUBD    Z19, Z8, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
-	VBLENDMPS Z8, Z0, K1, Z3
-	KMOVW     1024(SI), K7
+	KMOVW     832(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     960(SI), K7
 	KANDNW    K7, K1, K1
-	KORW      K1, K2, K7
-	KMOVW     K7, 64(SI)
-	KMOVW     64(SI), K7
-	KMOVW     128(SI), K0
-	KANDW     K7, K0, K4
-	KORTESTW  K4, K4
-	JEQ       arm25
-	VPADDD    Z25, Z6, Z0
-	VPCMPUD   $0x01, Z12, Z0, K1
-	VPCMPD    $0x01, Z20, Z0, K2
-	VPADDD    Z0, Z13, Z2
-	VPSUBD    Z13, Z0, Z1
-	VBLENDMPS Z2, Z1, K2, Z1
-	VBLENDMPS Z0, Z1, K1, Z0
-	KMOVW     1408(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     1664(SI), K7
-	KANDNW    K7, K1, K1
 	KORW      K1, K2, K3
-	VPMULLD   Z3, Z12, Z9
-	VPADDD    Z9, Z0, Z0
-	VPMULLD   Z0, Z11, Z2
-	VPCMPUD   $0x01, Z11, Z7, K1
-	VPCMPD    $0x01, Z20, Z7, K2
-	VPADDD    Z7, Z16, Z1
-	VPSUBD    Z16, Z7, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
-	VBLENDMPS Z7, Z0, K1, Z10
-	KMOVW     384(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     512(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K7
-	KMOVW     K7, 192(SI)
-	KMOVW     192(SI), K7
-	KANDW     K7, K3, K5
-	KANDW     K5, K4, K3
-	VPADDD    Z10, Z2, Z0
-	VPCMPUD   $0x01, Z21, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
-
-	// rules.go:43: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z23, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart26
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered27
-
-apart26:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered27:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VMOVUPS   Z4, Z3
-	VPADDD    Z1, Z3, K5, Z3
-	VPCMPUD   $0x01, Z12, Z6, K1
-	VPCMPD    $0x01, Z20, Z6, K2
-	VPADDD    Z6, Z13, Z1
-	VPSUBD    Z13, Z6, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
-	VBLENDMPS Z6, Z0, K1, Z0
-	KMOVW     448(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     576(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K6
-	VPADDD    Z0, Z9, Z0
-	VPMULLD   Z0, Z11, Z5
-	VPADDD    Z25, Z7, Z0
-	VPCMPUD   $0x01, Z11, Z0, K1
-	VPCMPD    $0x01, Z20, Z0, K2
-	VPADDD    Z0, Z16, Z2
-	VPSUBD    Z16, Z0, Z1
-	VBLENDMPS Z2, Z1, K2, Z1
-	VBLENDMPS Z0, Z1, K1, Z0
-	KMOVW     1344(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     1600(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K1
-	KANDW     K1, K6, K5
-	KANDW     K5, K4, K3
-	VPADDD    Z0, Z5, Z0
-	VPCMPUD   $0x01, Z21, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
-
-	// rules.go:43: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z23, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart28
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered29
-
-apart28:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered29:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VPADDD    Z1, Z3, K5, Z3
-	VPADDD    shoalConstants<>+0(SB), Z7, Z0
-	VPCMPUD   $0x01, Z11, Z0, K1
-	VPCMPD    $0x01, Z20, Z0, K2
-	VPADDD    Z0, Z16, Z2
-	VPSUBD    Z16, Z0, Z1
-	VBLENDMPS Z2, Z1, K2, Z1
-	VBLENDMPS Z0, Z1, K1, Z0
-	KMOVW     1280(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     1536(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K1
-	KANDW     K1, K6, K5
-	KANDW     K5, K4, K3
-	VPADDD    Z0, Z5, Z0
-	VPCMPUD   $0x01, Z21, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
-
-	// rules.go:43: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z23, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart30
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered31
-
-apart30:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered31:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VPADDD    Z1, Z3, K5, Z3
-	VPADDD    shoalConstants<>+0(SB), Z6, Z0
-	VPCMPUD   $0x01, Z12, Z0, K1
-	VPCMPD    $0x01, Z20, Z0, K2
-	VPADDD    Z0, Z13, Z2
-	VPSUBD    Z13, Z0, Z1
-	VBLENDMPS Z2, Z1, K2, Z1
-	VBLENDMPS Z0, Z1, K1, Z0
-	KMOVW     1216(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     1472(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K1
-	VPADDD    Z0, Z9, Z0
-	VPMULLD   Z0, Z11, Z0
-	KMOVW     192(SI), K7
-	KANDW     K1, K7, K5
-	KANDW     K5, K4, K3
 	VPADDD    Z0, Z10, Z0
-	VPCMPUD   $0x01, Z21, Z0, K2
-	KANDNW    K3, K2, K1
+	VPMULLD   Z0, Z11, Z5
+	VPADDD    Z29, Z8, Z0
+	VPCMPUD   $0x01, Z11, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z17, Z2
+	VPSUBD    Z17, Z0, Z1
+	VBLENDMPS Z2, Z1, K2, Z1
+	VBLENDMPS Z0, Z1, K1, Z0
+	KMOVW     1728(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     1984(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K1
+	KANDW     K1, K3, K7
+	KMOVW     K7, 448(SI)
+	KMOVW     448(SI), K7
+	KANDW     K7, K4, K2
+	VPADDD    Z0, Z5, Z2
+	VPCMPUD   $0x01, Z21, Z2, K1
+	KANDNW    K2, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KANDW     K2, K3, K1
 
 	// rules.go:43: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large32
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered33
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered33
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered33
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered33
+
+large32:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z23, Z0, Z0
+	VPADDD       Z24, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart32
-	MOVL         (SI), DX
+	JNE          apart34
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
 	JMP          gathered33
 
-apart32:
-	MOVL         (SI), DX
+apart34:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered33:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	VPADDD    Z1, Z3, K5, Z3
-	KMOVW     64(SI), K7
-	VBLENDMPS Z3, Z4, K7, Z4
+	VPADDD Z1, Z3, Z6
 
-join24:
-	VPADDD    shoalConstants<>+0(SB), Z8, Z0
-	VPCMPUD   $0x01, Z17, Z0, K1
-	VPCMPD    $0x01, Z20, Z0, K2
-	VPADDD    Z0, Z19, Z2
-	VPSUBD    Z19, Z0, Z1
-	VBLENDMPS Z2, Z1, K2, Z1
-	VBLENDMPS Z0, Z1, K1, Z2
-	KMOVW     896(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     832(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K5
-	KMOVW     128(SI), K7
-	KANDW     K5, K7, K3
-	KORTESTW  K3, K3
-	JEQ       arm35
-	VPCMPUD   $0x01, Z12, Z6, K1
-	VPCMPD    $0x01, Z20, Z6, K2
-	VPADDD    Z6, Z13, Z1
-	VPSUBD    Z13, Z6, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
-	VBLENDMPS Z6, Z0, K1, Z1
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	KMOVW     448(SI), K7
+	VBLENDMPS Z6, Z3, K7, Z3
+	VPADDD    shoalConstants<>+0(SB), Z8, Z0
+	VPCMPUD   $0x01, Z11, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z17, Z2
+	VPSUBD    Z17, Z0, Z1
+	VBLENDMPS Z2, Z1, K2, Z1
+	VBLENDMPS Z0, Z1, K1, Z0
+	KMOVW     1664(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     576(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K4
-	VPMULLD   Z2, Z12, Z0
-	VPADDD    Z0, Z1, Z0
-	VPMULLD   Z0, Z11, Z2
-	VPCMPUD   $0x01, Z11, Z7, K1
-	VPCMPD    $0x01, Z20, Z7, K2
-	VPADDD    Z7, Z16, Z1
-	VPSUBD    Z16, Z7, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
-	VBLENDMPS Z7, Z0, K1, Z0
-	KMOVW     384(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     512(SI), K7
+	KMOVW     1920(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K1
-	KANDW     K1, K4, K4
-	KANDW     K4, K3, K3
-	VPADDD    Z0, Z2, Z0
-	VPCMPUD   $0x01, Z21, Z0, K2
-	KANDNW    K3, K2, K1
+	KANDW     K1, K3, K6
+	KANDW     K6, K4, K2
+	VPADDD    Z0, Z5, Z2
+	VPCMPUD   $0x01, Z21, Z2, K1
+	KANDNW    K2, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KANDW     K2, K3, K1
 
 	// rules.go:43: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large35
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered36
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered36
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered36
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered36
+
+large35:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z23, Z0, Z0
+	VPADDD       Z24, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart36
-	MOVL         (SI), DX
+	JNE          apart37
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered37
+	JMP          gathered36
 
-apart36:
-	MOVL         (SI), DX
+apart37:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered37:
+gathered36:
+	VPADDD Z1, Z3, Z5
+
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VBLENDMPS Z5, Z3, K6, Z3
+	VPADDD    shoalConstants<>+0(SB), Z7, Z0
+	VPCMPUD   $0x01, Z12, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z16, Z2
+	VPSUBD    Z16, Z0, Z1
+	VBLENDMPS Z2, Z1, K2, Z1
+	VBLENDMPS Z0, Z1, K1, Z0
+	KMOVW     1600(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     1856(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K1
+	VPADDD    Z0, Z10, Z0
+	VPMULLD   Z0, Z11, Z0
+	KMOVW     640(SI), K7
+	KANDW     K1, K7, K3
+	KANDW     K3, K4, K2
+	VPADDD    Z0, Z22, Z2
+	VPCMPUD   $0x01, Z21, Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+
+	// rules.go:43: a.Value += *m
+	CMPQ      (SI), $0x00000040
+	JAE       large38
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered39
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered39
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered39
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered39
+
+large38:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z24, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart40
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered39
+
+apart40:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered39:
+	VPADDD Z1, Z3, Z1
+
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	KMOVW     576(SI), K7
+	KANDW     K7, K5, K1
+	VBLENDMPS Z13, Z4, K1, Z0
+	KMOVW     448(SI), K7
+	KANDW     K7, K5, K1
+	VBLENDMPS Z6, Z0, K1, Z0
+	KANDW     K6, K5, K1
+	VBLENDMPS Z5, Z0, K1, Z0
+	KANDW     K3, K5, K1
+	VBLENDMPS Z1, Z0, K1, Z4
+
+join27:
+	VPADDD    Z30, Z9, Z0
+	VPCMPUD   $0x01, Z18, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z19, Z2
+	VPSUBD    Z19, Z0, Z1
+	VBLENDMPS Z2, Z1, K2, Z1
+	VBLENDMPS Z0, Z1, K1, Z2
+	KMOVW     1280(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     1216(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K5
+	KMOVW     512(SI), K7
+	KANDW     K5, K7, K3
+	KORTESTW  K3, K3
+	JEQ       arm42
+	VPCMPUD   $0x01, Z12, Z7, K1
+	VPCMPD    $0x01, Z20, Z7, K2
+	VPADDD    Z7, Z16, Z1
+	VPSUBD    Z16, Z7, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	VBLENDMPS Z7, Z0, K1, Z1
+	KMOVW     832(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     960(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K4
+	VPMULLD   Z2, Z12, Z0
+	VPADDD    Z0, Z1, Z0
+	VPMULLD   Z0, Z11, Z2
+	VPCMPUD   $0x01, Z11, Z8, K1
+	VPCMPD    $0x01, Z20, Z8, K2
+	VPADDD    Z8, Z17, Z1
+	VPSUBD    Z17, Z8, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	VBLENDMPS Z8, Z0, K1, Z0
+	KMOVW     768(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     896(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K1
+	KANDW     K1, K4, K4
+	KANDW     K4, K3, K2
+	VPADDD    Z0, Z2, Z2
+	VPCMPUD   $0x01, Z21, Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+
+	// rules.go:43: a.Value += *m
+	CMPQ      (SI), $0x00000040
+	JAE       large43
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered44
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered44
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered44
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered44
+
+large43:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z24, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart45
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered44
+
+apart45:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered44:
 	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	KANDW  K4, K5, K1
 	VPADDD Z1, Z4, K1, Z4
 
-join34:
+join41:
 	MOVQ    96(R8), AX
 	VMOVUPS Z4, (AX)(R9*4)
-	SUBQ    $0x0000021f, 152(DI)
-	JS      pause38
+	SUBQ    $0x0000021e, 152(DI)
+	JS      pause46
 
-paused39:
+paused47:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -4464,29 +5537,26 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
+arm4:
 	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
 	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	KMOVW  shoalConstants<>+128(SB), K2
-	JMP    join2
+	JMP    join3
 
-arm5:
-	JMP join4
+arm6:
+	JMP join5
 
-arm7:
-	JMP join6
+arm8:
+	JMP join7
 
-arm9:
-	JMP join8
-
-arm13:
-	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
-	JMP join12
+arm10:
+	JMP join9
 
 arm15:
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	JMP join14
 
 arm17:
@@ -4498,31 +5568,32 @@ arm19:
 arm21:
 	JMP join20
 
-arm25:
-	JMP join24
+arm23:
+	JMP join22
 
-arm35:
-	JMP join34
+arm28:
+	JMP join27
 
-pause38:
-	VMOVUPS Z11, 1920(SI)
-	VMOVUPS Z12, 1984(SI)
-	VMOVUPS Z13, 2048(SI)
-	VMOVUPS Z16, 2112(SI)
-	VMOVUPS Z17, 2176(SI)
-	VMOVUPS Z19, 2240(SI)
-	VMOVUPS Z20, 2304(SI)
-	VMOVUPS Z21, 2368(SI)
-	VMOVUPS Z22, 2432(SI)
-	VMOVUPS Z23, 2496(SI)
-	VMOVUPS Z24, 2560(SI)
-	VMOVUPS Z25, 2624(SI)
-	VMOVUPS Z26, 2688(SI)
-	VMOVUPS Z27, 2752(SI)
-	VMOVUPS Z28, 2816(SI)
-	VMOVUPS Z29, 2880(SI)
-	VMOVUPS Z30, 2944(SI)
-	VMOVUPS Z31, 3008(SI)
+arm42:
+	JMP join41
+
+pause46:
+	VMOVUPS Z11, 2304(SI)
+	VMOVUPS Z12, 2368(SI)
+	VMOVUPS Z16, 2432(SI)
+	VMOVUPS Z17, 2496(SI)
+	VMOVUPS Z18, 2560(SI)
+	VMOVUPS Z19, 2624(SI)
+	VMOVUPS Z20, 2688(SI)
+	VMOVUPS Z21, 2752(SI)
+	VMOVUPS Z23, 2816(SI)
+	VMOVUPS Z24, 2880(SI)
+	VMOVUPS Z25, 2944(SI)
+	VMOVUPS Z26, 3008(SI)
+	VMOVUPS Z27, 3072(SI)
+	VMOVUPS Z28, 3136(SI)
+	VMOVUPS Z29, 3200(SI)
+	VMOVUPS Z30, 3264(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4530,25 +5601,23 @@ pause38:
 	RET
 
 resume1:
-	VMOVUPS 1920(SI), Z11
-	VMOVUPS 1984(SI), Z12
-	VMOVUPS 2048(SI), Z13
-	VMOVUPS 2112(SI), Z16
-	VMOVUPS 2176(SI), Z17
-	VMOVUPS 2240(SI), Z19
-	VMOVUPS 2304(SI), Z20
-	VMOVUPS 2368(SI), Z21
-	VMOVUPS 2432(SI), Z22
-	VMOVUPS 2496(SI), Z23
-	VMOVUPS 2560(SI), Z24
-	VMOVUPS 2624(SI), Z25
-	VMOVUPS 2688(SI), Z26
-	VMOVUPS 2752(SI), Z27
-	VMOVUPS 2816(SI), Z28
-	VMOVUPS 2880(SI), Z29
-	VMOVUPS 2944(SI), Z30
-	VMOVUPS 3008(SI), Z31
-	JMP     paused39
+	VMOVUPS 2304(SI), Z11
+	VMOVUPS 2368(SI), Z12
+	VMOVUPS 2432(SI), Z16
+	VMOVUPS 2496(SI), Z17
+	VMOVUPS 2560(SI), Z18
+	VMOVUPS 2624(SI), Z19
+	VMOVUPS 2688(SI), Z20
+	VMOVUPS 2752(SI), Z21
+	VMOVUPS 2816(SI), Z23
+	VMOVUPS 2880(SI), Z24
+	VMOVUPS 2944(SI), Z25
+	VMOVUPS 3008(SI), Z26
+	VMOVUPS 3072(SI), Z27
+	VMOVUPS 3136(SI), Z28
+	VMOVUPS 3200(SI), Z29
+	VMOVUPS 3264(SI), Z30
+	JMP     paused47
 
 // func shoalAVX2_writeBuckets(f *byte) int
 // Requires: AVX, AVX2
@@ -4626,9 +5695,9 @@ TEXT ·shoalAVX512_writeBuckets(SB), $0-16
 	MOVQ    144(DI), AX
 	CMPQ    AX, $0x00000001
 	JEQ     resume1
-	VMOVUPS shoalConstants<>+320(SB), Z5
+	VMOVUPS shoalConstants<>+832(SB), Z5
 	VMOVUPS shoalConstants<>+0(SB), Z4
-	VMOVUPS shoalConstants<>+384(SB), Z3
+	VMOVUPS shoalConstants<>+896(SB), Z3
 	PCALIGN $0x20
 
 loop1:
@@ -4697,48 +5766,379 @@ TEXT ·shoalAVX2_readBuckets(SB), $0-16
 	JEQ          resume2
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
+	XORL         DX, DX
+	MOVQ         32(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000010
+	JAE          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPBROADCASTD 40(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	CMPQ         (SI), $0x00000008
+	JLT          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPBROADCASTD 40(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+
+large1:
+	XORL         DX, DX
+	MOVQ         56(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 224(SI)
+	CMPQ         224(SI), $0x00000010
+	JAE          large2
+	VPBROADCASTD 224(SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPBROADCASTD 64(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 256(SI)
+	CMPQ         224(SI), $0x00000008
+	JLT          large2
+	VPBROADCASTD 224(SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPBROADCASTD 64(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 288(SI)
+	CMPQ         224(SI), $0x00000010
+	JLT          large2
+
+large2:
+	XORL         DX, DX
+	MOVQ         80(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 384(SI)
+	CMPQ         384(SI), $0x00000010
+	JAE          large3
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPBROADCASTD 88(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 448(SI)
+	CMPQ         384(SI), $0x00000008
+	JLT          large3
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPBROADCASTD 88(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 480(SI)
+	CMPQ         384(SI), $0x00000010
+	JLT          large3
+
+large3:
+	XORL         DX, DX
+	MOVQ         104(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 576(SI)
+	CMPQ         576(SI), $0x00000010
+	JAE          large4
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 640(SI)
+	CMPQ         576(SI), $0x00000008
+	JLT          large4
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 672(SI)
+	CMPQ         576(SI), $0x00000010
+	JLT          large4
+
+large4:
+	XORL         DX, DX
+	MOVQ         128(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 768(SI)
+	CMPQ         768(SI), $0x00000010
+	JAE          large5
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 832(SI)
+	CMPQ         768(SI), $0x00000008
+	JLT          large5
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 864(SI)
+	CMPQ         768(SI), $0x00000010
+	JLT          large5
+
+large5:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 992(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 1280(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 1248(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 1376(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 1344(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 1216(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 1312(SI)
 
 	// rules.go:57: for m := range r.From.Of(a.From) {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
-	VMOVUPS  Y14, 288(SI)
-	VMOVUPS  96(SI), Y14
+	VMOVUPS  Y14, 1184(SI)
+	VMOVUPS  992(SI), Y14
 	VPSRAD   $0x1f, Y14, Y14
-	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  Y14, 1152(SI)
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
-	VMOVUPS  160(SI), Y14
-	VXORPS   shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 224(SI)
-	VMOVUPS  96(SI), Y14
+	VMOVUPS  Y14, 1056(SI)
+	VMOVUPS  1056(SI), Y14
+	VXORPS   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 1120(SI)
+	VMOVUPS  992(SI), Y14
 	VPSUBD   shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 192(SI)
+	VMOVUPS  Y14, 1088(SI)
 
-loop1:
+loop6:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
@@ -4752,365 +6152,409 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
-	VPSUBD       384(SI), Y4, Y3
-	VPSUBD       352(SI), Y9, Y1
-	VPMAXUD      384(SI), Y4, Y0
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y12
+	VPSUBD       1280(SI), Y4, Y3
+	VPSUBD       1248(SI), Y9, Y1
+	VPMAXUD      1280(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y0
 	VPADDD       Y0, Y1, Y1
-	VMOVUPS      256(SI), Y14
+	VMOVUPS      1152(SI), Y14
 	VPCMPEQD     Y1, Y14, Y2
-	VPMAXUD      96(SI), Y3, Y0
+	VPMAXUD      992(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y0
 	VANDPS       Y0, Y2, Y2
-	VPMAXUD      256(SI), Y1, Y0
+	VPMAXUD      1152(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y0
 	VORPS        Y0, Y2, Y0
-	VMOVUPS      96(SI), Y14
+	VMOVUPS      992(SI), Y14
 	VBLENDVPS    Y0, Y3, Y14, Y14
-	VMOVUPS      Y14, 128(SI)
-	VANDPS       288(SI), Y13, Y1
-	VXORPS       480(SI), Y4, Y14
-	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      352(SI), Y14
+	VMOVUPS      Y14, 1024(SI)
+	VANDPS       1184(SI), Y12, Y1
+	VXORPS       1376(SI), Y4, Y13
+	VMOVUPS      1248(SI), Y14
 	VPCMPEQD     Y9, Y14, Y0
-	VORPS        160(SI), Y0, Y14
-	VMOVUPS      Y14, 64(SI)
-	VANDPS       64(SI), Y1, Y2
-	VTESTPS      Y2, Y2
-	JEQ          arm3
-	VMOVUPS      32(SI), Y14
-	VPMULLD      shoalConstants<>+448(SB), Y14, Y0
+	VORPS        1056(SI), Y0, Y14
+	VMOVUPS      Y14, 960(SI)
+	VANDPS       960(SI), Y1, Y3
+	VTESTPS      Y3, Y3
+	JEQ          arm8
+	VPMULLD      shoalConstants<>+960(SB), Y13, Y0
 	VPSRLD       $0x0f, Y0, Y1
 	VXORPS       Y1, Y0, Y1
-	VXORPS       448(SI), Y9, Y0
+	VXORPS       1344(SI), Y9, Y0
 	VPADDD       Y0, Y1, Y0
-	VPMULLD      shoalConstants<>+512(SB), Y0, Y0
+	VPMULLD      shoalConstants<>+1024(SB), Y0, Y0
 	VPSRLD       $0x0d, Y0, Y1
 	VXORPS       Y1, Y0, Y0
-	VPMULLD      shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD      shoalConstants<>+1088(SB), Y0, Y0
 	VPSRLD       $0x10, Y0, Y1
 	VXORPS       Y1, Y0, Y0
-	VANDPS       192(SI), Y0, Y0
-	VMOVUPS      shoalConstants<>+192(SB), Y3
-	VMOVUPS      Y0, Y1
-	VMOVUPS      Y0, Y4
-	VMOVUPS      shoalConstants<>+192(SB), Y0
-	VMOVUPS      320(SI), Y12
-	VMOVUPS      Y2, Y11
-	VMOVUPS      192(SI), Y10
+	VANDPS       1088(SI), Y0, Y2
+	VMOVUPS      Y3, Y1
+	VMOVUPS      Y2, Y0
+	VMOVUPS      Y2, Y5
+	VMOVUPS      1216(SI), Y11
+	VMOVUPS      1088(SI), Y10
 	PCALIGN      $0x20
 
-loop4:
-	VPMAXUD      Y12, Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
-	VANDNPS      Y7, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y7, Y6, Y0
-	VANDPS       Y1, Y0, Y2
-	VPBROADCASTD 40(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+loop9:
+	VPMAXUD   Y11, Y0, Y2
+	VPCMPEQD  Y2, Y0, Y2
+	VXORPS    shoalConstants<>+320(SB), Y2, Y7
+	VANDNPS   Y1, Y7, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      (SI), $0x00000010
+	JAE       large10
+	VPERMPS   64(SI), Y0, Y3
+	CMPQ      (SI), $0x00000008
+	JLT       gathered11
+	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y4
+	VPERMPS   96(SI), Y0, Y2
+	VBLENDVPS Y4, Y2, Y3, Y3
+	JMP       gathered11
+
+large10:
+	VANDPS       Y0, Y1, Y3
+	VPBROADCASTD (SI), Y2
+	VPMINUD      Y3, Y2, Y3
+	VPBROADCASTD 40(R8), Y2
+	VPMULLD      Y2, Y3, Y3
+	VMOVUPS      Y3, 192(SI)
 	MOVQ         24(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         32(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VPTEST       Y0, Y0
-	JNE          apart5
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y2
-	JMP          gathered6
+	VPBROADCASTD X3, Y2
+	VPADDD       shoalConstants<>+1152(SB), Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VPTEST       Y2, Y2
+	JNE          apart12
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered11
 
-apart5:
-	MOVL        (SI), DX
+apart12:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X3
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X2
-	MOVL        4(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
-	MOVL        8(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
-	MOVL        12(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
+	VINSERTF128 $0x01, X2, Y3, Y3
 
-gathered6:
-	VPCMPEQD     shoalConstants<>+128(SB), Y2, Y5
-	VANDNPS      Y7, Y5, Y0
-	VTESTPS      Y0, Y0
-	JEQ          arm8
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y2, Y14, Y8
-	VANDPS       Y8, Y0, Y0
-	VANDPS       160(SI), Y0, Y2
-	VANDNPS      Y2, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y2, Y6, Y0
-	VANDPS       Y1, Y0, Y2
-	VPBROADCASTD 64(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+gathered11:
+	VPCMPEQD  shoalConstants<>+128(SB), Y3, Y6
+	VANDNPS   Y1, Y6, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm14
+	VPCMPEQD  Y3, Y13, Y8
+	VANDPS    Y8, Y2, Y2
+	VANDPS    1056(SI), Y2, Y3
+	VANDNPS   Y3, Y7, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      224(SI), $0x00000010
+	JAE       large15
+	VPERMPS   256(SI), Y0, Y3
+	CMPQ      224(SI), $0x00000008
+	JLT       gathered16
+	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y4
+	VPERMPS   288(SI), Y0, Y2
+	VBLENDVPS Y4, Y2, Y3, Y3
+	JMP       gathered16
+
+large15:
+	VANDPS       Y0, Y3, Y3
+	VPBROADCASTD 224(SI), Y2
+	VPMINUD      Y3, Y2, Y3
+	VPBROADCASTD 64(R8), Y2
+	VPMULLD      Y2, Y3, Y3
+	VMOVUPS      Y3, 192(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VPTEST       Y0, Y0
-	JNE          apart9
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y2
-	JMP          gathered10
+	VPBROADCASTD X3, Y2
+	VPADDD       shoalConstants<>+1152(SB), Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VPTEST       Y2, Y2
+	JNE          apart17
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered16
 
-apart9:
-	MOVL        (SI), DX
+apart17:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X3
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X2
-	MOVL        4(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
-	MOVL        8(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
-	MOVL        12(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
+	VINSERTF128 $0x01, X2, Y3, Y3
 
-gathered10:
-	VPCMPEQD Y2, Y9, Y0
-	VORPS    224(SI), Y0, Y0
-	VANDPS   Y0, Y8, Y0
+gathered16:
+	VPCMPEQD Y3, Y9, Y2
+	VORPS    1120(SI), Y2, Y2
+	VANDPS   Y2, Y8, Y2
 
-join7:
-	VORPS     Y0, Y5, Y2
-	VPADDD    shoalConstants<>+0(SB), Y1, Y0
-	VANDPS    Y0, Y10, Y6
-	VANDNPS   Y3, Y2, Y5
-	VANDNPS   Y7, Y2, Y0
-	VANDPS    Y2, Y3, Y2
-	VBLENDVPS Y2, Y1, Y4, Y4
-	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause20
+join13:
+	VORPS     Y2, Y6, Y3
+	VANDPS    Y3, Y1, Y4
+	VPADDD    shoalConstants<>+0(SB), Y0, Y2
+	VANDPS    Y2, Y10, Y2
+	VANDNPS   Y1, Y3, Y1
+	VBLENDVPS Y4, Y0, Y5, Y5
+	VMOVUPS   Y2, Y0
+	SUBQ      $0x00000035, 152(DI)
+	JS        pause30
 
-paused21:
-	VTESTPS   Y0, Y0
-	JNE       loop4
-	VMOVUPS   Y4, Y0
-	VMOVUPS   64(SI), Y14
-	VMOVUPS   96(SI), Y15
+paused31:
+	VTESTPS   Y1, Y1
+	JNE       loop9
+	VMOVUPS   Y5, Y0
+	VMOVUPS   960(SI), Y14
+	VMOVUPS   992(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
-join2:
-	VMOVUPS      288(SI), Y14
-	VMOVUPS      128(SI), Y15
-	VBLENDVPS    Y14, Y0, Y15, Y3
-	VPMAXUD      320(SI), Y3, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y13, Y0, Y2
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VANDPS       Y0, Y13, Y4
-	VANDPS       Y3, Y4, Y1
+join7:
+	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1024(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y3
+	VPMAXUD   1216(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y12, Y0, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      384(SI), $0x00000010
+	JAE       large18
+	VPERMPS   448(SI), Y3, Y4
+	CMPQ      384(SI), $0x00000008
+	JLT       gathered19
+	VPCMPGTD  shoalConstants<>+384(SB), Y3, Y1
+	VPERMPS   480(SI), Y3, Y0
+	VBLENDVPS Y1, Y0, Y4, Y4
+	JMP       gathered19
+
+large18:
+	VANDPS       Y3, Y12, Y1
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      Y1, Y0, Y1
 	VPBROADCASTD 88(R8), Y0
 	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1152(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart11
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y8
-	JMP          gathered12
+	JNE          apart20
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y4
+	JMP          gathered19
 
-apart11:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*1), X8
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X8, X8
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X8, X8
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X8, X8
-	MOVL        16(SI), DX
+apart20:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X4
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X4, X4
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X4, X4
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X4, X4
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y8, Y8
+	VINSERTF128 $0x01, X0, Y4, Y4
 
-gathered12:
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VANDPS       Y3, Y4, Y1
+gathered19:
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      576(SI), $0x00000010
+	JAE       large21
+	VPERMPS   640(SI), Y3, Y2
+	CMPQ      576(SI), $0x00000008
+	JLT       gathered22
+	VPCMPGTD  shoalConstants<>+384(SB), Y3, Y1
+	VPERMPS   672(SI), Y3, Y0
+	VBLENDVPS Y1, Y0, Y2, Y2
+	JMP       gathered22
+
+large21:
+	VANDPS       Y3, Y12, Y1
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      Y1, Y0, Y1
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1152(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart13
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y6
-	JMP          gathered14
+	JNE          apart23
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y2
+	JMP          gathered22
 
-apart13:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*1), X6
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X6, X6
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X6, X6
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X6, X6
-	MOVL        16(SI), DX
+apart23:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X2
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y6, Y6
+	VINSERTF128 $0x01, X0, Y2, Y2
 
-gathered14:
-	VPCMPGTD shoalConstants<>+128(SB), Y6, Y14
-	VMOVUPS  Y14, 32(SI)
-	VANDPS   32(SI), Y13, Y7
-	VTESTPS  Y7, Y7
-	JEQ      arm16
-	VMOVUPS  shoalConstants<>+192(SB), Y2
+gathered22:
+	VPCMPGTD shoalConstants<>+128(SB), Y2, Y11
+	VANDPS   Y11, Y12, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm25
 	VXORPS   X0, X0, X0
 	VXORPS   X3, X3, X3
-	VXORPS   X4, X4, X4
-	VXORPS   X5, X5, X5
-	VMOVUPS  shoalConstants<>+192(SB), Y1
-	VMOVUPS  Y8, Y12
-	VMOVUPS  416(SI), Y11
-	VMOVUPS  Y7, Y10
-	VMOVUPS  shoalConstants<>+256(SB), Y13
-	VMOVUPS  Y6, Y9
+	VXORPS   X6, X6, X6
+	VMOVUPS  Y4, Y10
+	VMOVUPS  1312(SI), Y9
+	VMOVUPS  shoalConstants<>+320(SB), Y13
+	VMOVUPS  shoalConstants<>+192(SB), Y12
+	VMOVUPS  Y2, Y8
 	PCALIGN  $0x20
 
-loop17:
-	VPADDD   shoalConstants<>+0(SB), Y0, Y8
-	VPADDD   Y0, Y12, Y6
-	VPMAXUD  Y11, Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDPS   Y2, Y10, Y7
-	VANDNPS  Y7, Y1, Y0
+loop26:
+	VPADDD   shoalConstants<>+0(SB), Y0, Y7
+	VPADDD   Y0, Y10, Y4
+	VPMAXUD  Y9, Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   Y13, Y0, Y0
+	VANDNPS  Y1, Y0, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y7, Y1, Y0
 
 	// rules.go:58: a.Value += *m
-	VANDPS       Y6, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      768(SI), $0x00000010
+	JAE       large27
+	VPERMPS   832(SI), Y4, Y2
+	CMPQ      768(SI), $0x00000008
+	JLT       gathered28
+	VPCMPGTD  shoalConstants<>+384(SB), Y4, Y5
+	VPERMPS   864(SI), Y4, Y0
+	VBLENDVPS Y5, Y0, Y2, Y2
+	JMP       gathered28
+
+large27:
+	VANDPS       Y4, Y1, Y2
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      Y2, Y0, Y2
+	VMOVUPS      Y2, 192(SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       Y13, Y0, Y0
-	VXORPS       Y0, Y1, Y0
+	VPBROADCASTD X2, Y0
+	VPADDD       Y12, Y0, Y0
+	VXORPS       Y0, Y2, Y0
 	VPTEST       Y0, Y0
-	JNE          apart18
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered19
+	JNE          apart29
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y2
+	JMP          gathered28
 
-apart18:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+apart29:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X2
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X2, X2
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X2, X2
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X2, X2
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
+	VINSERTF128 $0x01, X0, Y2, Y2
 
-gathered19:
-	VPADDD Y1, Y3, Y3
+gathered28:
+	VPADDD Y2, Y3, Y3
 
 	// rules.go:57: for m := range r.From.Of(a.From) {
-	VPCMPGTD  Y8, Y9, Y0
-	VANDPS    Y0, Y2, Y6
-	VANDPS    Y0, Y7, Y1
-	VANDNPS   Y2, Y0, Y0
-	VORPS     Y0, Y4, Y4
-	VBLENDVPS Y0, Y3, Y5, Y5
-	VMOVUPS   Y6, Y2
-	VMOVUPS   Y8, Y0
-	SUBQ      $0x0000001f, 152(DI)
-	JS        pause22
+	VPCMPGTD  Y7, Y8, Y0
+	VANDNPS   Y1, Y0, Y2
+	VANDPS    Y0, Y1, Y1
+	VBLENDVPS Y2, Y3, Y6, Y6
+	VMOVUPS   Y7, Y0
+	SUBQ      $0x0000001b, 152(DI)
+	JS        pause32
 
-paused23:
+paused33:
 	VTESTPS Y1, Y1
-	JNE     loop17
+	JNE     loop26
+	VANDPS  Y6, Y11, Y0
 
-join15:
-	VANDPS  32(SI), Y4, Y0
-	VANDPS  Y5, Y0, Y0
+join24:
 	MOVQ    144(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x000000a6, 152(DI)
-	JS      pause24
+	SUBQ    $0x0000009c, 152(DI)
+	JS      pause34
 
-paused25:
+paused35:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop6
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -5121,29 +6565,27 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
-	VMOVUPS 96(SI), Y0
-	JMP     join2
-
 arm8:
+	VMOVUPS 992(SI), Y0
+	JMP     join7
+
+arm14:
+	VXORPS X2, X2, X2
+	JMP    join13
+
+arm25:
 	VXORPS X0, X0, X0
-	JMP    join7
+	JMP    join24
 
-arm16:
-	VXORPS X4, X4, X4
-	VXORPS X5, X5, X5
-	JMP    join15
-
-pause20:
-	VMOVUPS Y0, 512(SI)
-	VMOVUPS Y1, 544(SI)
-	VMOVUPS Y3, 576(SI)
-	VMOVUPS Y4, 608(SI)
-	VMOVUPS Y9, 640(SI)
-	VMOVUPS Y10, 672(SI)
-	VMOVUPS Y11, 704(SI)
-	VMOVUPS Y12, 736(SI)
-	VMOVUPS Y13, 768(SI)
+pause30:
+	VMOVUPS Y0, 1408(SI)
+	VMOVUPS Y1, 1440(SI)
+	VMOVUPS Y5, 1472(SI)
+	VMOVUPS Y9, 1504(SI)
+	VMOVUPS Y10, 1536(SI)
+	VMOVUPS Y11, 1568(SI)
+	VMOVUPS Y12, 1600(SI)
+	VMOVUPS Y13, 1632(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5151,29 +6593,27 @@ pause20:
 	RET
 
 resume1:
-	VMOVUPS 512(SI), Y0
-	VMOVUPS 544(SI), Y1
-	VMOVUPS 576(SI), Y3
-	VMOVUPS 608(SI), Y4
-	VMOVUPS 640(SI), Y9
-	VMOVUPS 672(SI), Y10
-	VMOVUPS 704(SI), Y11
-	VMOVUPS 736(SI), Y12
-	VMOVUPS 768(SI), Y13
-	JMP     paused21
+	VMOVUPS 1408(SI), Y0
+	VMOVUPS 1440(SI), Y1
+	VMOVUPS 1472(SI), Y5
+	VMOVUPS 1504(SI), Y9
+	VMOVUPS 1536(SI), Y10
+	VMOVUPS 1568(SI), Y11
+	VMOVUPS 1600(SI), Y12
+	VMOVUPS 1632(SI), Y13
+	JMP     paused31
 
-pause22:
-	VMOVUPS Y0, 800(SI)
-	VMOVUPS Y1, 832(SI)
-	VMOVUPS Y2, 864(SI)
-	VMOVUPS Y3, 896(SI)
-	VMOVUPS Y4, 928(SI)
-	VMOVUPS Y5, 960(SI)
-	VMOVUPS Y9, 992(SI)
-	VMOVUPS Y10, 1024(SI)
-	VMOVUPS Y11, 1056(SI)
-	VMOVUPS Y12, 1088(SI)
-	VMOVUPS Y13, 1120(SI)
+pause32:
+	VMOVUPS Y0, 1664(SI)
+	VMOVUPS Y1, 1696(SI)
+	VMOVUPS Y3, 1728(SI)
+	VMOVUPS Y6, 1760(SI)
+	VMOVUPS Y8, 1792(SI)
+	VMOVUPS Y9, 1824(SI)
+	VMOVUPS Y10, 1856(SI)
+	VMOVUPS Y11, 1888(SI)
+	VMOVUPS Y12, 1920(SI)
+	VMOVUPS Y13, 1952(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5181,20 +6621,19 @@ pause22:
 	RET
 
 resume2:
-	VMOVUPS 800(SI), Y0
-	VMOVUPS 832(SI), Y1
-	VMOVUPS 864(SI), Y2
-	VMOVUPS 896(SI), Y3
-	VMOVUPS 928(SI), Y4
-	VMOVUPS 960(SI), Y5
-	VMOVUPS 992(SI), Y9
-	VMOVUPS 1024(SI), Y10
-	VMOVUPS 1056(SI), Y11
-	VMOVUPS 1088(SI), Y12
-	VMOVUPS 1120(SI), Y13
-	JMP     paused23
+	VMOVUPS 1664(SI), Y0
+	VMOVUPS 1696(SI), Y1
+	VMOVUPS 1728(SI), Y3
+	VMOVUPS 1760(SI), Y6
+	VMOVUPS 1792(SI), Y8
+	VMOVUPS 1824(SI), Y9
+	VMOVUPS 1856(SI), Y10
+	VMOVUPS 1888(SI), Y11
+	VMOVUPS 1920(SI), Y12
+	VMOVUPS 1952(SI), Y13
+	JMP     paused33
 
-pause24:
+pause34:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -5202,7 +6641,7 @@ pause24:
 	RET
 
 resume3:
-	JMP paused25
+	JMP paused35
 
 // func shoalAVX512_readBuckets(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -5218,8 +6657,985 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	JEQ          resume2
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
+	XORL         DX, DX
+	MOVQ         32(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000040
+	JAE          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPBROADCASTD 40(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 64(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z1
+	VPBROADCASTD 40(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 128(SI)
+	CMPQ         (SI), $0x00000020
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z1
+	VPBROADCASTD 40(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 192(SI)
+	CMPQ         (SI), $0x00000030
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z1
+	VPBROADCASTD 40(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 256(SI)
+	CMPQ         (SI), $0x00000040
+	JLT          large1
+
+large1:
+	XORL         DX, DX
+	MOVQ         56(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 448(SI)
+	CMPQ         448(SI), $0x00000040
+	JAE          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPBROADCASTD 64(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 512(SI)
+	CMPQ         448(SI), $0x00000010
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z1
+	VPBROADCASTD 64(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 576(SI)
+	CMPQ         448(SI), $0x00000020
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z1
+	VPBROADCASTD 64(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 640(SI)
+	CMPQ         448(SI), $0x00000030
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z1
+	VPBROADCASTD 64(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 704(SI)
+	CMPQ         448(SI), $0x00000040
+	JLT          large2
+
+large2:
+	XORL         DX, DX
+	MOVQ         80(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 832(SI)
+	CMPQ         832(SI), $0x00000040
+	JAE          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 896(SI)
+	CMPQ         832(SI), $0x00000010
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z1
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 960(SI)
+	CMPQ         832(SI), $0x00000020
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z1
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1024(SI)
+	CMPQ         832(SI), $0x00000030
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z1
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1088(SI)
+	CMPQ         832(SI), $0x00000040
+	JLT          large3
+
+large3:
+	XORL         DX, DX
+	MOVQ         104(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1216(SI)
+	CMPQ         1216(SI), $0x00000040
+	JAE          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1280(SI)
+	CMPQ         1216(SI), $0x00000010
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1344(SI)
+	CMPQ         1216(SI), $0x00000020
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1408(SI)
+	CMPQ         1216(SI), $0x00000030
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1472(SI)
+	CMPQ         1216(SI), $0x00000040
+	JLT          large4
+
+large4:
+	XORL         DX, DX
+	MOVQ         128(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1600(SI)
+	CMPQ         1600(SI), $0x00000040
+	JAE          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1664(SI)
+	CMPQ         1600(SI), $0x00000010
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1728(SI)
+	CMPQ         1600(SI), $0x00000020
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1792(SI)
+	CMPQ         1600(SI), $0x00000030
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1856(SI)
+	CMPQ         1600(SI), $0x00000040
+	JLT          large5
+
+large5:
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z10
+	VBROADCASTSS (AX), Z11
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z1
 	MOVQ         (DI), AX
@@ -5239,486 +7655,591 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 
 	// rules.go:57: for m := range r.From.Of(a.From) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z1, K7
-	KMOVW  K7, 448(SI)
-	VPSRAD $0x1f, Z10, Z16
+	KMOVW  K7, 2240(SI)
+	VPSRAD $0x1f, Z11, Z16
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
-	KMOVW  K7, 320(SI)
-	KMOVW  shoalConstants<>+192(SB), K7
-	KMOVW  320(SI), K0
+	KMOVW  K7, 2112(SI)
+	KMOVW  shoalConstants<>+320(SB), K7
+	KMOVW  2112(SI), K0
 	KXORW  K7, K0, K7
-	KMOVW  K7, 384(SI)
-	VPSUBD shoalConstants<>+0(SB), Z10, Z13
+	KMOVW  K7, 2176(SI)
+	VPSUBD shoalConstants<>+0(SB), Z11, Z13
 
-loop1:
+loop6:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z3
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z4
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 192(SI)
+	KMOVW        K7, 1984(SI)
 	VPSUBD       Z19, Z3, Z2
 	VPSUBD       Z18, Z4, Z1
 	VPCMPUD      $0x01, Z19, Z3, K1
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VBLENDMPS    shoalConstants<>+192(SB), Z14, K1, Z0
+	VBLENDMPS    shoalConstants<>+320(SB), Z14, K1, Z0
 	VPADDD       Z0, Z1, Z0
 	VPCMPD       $0x00, Z0, Z16, K2
-	VPCMPUD      $0x01, Z10, Z2, K1
+	VPCMPUD      $0x01, Z11, Z2, K1
 	KANDW        K1, K2, K2
 	VPCMPUD      $0x01, Z16, Z0, K1
 	KORW         K1, K2, K1
-	VBLENDMPS    Z2, Z10, K1, Z12
-	KMOVW        192(SI), K7
-	KMOVW        448(SI), K0
+	VBLENDMPS    Z2, Z11, K1, Z12
+	KMOVW        1984(SI), K7
+	KMOVW        2240(SI), K0
 	KANDW        K7, K0, K2
 	VXORPS       Z3, Z22, Z7
 	VPCMPD       $0x00, Z4, Z18, K1
-	KMOVW        320(SI), K7
+	KMOVW        2112(SI), K7
 	KORW         K1, K7, K7
-	KMOVW        K7, 256(SI)
-	KMOVW        256(SI), K7
+	KMOVW        K7, 2048(SI)
+	KMOVW        2048(SI), K7
 	KANDW        K7, K2, K2
 	KORTESTW     K2, K2
-	JEQ          arm3
-	VPMULLD      shoalConstants<>+448(SB), Z7, Z0
+	JEQ          arm8
+	VPMULLD      shoalConstants<>+960(SB), Z7, Z0
 	VPSRLD       $0x0f, Z0, Z1
 	VXORPS       Z1, Z0, Z1
 	VXORPS       Z4, Z21, Z0
 	VPADDD       Z0, Z1, Z0
-	VPMULLD      shoalConstants<>+512(SB), Z0, Z0
+	VPMULLD      shoalConstants<>+1024(SB), Z0, Z0
 	VPSRLD       $0x0d, Z0, Z1
 	VXORPS       Z1, Z0, Z0
-	VPMULLD      shoalConstants<>+576(SB), Z0, Z0
+	VPMULLD      shoalConstants<>+1088(SB), Z0, Z0
 	VPSRLD       $0x10, Z0, Z1
 	VXORPS       Z1, Z0, Z0
-	VANDPS       Z0, Z13, Z0
-	KMOVW        shoalConstants<>+192(SB), K3
-	VMOVUPS      Z0, Z1
-	VMOVUPS      Z0, Z3
-	KMOVW        shoalConstants<>+192(SB), K1
+	VANDPS       Z0, Z13, Z1
+	VMOVUPS      Z1, Z0
+	VMOVUPS      Z1, Z3
 	VMOVUPS      Z17, Z6
-	KMOVW        K2, 128(SI)
-	VXORPS       X11, X11, X11
-	VMOVUPS      shoalConstants<>+640(SB), Z8
+	VXORPS       X10, X10, X10
+	VMOVUPS      shoalConstants<>+1152(SB), Z8
 	VMOVUPS      shoalConstants<>+0(SB), Z9
 	VMOVUPS      Z13, Z5
 	PCALIGN      $0x20
 
-loop4:
-	VPCMPUD      $0x01, Z6, Z1, K5
-	KMOVW        128(SI), K7
-	KANDW        K3, K7, K6
-	KANDNW       K6, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K6, K5, K1
-	VMOVUPS.Z    Z1, K1, Z2
-	VPBROADCASTD 40(R8), Z0
-	VPMULLD      Z0, Z2, Z2
-	VMOVUPS      Z2, (SI)
+loop9:
+	VPCMPUD   $0x01, Z6, Z0, K5
+	KANDNW    K2, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      (SI), $0x00000040
+	JAE       large10
+	VPERMPS   64(SI), Z0, Z2
+	CMPQ      (SI), $0x00000010
+	JLT       gathered11
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   128(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      (SI), $0x00000020
+	JLT       gathered11
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   192(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      (SI), $0x00000030
+	JLT       gathered11
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   256(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	JMP       gathered11
+
+large10:
+	VMOVUPS.Z    Z0, K2, Z2
+	VPBROADCASTD (SI), Z1
+	VPMINUD      Z2, Z1, Z2
+	VPBROADCASTD 40(R8), Z1
+	VPMULLD      Z1, Z2, Z2
+	VMOVUPS      Z2, 384(SI)
 	MOVQ         24(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         32(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
-	VPCMPD       $0x04, Z0, Z2, K1
+	VPBROADCASTD X2, Z1
+	VPADDD       Z8, Z1, Z1
+	VPCMPD       $0x04, Z1, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart5
-	MOVL         (SI), DX
+	JNE          apart12
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered6
+	JMP          gathered11
 
-apart5:
-	MOVL         (SI), DX
+apart12:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z2, Z2
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z2, Z2
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z2, Z2
 
-gathered6:
-	VPCMPD       $0x00, Z11, Z2, K4
-	KANDNW       K6, K4, K1
-	KORTESTW     K1, K1
-	JEQ          arm8
-	VPCMPD       $0x00, Z2, Z7, K7
-	KMOVW        K7, 64(SI)
-	KMOVW        64(SI), K7
-	KANDW        K7, K1, K1
-	KMOVW        320(SI), K7
-	KANDW        K1, K7, K2
-	KANDNW       K2, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K2, K5, K1
-	VMOVUPS.Z    Z1, K1, Z2
-	VPBROADCASTD 64(R8), Z0
-	VPMULLD      Z0, Z2, Z2
-	VMOVUPS      Z2, (SI)
+gathered11:
+	VPCMPD    $0x00, Z10, Z2, K4
+	KANDNW    K2, K4, K1
+	KORTESTW  K1, K1
+	JEQ       arm14
+	VPCMPD    $0x00, Z2, Z7, K6
+	KANDW     K6, K1, K1
+	KMOVW     2112(SI), K7
+	KANDW     K1, K7, K3
+	KANDNW    K3, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      448(SI), $0x00000040
+	JAE       large15
+	VPERMPS   512(SI), Z0, Z2
+	CMPQ      448(SI), $0x00000010
+	JLT       gathered16
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   576(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      448(SI), $0x00000020
+	JLT       gathered16
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   640(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      448(SI), $0x00000030
+	JLT       gathered16
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   704(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	JMP       gathered16
+
+large15:
+	VMOVUPS.Z    Z0, K3, Z2
+	VPBROADCASTD 448(SI), Z1
+	VPMINUD      Z2, Z1, Z2
+	VPBROADCASTD 64(R8), Z1
+	VPMULLD      Z1, Z2, Z2
+	VMOVUPS      Z2, 384(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
-	VPCMPD       $0x04, Z0, Z2, K1
+	VPBROADCASTD X2, Z1
+	VPADDD       Z8, Z1, Z1
+	VPCMPD       $0x04, Z1, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart9
-	MOVL         (SI), DX
+	JNE          apart17
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered10
+	JMP          gathered16
 
-apart9:
-	MOVL         (SI), DX
+apart17:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z2, Z2
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z2, Z2
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z2, Z2
 
-gathered10:
+gathered16:
 	VPCMPD $0x00, Z2, Z4, K1
-	KMOVW  384(SI), K7
+	KMOVW  2176(SI), K7
 	KORW   K1, K7, K1
-	KMOVW  64(SI), K7
-	KANDW  K1, K7, K1
+	KANDW  K1, K6, K1
+
+join13:
+	KORW      K1, K4, K1
+	KANDW     K1, K2, K3
+	VPADDD    Z9, Z0, Z1
+	VANDPS    Z1, Z5, Z1
+	KANDNW    K2, K1, K2
+	VBLENDMPS Z0, Z3, K3, Z3
+	VMOVUPS   Z1, Z0
+	SUBQ      $0x00000035, 152(DI)
+	JS        pause30
+
+paused31:
+	KORTESTW  K2, K2
+	JNE       loop9
+	VMOVUPS   Z3, Z0
+	KMOVW     2048(SI), K7
+	VBLENDMPS Z0, Z11, K7, Z0
 
 join7:
-	KORW      K1, K4, K2
-	VPADDD    Z9, Z1, Z0
-	VANDPS    Z0, Z5, Z0
-	KANDNW    K3, K2, K4
-	KANDNW    K6, K2, K1
-	KANDW     K2, K3, K2
-	VBLENDMPS Z1, Z3, K2, Z3
-	KMOVW     K4, K3
-	VMOVUPS   Z0, Z1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause20
+	KMOVW     2240(SI), K7
+	VBLENDMPS Z0, Z12, K7, Z2
+	VPCMPUD   $0x01, Z17, Z2, K1
+	KMOVW     1984(SI), K7
+	KANDNW    K7, K1, K2
+	KORTESTW  K2, K2
+	JNE       failed
+	CMPQ      832(SI), $0x00000040
+	JAE       large18
+	VPERMPS   896(SI), Z2, Z5
+	CMPQ      832(SI), $0x00000010
+	JLT       gathered19
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   960(SI), Z2, Z0
+	VBLENDMPS Z0, Z5, K1, Z5
+	CMPQ      832(SI), $0x00000020
+	JLT       gathered19
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1024(SI), Z2, Z0
+	VBLENDMPS Z0, Z5, K1, Z5
+	CMPQ      832(SI), $0x00000030
+	JLT       gathered19
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1088(SI), Z2, Z0
+	VBLENDMPS Z0, Z5, K1, Z5
+	JMP       gathered19
 
-paused21:
-	KORTESTW  K1, K1
-	JNE       loop4
-	VMOVUPS   Z3, Z0
-	KMOVW     256(SI), K7
-	VBLENDMPS Z0, Z10, K7, Z0
-
-join2:
-	KMOVW        448(SI), K7
-	VBLENDMPS    Z0, Z12, K7, Z2
-	VPCMPUD      $0x01, Z17, Z2, K1
-	KMOVW        192(SI), K7
-	KANDNW       K7, K1, K2
-	KORTESTW     K2, K2
-	JNE          failed
-	KMOVW        192(SI), K7
-	KANDW        K1, K7, K3
-	VMOVUPS.Z    Z2, K3, Z1
+large18:
+	KMOVW        1984(SI), K7
+	VMOVUPS.Z    Z2, K7, Z1
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      Z1, Z0, Z1
 	VPBROADCASTD 88(R8), Z0
 	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+640(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1152(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart11
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z4
-	JMP          gathered12
+	JNE          apart20
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*1), Z5
+	JMP          gathered19
 
-apart11:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*1), X4
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X4, X4
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X4, X4
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X4, X4
-	MOVL         16(SI), DX
+apart20:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X5
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X5, X5
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X5, X5
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X5, X5
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z4, Z4
-	MOVL         32(SI), DX
+	VINSERTF32X4 $0x01, X0, Z5, Z5
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z4, Z4
-	MOVL         48(SI), DX
+	VINSERTF32X4 $0x02, X0, Z5, Z5
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z4, Z4
+	VINSERTF32X4 $0x03, X0, Z5, Z5
 
-gathered12:
-	KORTESTW     K2, K2
-	JNE          failed
-	VMOVUPS.Z    Z2, K3, Z1
+gathered19:
+	KORTESTW  K2, K2
+	JNE       failed
+	CMPQ      1216(SI), $0x00000040
+	JAE       large21
+	VPERMPS   1280(SI), Z2, Z1
+	CMPQ      1216(SI), $0x00000010
+	JLT       gathered22
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1344(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      1216(SI), $0x00000020
+	JLT       gathered22
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1408(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      1216(SI), $0x00000030
+	JLT       gathered22
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1472(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered22
+
+large21:
+	KMOVW        1984(SI), K7
+	VMOVUPS.Z    Z2, K7, Z1
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      Z1, Z0, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+640(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1152(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart13
-	MOVL         (SI), DX
+	JNE          apart23
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered14
+	JMP          gathered22
 
-apart13:
-	MOVL         (SI), DX
+apart23:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered14:
+gathered22:
 	VMOVUPS  shoalConstants<>+128(SB), Z14
-	VPCMPD   $0x01, Z1, Z14, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    128(SI), K7
-	KMOVW    192(SI), K0
-	KANDW    K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm16
-	KMOVW    shoalConstants<>+192(SB), K3
+	VPCMPD   $0x01, Z1, Z14, K4
+	KMOVW    1984(SI), K7
+	KANDW    K4, K7, K1
+	KORTESTW K1, K1
+	JEQ      arm25
 	VXORPS   X0, X0, X0
-	VXORPS   X2, X2, X2
-	KMOVW    shoalConstants<>+128(SB), K4
 	VXORPS   X3, X3, X3
-	KMOVW    shoalConstants<>+192(SB), K1
-	VMOVUPS  shoalConstants<>+0(SB), Z9
-	VMOVUPS  Z4, Z7
-	VMOVUPS  Z20, Z6
-	KMOVW    K2, 64(SI)
-	VMOVUPS  shoalConstants<>+256(SB), Z8
-	VMOVUPS  Z1, Z5
+	VXORPS   X4, X4, X4
+	VMOVUPS  shoalConstants<>+0(SB), Z10
+	VMOVUPS  Z5, Z8
+	VMOVUPS  Z20, Z7
+	VMOVUPS  shoalConstants<>+192(SB), Z9
+	VMOVUPS  Z1, Z6
 	PCALIGN  $0x20
 
-loop17:
-	VPADDD   Z9, Z0, Z4
-	VPADDD   Z0, Z7, Z0
-	VPCMPUD  $0x01, Z6, Z0, K2
-	KMOVW    64(SI), K7
-	KANDW    K3, K7, K6
-	KANDNW   K6, K2, K1
-	KORTESTW K1, K1
+loop26:
+	VPADDD   Z10, Z0, Z5
+	VPADDD   Z0, Z8, Z2
+	VPCMPUD  $0x01, Z7, Z2, K2
+	KANDNW   K1, K2, K2
+	KORTESTW K2, K2
 	JNE      failed
-	KANDW    K6, K2, K1
 
 	// rules.go:58: a.Value += *m
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      1600(SI), $0x00000040
+	JAE       large27
+	VPERMPS   1664(SI), Z2, Z1
+	CMPQ      1600(SI), $0x00000010
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K2
+	VPERMPS   1728(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K2, Z1
+	CMPQ      1600(SI), $0x00000020
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K2
+	VPERMPS   1792(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K2, Z1
+	CMPQ      1600(SI), $0x00000030
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K2
+	VPERMPS   1856(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K2, Z1
+	JMP       gathered28
+
+large27:
+	VMOVUPS.Z    Z2, K1, Z1
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z8, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart18
-	MOVL         (SI), DX
+	VPADDD       Z9, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K2
+	KORTESTW     K2, K2
+	JNE          apart29
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered19
+	JMP          gathered28
 
-apart18:
-	MOVL         (SI), DX
+apart29:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered19:
-	VPADDD Z1, Z2, Z2
+gathered28:
+	VPADDD Z1, Z3, Z3
 
 	// rules.go:57: for m := range r.From.Of(a.From) {
-	VPCMPD    $0x01, Z5, Z4, K2
-	KANDW     K2, K3, K5
-	KANDW     K2, K6, K1
-	KANDNW    K3, K2, K2
-	KORW      K2, K4, K4
-	VBLENDMPS Z2, Z3, K2, Z3
-	KMOVW     K5, K3
+	VPCMPD    $0x01, Z6, Z5, K2
+	KANDNW    K1, K2, K3
+	KANDW     K2, K1, K1
+	VBLENDMPS Z3, Z4, K3, Z4
+	VMOVUPS   Z5, Z0
+	SUBQ      $0x0000001b, 152(DI)
+	JS        pause32
+
+paused33:
+	KORTESTW  K1, K1
+	JNE       loop26
 	VMOVUPS   Z4, Z0
-	SUBQ      $0x0000001f, 152(DI)
-	JS        pause22
-
-paused23:
-	KORTESTW K1, K1
-	JNE      loop17
-
-join15:
-	KMOVW     128(SI), K7
-	KANDW     K4, K7, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z3, Z14, K1, Z0
-	MOVQ      144(R8), AX
-	VMOVUPS   Z0, (AX)(R9*4)
-	SUBQ      $0x000000a6, 152(DI)
-	JS        pause24
+	VBLENDMPS Z0, Z14, K4, Z0
 
-paused25:
+join24:
+	MOVQ    144(R8), AX
+	VMOVUPS Z0, (AX)(R9*4)
+	SUBQ    $0x0000009c, 152(DI)
+	JS      pause34
+
+paused35:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop6
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -5729,41 +8250,39 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
-	VMOVUPS Z10, Z0
-	JMP     join2
-
 arm8:
+	VMOVUPS Z11, Z0
+	JMP     join7
+
+arm14:
 	KMOVW shoalConstants<>+128(SB), K1
-	JMP   join7
+	JMP   join13
 
-arm16:
-	KMOVW  shoalConstants<>+128(SB), K4
-	VXORPS X3, X3, X3
-	JMP    join15
+arm25:
+	VXORPS X0, X0, X0
+	JMP    join24
 
-pause20:
-	KMOVW   K1, 512(SI)
-	VMOVUPS Z1, 576(SI)
-	KMOVW   K3, 640(SI)
-	VMOVUPS Z3, 704(SI)
-	VMOVUPS Z4, 768(SI)
-	VMOVUPS Z5, 832(SI)
-	VMOVUPS Z6, 896(SI)
-	VMOVUPS Z7, 960(SI)
-	VMOVUPS Z8, 1024(SI)
-	VMOVUPS Z10, 1088(SI)
-	VMOVUPS Z9, 1152(SI)
-	VMOVUPS Z11, 1216(SI)
-	VMOVUPS Z12, 1280(SI)
-	VMOVUPS Z13, 1344(SI)
-	VMOVUPS Z16, 1408(SI)
-	VMOVUPS Z17, 1472(SI)
-	VMOVUPS Z18, 1536(SI)
-	VMOVUPS Z19, 1600(SI)
-	VMOVUPS Z20, 1664(SI)
-	VMOVUPS Z21, 1728(SI)
-	VMOVUPS Z22, 1792(SI)
+pause30:
+	VMOVUPS Z0, 2304(SI)
+	KMOVW   K2, 2368(SI)
+	VMOVUPS Z3, 2432(SI)
+	VMOVUPS Z4, 2496(SI)
+	VMOVUPS Z5, 2560(SI)
+	VMOVUPS Z6, 2624(SI)
+	VMOVUPS Z7, 2688(SI)
+	VMOVUPS Z8, 2752(SI)
+	VMOVUPS Z11, 2816(SI)
+	VMOVUPS Z9, 2880(SI)
+	VMOVUPS Z10, 2944(SI)
+	VMOVUPS Z12, 3008(SI)
+	VMOVUPS Z13, 3072(SI)
+	VMOVUPS Z16, 3136(SI)
+	VMOVUPS Z17, 3200(SI)
+	VMOVUPS Z18, 3264(SI)
+	VMOVUPS Z19, 3328(SI)
+	VMOVUPS Z20, 3392(SI)
+	VMOVUPS Z21, 3456(SI)
+	VMOVUPS Z22, 3520(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5771,50 +8290,48 @@ pause20:
 	RET
 
 resume1:
-	KMOVW   512(SI), K1
-	VMOVUPS 576(SI), Z1
-	KMOVW   640(SI), K3
-	VMOVUPS 704(SI), Z3
-	VMOVUPS 768(SI), Z4
-	VMOVUPS 832(SI), Z5
-	VMOVUPS 896(SI), Z6
-	VMOVUPS 960(SI), Z7
-	VMOVUPS 1024(SI), Z8
-	VMOVUPS 1088(SI), Z10
-	VMOVUPS 1152(SI), Z9
-	VMOVUPS 1216(SI), Z11
-	VMOVUPS 1280(SI), Z12
-	VMOVUPS 1344(SI), Z13
-	VMOVUPS 1408(SI), Z16
-	VMOVUPS 1472(SI), Z17
-	VMOVUPS 1536(SI), Z18
-	VMOVUPS 1600(SI), Z19
-	VMOVUPS 1664(SI), Z20
-	VMOVUPS 1728(SI), Z21
-	VMOVUPS 1792(SI), Z22
-	JMP     paused21
+	VMOVUPS 2304(SI), Z0
+	KMOVW   2368(SI), K2
+	VMOVUPS 2432(SI), Z3
+	VMOVUPS 2496(SI), Z4
+	VMOVUPS 2560(SI), Z5
+	VMOVUPS 2624(SI), Z6
+	VMOVUPS 2688(SI), Z7
+	VMOVUPS 2752(SI), Z8
+	VMOVUPS 2816(SI), Z11
+	VMOVUPS 2880(SI), Z9
+	VMOVUPS 2944(SI), Z10
+	VMOVUPS 3008(SI), Z12
+	VMOVUPS 3072(SI), Z13
+	VMOVUPS 3136(SI), Z16
+	VMOVUPS 3200(SI), Z17
+	VMOVUPS 3264(SI), Z18
+	VMOVUPS 3328(SI), Z19
+	VMOVUPS 3392(SI), Z20
+	VMOVUPS 3456(SI), Z21
+	VMOVUPS 3520(SI), Z22
+	JMP     paused31
 
-pause22:
-	VMOVUPS Z0, 1856(SI)
-	KMOVW   K1, 1920(SI)
-	KMOVW   K3, 1984(SI)
-	VMOVUPS Z2, 2048(SI)
-	KMOVW   K4, 2112(SI)
-	VMOVUPS Z3, 2176(SI)
-	VMOVUPS Z5, 2240(SI)
-	VMOVUPS Z6, 2304(SI)
-	VMOVUPS Z7, 2368(SI)
-	VMOVUPS Z8, 2432(SI)
-	VMOVUPS Z9, 2496(SI)
-	VMOVUPS Z10, 2560(SI)
-	VMOVUPS Z13, 2624(SI)
-	VMOVUPS Z16, 2688(SI)
-	VMOVUPS Z17, 2752(SI)
-	VMOVUPS Z18, 2816(SI)
-	VMOVUPS Z19, 2880(SI)
-	VMOVUPS Z20, 2944(SI)
-	VMOVUPS Z21, 3008(SI)
-	VMOVUPS Z22, 3072(SI)
+pause32:
+	VMOVUPS Z0, 3584(SI)
+	KMOVW   K1, 3648(SI)
+	VMOVUPS Z3, 3712(SI)
+	VMOVUPS Z4, 3776(SI)
+	VMOVUPS Z6, 3840(SI)
+	VMOVUPS Z7, 3904(SI)
+	VMOVUPS Z8, 3968(SI)
+	KMOVW   K4, 4032(SI)
+	VMOVUPS Z9, 4096(SI)
+	VMOVUPS Z10, 4160(SI)
+	VMOVUPS Z11, 4224(SI)
+	VMOVUPS Z13, 4288(SI)
+	VMOVUPS Z16, 4352(SI)
+	VMOVUPS Z17, 4416(SI)
+	VMOVUPS Z18, 4480(SI)
+	VMOVUPS Z19, 4544(SI)
+	VMOVUPS Z20, 4608(SI)
+	VMOVUPS Z21, 4672(SI)
+	VMOVUPS Z22, 4736(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5822,38 +8339,37 @@ pause22:
 	RET
 
 resume2:
-	VMOVUPS 1856(SI), Z0
-	KMOVW   1920(SI), K1
-	KMOVW   1984(SI), K3
-	VMOVUPS 2048(SI), Z2
-	KMOVW   2112(SI), K4
-	VMOVUPS 2176(SI), Z3
-	VMOVUPS 2240(SI), Z5
-	VMOVUPS 2304(SI), Z6
-	VMOVUPS 2368(SI), Z7
-	VMOVUPS 2432(SI), Z8
-	VMOVUPS 2496(SI), Z9
-	VMOVUPS 2560(SI), Z10
-	VMOVUPS 2624(SI), Z13
-	VMOVUPS 2688(SI), Z16
-	VMOVUPS 2752(SI), Z17
-	VMOVUPS 2816(SI), Z18
-	VMOVUPS 2880(SI), Z19
-	VMOVUPS 2944(SI), Z20
-	VMOVUPS 3008(SI), Z21
-	VMOVUPS 3072(SI), Z22
-	JMP     paused23
+	VMOVUPS 3584(SI), Z0
+	KMOVW   3648(SI), K1
+	VMOVUPS 3712(SI), Z3
+	VMOVUPS 3776(SI), Z4
+	VMOVUPS 3840(SI), Z6
+	VMOVUPS 3904(SI), Z7
+	VMOVUPS 3968(SI), Z8
+	KMOVW   4032(SI), K4
+	VMOVUPS 4096(SI), Z9
+	VMOVUPS 4160(SI), Z10
+	VMOVUPS 4224(SI), Z11
+	VMOVUPS 4288(SI), Z13
+	VMOVUPS 4352(SI), Z16
+	VMOVUPS 4416(SI), Z17
+	VMOVUPS 4480(SI), Z18
+	VMOVUPS 4544(SI), Z19
+	VMOVUPS 4608(SI), Z20
+	VMOVUPS 4672(SI), Z21
+	VMOVUPS 4736(SI), Z22
+	JMP     paused33
 
-pause24:
-	VMOVUPS Z10, 3136(SI)
-	VMOVUPS Z13, 3200(SI)
-	VMOVUPS Z16, 3264(SI)
-	VMOVUPS Z17, 3328(SI)
-	VMOVUPS Z18, 3392(SI)
-	VMOVUPS Z19, 3456(SI)
-	VMOVUPS Z20, 3520(SI)
-	VMOVUPS Z21, 3584(SI)
-	VMOVUPS Z22, 3648(SI)
+pause34:
+	VMOVUPS Z11, 4800(SI)
+	VMOVUPS Z13, 4864(SI)
+	VMOVUPS Z16, 4928(SI)
+	VMOVUPS Z17, 4992(SI)
+	VMOVUPS Z18, 5056(SI)
+	VMOVUPS Z19, 5120(SI)
+	VMOVUPS Z20, 5184(SI)
+	VMOVUPS Z21, 5248(SI)
+	VMOVUPS Z22, 5312(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5861,16 +8377,16 @@ pause24:
 	RET
 
 resume3:
-	VMOVUPS 3136(SI), Z10
-	VMOVUPS 3200(SI), Z13
-	VMOVUPS 3264(SI), Z16
-	VMOVUPS 3328(SI), Z17
-	VMOVUPS 3392(SI), Z18
-	VMOVUPS 3456(SI), Z19
-	VMOVUPS 3520(SI), Z20
-	VMOVUPS 3584(SI), Z21
-	VMOVUPS 3648(SI), Z22
-	JMP     paused25
+	VMOVUPS 4800(SI), Z11
+	VMOVUPS 4864(SI), Z13
+	VMOVUPS 4928(SI), Z16
+	VMOVUPS 4992(SI), Z17
+	VMOVUPS 5056(SI), Z18
+	VMOVUPS 5120(SI), Z19
+	VMOVUPS 5184(SI), Z20
+	VMOVUPS 5248(SI), Z21
+	VMOVUPS 5312(SI), Z22
+	JMP     paused35
 
 // func shoalAVX2_bid(f *byte) int
 // Requires: AVX, AVX2
@@ -5953,9 +8469,9 @@ TEXT ·shoalAVX512_bid(SB), $0-16
 	MOVQ    144(DI), AX
 	CMPQ    AX, $0x00000001
 	JEQ     resume1
-	VMOVUPS shoalConstants<>+320(SB), Z5
+	VMOVUPS shoalConstants<>+832(SB), Z5
 	VMOVUPS shoalConstants<>+0(SB), Z6
-	VMOVUPS shoalConstants<>+384(SB), Z4
+	VMOVUPS shoalConstants<>+896(SB), Z4
 	PCALIGN $0x20
 
 loop1:
@@ -6027,64 +8543,458 @@ TEXT ·shoalAVX2_ask(SB), $0-16
 	JEQ          resume1
 	CMPQ         AX, $0x00000002
 	JEQ          resume2
+	XORL         DX, DX
+	MOVQ         56(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000010
+	JAE          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPBROADCASTD 64(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	CMPQ         (SI), $0x00000008
+	JLT          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPBROADCASTD 64(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+
+large1:
+	XORL         DX, DX
+	MOVQ         80(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 224(SI)
+	CMPQ         224(SI), $0x00000010
+	JAE          large2
+	VPBROADCASTD 224(SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPBROADCASTD 88(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 256(SI)
+	CMPQ         224(SI), $0x00000008
+	JLT          large2
+	VPBROADCASTD 224(SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPBROADCASTD 88(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 288(SI)
+	CMPQ         224(SI), $0x00000010
+	JLT          large2
+
+large2:
+	XORL         DX, DX
+	MOVQ         104(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 384(SI)
+	CMPQ         384(SI), $0x00000010
+	JAE          large3
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 448(SI)
+	CMPQ         384(SI), $0x00000008
+	JLT          large3
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 480(SI)
+	CMPQ         384(SI), $0x00000010
+	JLT          large3
+
+large3:
+	XORL         DX, DX
+	MOVQ         128(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 576(SI)
+	CMPQ         576(SI), $0x00000010
+	JAE          large4
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 640(SI)
+	CMPQ         576(SI), $0x00000008
+	JLT          large4
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 672(SI)
+	CMPQ         576(SI), $0x00000010
+	JLT          large4
+
+large4:
+	XORL         DX, DX
+	MOVQ         152(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 768(SI)
+	CMPQ         768(SI), $0x00000010
+	JAE          large5
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 832(SI)
+	CMPQ         768(SI), $0x00000008
+	JLT          large5
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 864(SI)
+	CMPQ         768(SI), $0x00000010
+	JLT          large5
+
+large5:
+	XORL         DX, DX
+	MOVQ         152(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 960(SI)
+	CMPQ         960(SI), $0x00000010
+	JAE          large6
+	VPBROADCASTD 960(SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1024(SI)
+	CMPQ         960(SI), $0x00000008
+	JLT          large6
+	VPBROADCASTD 960(SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1056(SI)
+	CMPQ         960(SI), $0x00000010
+	JLT          large6
+
+large6:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 1440(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 1664(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 1632(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 1408(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 1696(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 1600(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 1568(SI)
 
 	// rules.go:71: if a.Value = 0; r.From.Won(c, a.To) {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
-	VMOVUPS  Y14, 288(SI)
-	VMOVUPS  96(SI), Y14
+	VMOVUPS  Y14, 1376(SI)
+	VMOVUPS  1184(SI), Y14
 	VPSRAD   $0x1f, Y14, Y14
-	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  Y14, 1344(SI)
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  128(SI), Y14
-	VXORPS   shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 224(SI)
-	VMOVUPS  96(SI), Y14
+	VMOVUPS  Y14, 1216(SI)
+	VMOVUPS  1216(SI), Y14
+	VXORPS   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 1312(SI)
+	VMOVUPS  1184(SI), Y14
 	VPSUBD   shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 192(SI)
+	VMOVUPS  Y14, 1280(SI)
 
-loop1:
+loop7:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 1536(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 1504(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
@@ -6098,348 +9008,418 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
-	VPSUBD       384(SI), Y4, Y3
-	VPSUBD       352(SI), Y9, Y1
-	VPMAXUD      384(SI), Y4, Y0
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y12
+	VPSUBD       1472(SI), Y4, Y3
+	VPSUBD       1440(SI), Y9, Y1
+	VPMAXUD      1472(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y0
 	VPADDD       Y0, Y1, Y1
-	VMOVUPS      256(SI), Y14
+	VMOVUPS      1344(SI), Y14
 	VPCMPEQD     Y1, Y14, Y2
-	VPMAXUD      96(SI), Y3, Y0
+	VPMAXUD      1184(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y0
 	VANDPS       Y0, Y2, Y2
-	VPMAXUD      256(SI), Y1, Y0
+	VPMAXUD      1344(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y0
 	VORPS        Y0, Y2, Y0
-	VMOVUPS      96(SI), Y14
+	VMOVUPS      1184(SI), Y14
 	VBLENDVPS    Y0, Y3, Y14, Y14
-	VMOVUPS      Y14, 160(SI)
-	VANDPS       288(SI), Y13, Y1
-	VXORPS       576(SI), Y4, Y14
-	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      352(SI), Y14
+	VMOVUPS      Y14, 1248(SI)
+	VANDPS       1376(SI), Y12, Y1
+	VXORPS       1664(SI), Y4, Y13
+	VMOVUPS      1440(SI), Y14
 	VPCMPEQD     Y9, Y14, Y0
-	VORPS        128(SI), Y0, Y14
-	VMOVUPS      Y14, 64(SI)
-	VANDPS       64(SI), Y1, Y2
-	VTESTPS      Y2, Y2
-	JEQ          arm3
-	VMOVUPS      32(SI), Y14
-	VPMULLD      shoalConstants<>+448(SB), Y14, Y0
+	VORPS        1216(SI), Y0, Y14
+	VMOVUPS      Y14, 1152(SI)
+	VANDPS       1152(SI), Y1, Y3
+	VTESTPS      Y3, Y3
+	JEQ          arm9
+	VPMULLD      shoalConstants<>+960(SB), Y13, Y0
 	VPSRLD       $0x0f, Y0, Y1
 	VXORPS       Y1, Y0, Y1
-	VXORPS       544(SI), Y9, Y0
+	VXORPS       1632(SI), Y9, Y0
 	VPADDD       Y0, Y1, Y0
-	VPMULLD      shoalConstants<>+512(SB), Y0, Y0
+	VPMULLD      shoalConstants<>+1024(SB), Y0, Y0
 	VPSRLD       $0x0d, Y0, Y1
 	VXORPS       Y1, Y0, Y0
-	VPMULLD      shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD      shoalConstants<>+1088(SB), Y0, Y0
 	VPSRLD       $0x10, Y0, Y1
 	VXORPS       Y1, Y0, Y0
-	VANDPS       192(SI), Y0, Y0
-	VMOVUPS      shoalConstants<>+192(SB), Y3
-	VMOVUPS      Y0, Y1
-	VMOVUPS      Y0, Y4
-	VMOVUPS      shoalConstants<>+192(SB), Y0
-	VMOVUPS      320(SI), Y12
-	VMOVUPS      Y2, Y11
-	VMOVUPS      192(SI), Y10
+	VANDPS       1280(SI), Y0, Y2
+	VMOVUPS      Y3, Y1
+	VMOVUPS      Y2, Y0
+	VMOVUPS      Y2, Y5
+	VMOVUPS      1408(SI), Y11
+	VMOVUPS      1280(SI), Y10
 	PCALIGN      $0x20
 
-loop4:
-	VPMAXUD      Y12, Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
-	VANDNPS      Y7, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y7, Y6, Y0
-	VANDPS       Y1, Y0, Y2
-	VPBROADCASTD 64(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+loop10:
+	VPMAXUD   Y11, Y0, Y2
+	VPCMPEQD  Y2, Y0, Y2
+	VXORPS    shoalConstants<>+320(SB), Y2, Y7
+	VANDNPS   Y1, Y7, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      (SI), $0x00000010
+	JAE       large11
+	VPERMPS   64(SI), Y0, Y3
+	CMPQ      (SI), $0x00000008
+	JLT       gathered12
+	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y4
+	VPERMPS   96(SI), Y0, Y2
+	VBLENDVPS Y4, Y2, Y3, Y3
+	JMP       gathered12
+
+large11:
+	VANDPS       Y0, Y1, Y3
+	VPBROADCASTD (SI), Y2
+	VPMINUD      Y3, Y2, Y3
+	VPBROADCASTD 64(R8), Y2
+	VPMULLD      Y2, Y3, Y3
+	VMOVUPS      Y3, 192(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VPTEST       Y0, Y0
-	JNE          apart5
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y2
-	JMP          gathered6
+	VPBROADCASTD X3, Y2
+	VPADDD       shoalConstants<>+1152(SB), Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VPTEST       Y2, Y2
+	JNE          apart13
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered12
 
-apart5:
-	MOVL        (SI), DX
+apart13:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X3
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X2
-	MOVL        4(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
-	MOVL        8(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
-	MOVL        12(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
+	VINSERTF128 $0x01, X2, Y3, Y3
 
-gathered6:
-	VPCMPEQD     shoalConstants<>+128(SB), Y2, Y5
-	VANDNPS      Y7, Y5, Y0
-	VTESTPS      Y0, Y0
-	JEQ          arm8
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y2, Y14, Y8
-	VANDPS       Y8, Y0, Y0
-	VANDPS       128(SI), Y0, Y2
-	VANDNPS      Y2, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y2, Y6, Y0
-	VANDPS       Y1, Y0, Y2
-	VPBROADCASTD 88(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+gathered12:
+	VPCMPEQD  shoalConstants<>+128(SB), Y3, Y6
+	VANDNPS   Y1, Y6, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm15
+	VPCMPEQD  Y3, Y13, Y8
+	VANDPS    Y8, Y2, Y2
+	VANDPS    1216(SI), Y2, Y3
+	VANDNPS   Y3, Y7, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      224(SI), $0x00000010
+	JAE       large16
+	VPERMPS   256(SI), Y0, Y3
+	CMPQ      224(SI), $0x00000008
+	JLT       gathered17
+	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y4
+	VPERMPS   288(SI), Y0, Y2
+	VBLENDVPS Y4, Y2, Y3, Y3
+	JMP       gathered17
+
+large16:
+	VANDPS       Y0, Y3, Y3
+	VPBROADCASTD 224(SI), Y2
+	VPMINUD      Y3, Y2, Y3
+	VPBROADCASTD 88(R8), Y2
+	VPMULLD      Y2, Y3, Y3
+	VMOVUPS      Y3, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VPTEST       Y0, Y0
-	JNE          apart9
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y2
-	JMP          gathered10
+	VPBROADCASTD X3, Y2
+	VPADDD       shoalConstants<>+1152(SB), Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VPTEST       Y2, Y2
+	JNE          apart18
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered17
 
-apart9:
-	MOVL        (SI), DX
+apart18:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X3
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X2
-	MOVL        4(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
-	MOVL        8(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
-	MOVL        12(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
+	VINSERTF128 $0x01, X2, Y3, Y3
 
-gathered10:
-	VPCMPEQD Y2, Y9, Y0
-	VORPS    224(SI), Y0, Y0
-	VANDPS   Y0, Y8, Y0
+gathered17:
+	VPCMPEQD Y3, Y9, Y2
+	VORPS    1312(SI), Y2, Y2
+	VANDPS   Y2, Y8, Y2
 
-join7:
-	VORPS     Y0, Y5, Y2
-	VPADDD    shoalConstants<>+0(SB), Y1, Y0
-	VANDPS    Y0, Y10, Y6
-	VANDNPS   Y3, Y2, Y5
-	VANDNPS   Y7, Y2, Y0
-	VANDPS    Y2, Y3, Y2
-	VBLENDVPS Y2, Y1, Y4, Y4
-	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause17
+join14:
+	VORPS     Y2, Y6, Y3
+	VANDPS    Y3, Y1, Y4
+	VPADDD    shoalConstants<>+0(SB), Y0, Y2
+	VANDPS    Y2, Y10, Y2
+	VANDNPS   Y1, Y3, Y1
+	VBLENDVPS Y4, Y0, Y5, Y5
+	VMOVUPS   Y2, Y0
+	SUBQ      $0x00000035, 152(DI)
+	JS        pause31
 
-paused18:
-	VTESTPS   Y0, Y0
-	JNE       loop4
-	VMOVUPS   Y4, Y0
-	VMOVUPS   64(SI), Y14
-	VMOVUPS   96(SI), Y15
+paused32:
+	VTESTPS   Y1, Y1
+	JNE       loop10
+	VMOVUPS   Y5, Y0
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1184(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
-join2:
-	VMOVUPS      288(SI), Y14
-	VMOVUPS      160(SI), Y15
-	VBLENDVPS    Y14, Y0, Y15, Y4
-	VPMAXUD      320(SI), Y4, Y0
-	VPCMPEQD     Y0, Y4, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y13, Y0, Y2
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VANDPS       Y0, Y13, Y5
-	VANDPS       Y4, Y5, Y1
+join8:
+	VMOVUPS   1376(SI), Y14
+	VMOVUPS   1248(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y4
+	VPMAXUD   1408(SI), Y4, Y0
+	VPCMPEQD  Y0, Y4, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y12, Y0, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      384(SI), $0x00000010
+	JAE       large19
+	VPERMPS   448(SI), Y4, Y3
+	CMPQ      384(SI), $0x00000008
+	JLT       gathered20
+	VPCMPGTD  shoalConstants<>+384(SB), Y4, Y1
+	VPERMPS   480(SI), Y4, Y0
+	VBLENDVPS Y1, Y0, Y3, Y3
+	JMP       gathered20
+
+large19:
+	VANDPS       Y4, Y12, Y1
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      Y1, Y0, Y1
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1152(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart11
-	MOVL         (SI), DX
+	JNE          apart21
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*1), Y3
-	JMP          gathered12
+	JMP          gathered20
 
-apart11:
-	MOVL        (SI), DX
+apart21:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*1), X3
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X3, X3
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X3, X3
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X3, X3
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y3, Y3
 
-gathered12:
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VANDPS       Y4, Y5, Y1
+gathered20:
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      576(SI), $0x00000010
+	JAE       large22
+	VPERMPS   640(SI), Y4, Y1
+	CMPQ      576(SI), $0x00000008
+	JLT       gathered23
+	VPCMPGTD  shoalConstants<>+384(SB), Y4, Y2
+	VPERMPS   672(SI), Y4, Y0
+	VBLENDVPS Y2, Y0, Y1, Y1
+	JMP       gathered23
+
+large22:
+	VANDPS       Y4, Y12, Y1
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      Y1, Y0, Y1
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+640(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1152(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart13
-	MOVL         (SI), DX
+	JNE          apart24
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered14
+	JMP          gathered23
 
-apart13:
-	MOVL        (SI), DX
+apart24:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*1), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered14:
-	VPCMPGTD    shoalConstants<>+128(SB), Y1, Y4
-	VANDPS      Y4, Y13, Y1
-	VTESTPS     Y1, Y1
-	JEQ         arm16
-	VPMAXUD     608(SI), Y3, Y0
-	VPCMPEQD    Y0, Y3, Y0
-	VXORPS      shoalConstants<>+192(SB), Y0, Y2
-	VANDNPS     Y1, Y2, Y0
-	VTESTPS     Y0, Y0
-	JNE         failed
-	VANDPS      Y2, Y1, Y1
-	VANDPS      Y3, Y1, Y0
-	VMOVUPS     Y0, (SI)
-	MOVQ        144(R8), AX
-	LEAQ        shoalConstants<>+128(SB), DX
-	CMPQ        152(R8), $0x00
-	CMOVQEQ     DX, AX
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*8), X2
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*8), X2, X2
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*8), X2, X2
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*8), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*8), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*8), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*8), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*8), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
-	VANDPS      Y3, Y1, Y0
-	VMOVUPS     Y0, (SI)
-	MOVQ        144(R8), AX
-	LEAQ        shoalConstants<>+128(SB), DX
-	CMPQ        152(R8), $0x00
-	CMOVQEQ     DX, AX
-	MOVL        (SI), DX
-	VMOVD       4(AX)(DX*8), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       4(AX)(DX*8), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, 4(AX)(DX*8), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-	VANDPS      Y2, Y4, Y2
-	VANDPS      Y1, Y4, Y3
+gathered23:
+	VPCMPGTD  shoalConstants<>+128(SB), Y1, Y5
+	VANDPS    Y5, Y12, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm26
+	VPMAXUD   1696(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y2, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	CMPQ      768(SI), $0x00000010
+	JAE       large27
+	VPERMPS   832(SI), Y3, Y4
+	CMPQ      768(SI), $0x00000008
+	JLT       gathered28
+	VPCMPGTD  shoalConstants<>+384(SB), Y3, Y1
+	VPERMPS   864(SI), Y3, Y0
+	VBLENDVPS Y1, Y0, Y4, Y4
+	JMP       gathered28
 
-join15:
-	VMOVUPS  512(SI), Y14
-	VORPS    448(SI), Y14, Y0
-	VMOVUPS  480(SI), Y14
-	VORPS    416(SI), Y14, Y1
+large27:
+	VANDPS       Y3, Y2, Y1
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      Y1, Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*8), X4
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X4, X4
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X4, X4
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X4, X4
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y4, Y4
+
+gathered28:
+	CMPQ      960(SI), $0x00000010
+	JAE       large29
+	VPERMPS   1024(SI), Y3, Y1
+	CMPQ      960(SI), $0x00000008
+	JLT       gathered30
+	VPCMPGTD  shoalConstants<>+384(SB), Y3, Y2
+	VPERMPS   1056(SI), Y3, Y0
+	VBLENDVPS Y2, Y0, Y1, Y1
+	JMP       gathered30
+
+large29:
+	VANDPS       Y3, Y2, Y1
+	VPBROADCASTD 960(SI), Y0
+	VPMINUD      Y1, Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+
+gathered30:
+	VANDPS Y4, Y5, Y2
+	VANDPS Y1, Y5, Y3
+
+join25:
+	VMOVUPS  1600(SI), Y14
+	VORPS    1536(SI), Y14, Y0
+	VMOVUPS  1568(SI), Y14
+	VORPS    1504(SI), Y14, Y1
 	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
-	VANDPS   Y0, Y4, Y0
+	VANDPS   Y0, Y5, Y0
 	VANDPS   shoalConstants<>+0(SB), Y0, Y0
 	MOVQ     168(R8), AX
 	VMOVUPS  Y0, (AX)(R9*4)
-	SUBQ     $0x000000b4, 152(DI)
-	JS       pause19
+	SUBQ     $0x000000ae, 152(DI)
+	JS       pause33
 
-paused20:
+paused34:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop7
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -6450,29 +9430,28 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
-	VMOVUPS 96(SI), Y0
-	JMP     join2
+arm9:
+	VMOVUPS 1184(SI), Y0
+	JMP     join8
 
-arm8:
-	VXORPS X0, X0, X0
-	JMP    join7
+arm15:
+	VXORPS X2, X2, X2
+	JMP    join14
 
-arm16:
+arm26:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join15
+	JMP    join25
 
-pause17:
-	VMOVUPS Y0, 640(SI)
-	VMOVUPS Y1, 672(SI)
-	VMOVUPS Y3, 704(SI)
-	VMOVUPS Y4, 736(SI)
-	VMOVUPS Y9, 768(SI)
-	VMOVUPS Y10, 800(SI)
-	VMOVUPS Y11, 832(SI)
-	VMOVUPS Y12, 864(SI)
-	VMOVUPS Y13, 896(SI)
+pause31:
+	VMOVUPS Y0, 1728(SI)
+	VMOVUPS Y1, 1760(SI)
+	VMOVUPS Y5, 1792(SI)
+	VMOVUPS Y9, 1824(SI)
+	VMOVUPS Y10, 1856(SI)
+	VMOVUPS Y11, 1888(SI)
+	VMOVUPS Y12, 1920(SI)
+	VMOVUPS Y13, 1952(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6480,18 +9459,17 @@ pause17:
 	RET
 
 resume1:
-	VMOVUPS 640(SI), Y0
-	VMOVUPS 672(SI), Y1
-	VMOVUPS 704(SI), Y3
-	VMOVUPS 736(SI), Y4
-	VMOVUPS 768(SI), Y9
-	VMOVUPS 800(SI), Y10
-	VMOVUPS 832(SI), Y11
-	VMOVUPS 864(SI), Y12
-	VMOVUPS 896(SI), Y13
-	JMP     paused18
+	VMOVUPS 1728(SI), Y0
+	VMOVUPS 1760(SI), Y1
+	VMOVUPS 1792(SI), Y5
+	VMOVUPS 1824(SI), Y9
+	VMOVUPS 1856(SI), Y10
+	VMOVUPS 1888(SI), Y11
+	VMOVUPS 1920(SI), Y12
+	VMOVUPS 1952(SI), Y13
+	JMP     paused32
 
-pause19:
+pause33:
 	MOVQ $0x00000002, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -6499,7 +9477,7 @@ pause19:
 	RET
 
 resume2:
-	JMP paused20
+	JMP paused34
 
 // func shoalAVX512_ask(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -6513,6 +9491,1172 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 	JEQ          resume1
 	CMPQ         AX, $0x00000002
 	JEQ          resume2
+	XORL         DX, DX
+	MOVQ         56(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000040
+	JAE          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPBROADCASTD 64(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 64(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z1
+	VPBROADCASTD 64(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 128(SI)
+	CMPQ         (SI), $0x00000020
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z1
+	VPBROADCASTD 64(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 192(SI)
+	CMPQ         (SI), $0x00000030
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z1
+	VPBROADCASTD 64(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 256(SI)
+	CMPQ         (SI), $0x00000040
+	JLT          large1
+
+large1:
+	XORL         DX, DX
+	MOVQ         80(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 448(SI)
+	CMPQ         448(SI), $0x00000040
+	JAE          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 512(SI)
+	CMPQ         448(SI), $0x00000010
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z1
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 576(SI)
+	CMPQ         448(SI), $0x00000020
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z1
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 640(SI)
+	CMPQ         448(SI), $0x00000030
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z1
+	VPBROADCASTD 88(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 704(SI)
+	CMPQ         448(SI), $0x00000040
+	JLT          large2
+
+large2:
+	XORL         DX, DX
+	MOVQ         104(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 832(SI)
+	CMPQ         832(SI), $0x00000040
+	JAE          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 896(SI)
+	CMPQ         832(SI), $0x00000010
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 960(SI)
+	CMPQ         832(SI), $0x00000020
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1024(SI)
+	CMPQ         832(SI), $0x00000030
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1088(SI)
+	CMPQ         832(SI), $0x00000040
+	JLT          large3
+
+large3:
+	XORL         DX, DX
+	MOVQ         128(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1216(SI)
+	CMPQ         1216(SI), $0x00000040
+	JAE          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1280(SI)
+	CMPQ         1216(SI), $0x00000010
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1344(SI)
+	CMPQ         1216(SI), $0x00000020
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1408(SI)
+	CMPQ         1216(SI), $0x00000030
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1472(SI)
+	CMPQ         1216(SI), $0x00000040
+	JLT          large4
+
+large4:
+	XORL         DX, DX
+	MOVQ         152(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1600(SI)
+	CMPQ         1600(SI), $0x00000040
+	JAE          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1664(SI)
+	CMPQ         1600(SI), $0x00000010
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1728(SI)
+	CMPQ         1600(SI), $0x00000020
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1792(SI)
+	CMPQ         1600(SI), $0x00000030
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1856(SI)
+	CMPQ         1600(SI), $0x00000040
+	JLT          large5
+
+large5:
+	XORL         DX, DX
+	MOVQ         152(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1984(SI)
+	CMPQ         1984(SI), $0x00000040
+	JAE          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2048(SI)
+	CMPQ         1984(SI), $0x00000010
+	JLT          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2112(SI)
+	CMPQ         1984(SI), $0x00000020
+	JLT          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2176(SI)
+	CMPQ         1984(SI), $0x00000030
+	JLT          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2240(SI)
+	CMPQ         1984(SI), $0x00000040
+	JLT          large6
+
+large6:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z9
 	MOVQ         (DI), AX
@@ -6538,50 +10682,50 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 
 	// rules.go:71: if a.Value = 0; r.From.Won(c, a.To) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z1, K7
-	KMOVW  K7, 448(SI)
+	KMOVW  K7, 2624(SI)
 	VPSRAD $0x1f, Z9, Z16
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
-	KMOVW  K7, 320(SI)
-	KMOVW  shoalConstants<>+192(SB), K7
-	KMOVW  320(SI), K0
+	KMOVW  K7, 2496(SI)
+	KMOVW  shoalConstants<>+320(SB), K7
+	KMOVW  2496(SI), K0
 	KXORW  K7, K0, K7
-	KMOVW  K7, 384(SI)
+	KMOVW  K7, 2560(SI)
 	VPSUBD shoalConstants<>+0(SB), Z9, Z13
 
-loop1:
+loop7:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z21
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z20
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z3
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z4
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 192(SI)
+	KMOVW        K7, 2368(SI)
 	VPSUBD       Z19, Z3, Z2
 	VPSUBD       Z18, Z4, Z1
 	VPCMPUD      $0x01, Z19, Z3, K1
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VBLENDMPS    shoalConstants<>+192(SB), Z14, K1, Z0
+	VBLENDMPS    shoalConstants<>+320(SB), Z14, K1, Z0
 	VPADDD       Z0, Z1, Z0
 	VPCMPD       $0x00, Z0, Z16, K2
 	VPCMPUD      $0x01, Z9, Z2, K1
@@ -6589,442 +10733,589 @@ loop1:
 	VPCMPUD      $0x01, Z16, Z0, K1
 	KORW         K1, K2, K1
 	VBLENDMPS    Z2, Z9, K1, Z12
-	KMOVW        192(SI), K7
-	KMOVW        448(SI), K0
+	KMOVW        2368(SI), K7
+	KMOVW        2624(SI), K0
 	KANDW        K7, K0, K2
 	VXORPS       Z3, Z25, Z7
 	VPCMPD       $0x00, Z4, Z18, K1
-	KMOVW        320(SI), K7
+	KMOVW        2496(SI), K7
 	KORW         K1, K7, K7
-	KMOVW        K7, 256(SI)
-	KMOVW        256(SI), K7
+	KMOVW        K7, 2432(SI)
+	KMOVW        2432(SI), K7
 	KANDW        K7, K2, K2
 	KORTESTW     K2, K2
-	JEQ          arm3
-	VPMULLD      shoalConstants<>+448(SB), Z7, Z0
+	JEQ          arm9
+	VPMULLD      shoalConstants<>+960(SB), Z7, Z0
 	VPSRLD       $0x0f, Z0, Z1
 	VXORPS       Z1, Z0, Z1
 	VXORPS       Z4, Z24, Z0
 	VPADDD       Z0, Z1, Z0
-	VPMULLD      shoalConstants<>+512(SB), Z0, Z0
+	VPMULLD      shoalConstants<>+1024(SB), Z0, Z0
 	VPSRLD       $0x0d, Z0, Z1
 	VXORPS       Z1, Z0, Z0
-	VPMULLD      shoalConstants<>+576(SB), Z0, Z0
+	VPMULLD      shoalConstants<>+1088(SB), Z0, Z0
 	VPSRLD       $0x10, Z0, Z1
 	VXORPS       Z1, Z0, Z0
-	VANDPS       Z0, Z13, Z0
-	KMOVW        shoalConstants<>+192(SB), K3
-	VMOVUPS      Z0, Z1
-	VMOVUPS      Z0, Z3
-	KMOVW        shoalConstants<>+192(SB), K1
+	VANDPS       Z0, Z13, Z1
+	VMOVUPS      Z1, Z0
+	VMOVUPS      Z1, Z3
 	VMOVUPS      Z17, Z6
-	KMOVW        K2, 128(SI)
 	VXORPS       X11, X11, X11
-	VMOVUPS      shoalConstants<>+640(SB), Z8
+	VMOVUPS      shoalConstants<>+1152(SB), Z8
 	VMOVUPS      shoalConstants<>+0(SB), Z10
 	VMOVUPS      Z13, Z5
 	PCALIGN      $0x20
 
-loop4:
-	VPCMPUD      $0x01, Z6, Z1, K5
-	KMOVW        128(SI), K7
-	KANDW        K3, K7, K6
-	KANDNW       K6, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K6, K5, K1
-	VMOVUPS.Z    Z1, K1, Z2
-	VPBROADCASTD 64(R8), Z0
-	VPMULLD      Z0, Z2, Z2
-	VMOVUPS      Z2, (SI)
+loop10:
+	VPCMPUD   $0x01, Z6, Z0, K5
+	KANDNW    K2, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      (SI), $0x00000040
+	JAE       large11
+	VPERMPS   64(SI), Z0, Z2
+	CMPQ      (SI), $0x00000010
+	JLT       gathered12
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   128(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      (SI), $0x00000020
+	JLT       gathered12
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   192(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      (SI), $0x00000030
+	JLT       gathered12
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   256(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	JMP       gathered12
+
+large11:
+	VMOVUPS.Z    Z0, K2, Z2
+	VPBROADCASTD (SI), Z1
+	VPMINUD      Z2, Z1, Z2
+	VPBROADCASTD 64(R8), Z1
+	VPMULLD      Z1, Z2, Z2
+	VMOVUPS      Z2, 384(SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
-	VPCMPD       $0x04, Z0, Z2, K1
+	VPBROADCASTD X2, Z1
+	VPADDD       Z8, Z1, Z1
+	VPCMPD       $0x04, Z1, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart5
-	MOVL         (SI), DX
+	JNE          apart13
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered6
+	JMP          gathered12
 
-apart5:
-	MOVL         (SI), DX
+apart13:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z2, Z2
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z2, Z2
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z2, Z2
 
-gathered6:
-	VPCMPD       $0x00, Z11, Z2, K4
-	KANDNW       K6, K4, K1
-	KORTESTW     K1, K1
-	JEQ          arm8
-	VPCMPD       $0x00, Z2, Z7, K7
-	KMOVW        K7, 64(SI)
-	KMOVW        64(SI), K7
-	KANDW        K7, K1, K1
-	KMOVW        320(SI), K7
-	KANDW        K1, K7, K2
-	KANDNW       K2, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K2, K5, K1
-	VMOVUPS.Z    Z1, K1, Z2
-	VPBROADCASTD 88(R8), Z0
-	VPMULLD      Z0, Z2, Z2
-	VMOVUPS      Z2, (SI)
+gathered12:
+	VPCMPD    $0x00, Z11, Z2, K4
+	KANDNW    K2, K4, K1
+	KORTESTW  K1, K1
+	JEQ       arm15
+	VPCMPD    $0x00, Z2, Z7, K6
+	KANDW     K6, K1, K1
+	KMOVW     2496(SI), K7
+	KANDW     K1, K7, K3
+	KANDNW    K3, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      448(SI), $0x00000040
+	JAE       large16
+	VPERMPS   512(SI), Z0, Z2
+	CMPQ      448(SI), $0x00000010
+	JLT       gathered17
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   576(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      448(SI), $0x00000020
+	JLT       gathered17
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   640(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      448(SI), $0x00000030
+	JLT       gathered17
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   704(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	JMP       gathered17
+
+large16:
+	VMOVUPS.Z    Z0, K3, Z2
+	VPBROADCASTD 448(SI), Z1
+	VPMINUD      Z2, Z1, Z2
+	VPBROADCASTD 88(R8), Z1
+	VPMULLD      Z1, Z2, Z2
+	VMOVUPS      Z2, 384(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
-	VPCMPD       $0x04, Z0, Z2, K1
+	VPBROADCASTD X2, Z1
+	VPADDD       Z8, Z1, Z1
+	VPCMPD       $0x04, Z1, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart9
-	MOVL         (SI), DX
+	JNE          apart18
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered10
+	JMP          gathered17
 
-apart9:
-	MOVL         (SI), DX
+apart18:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z2, Z2
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z2, Z2
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z2, Z2
 
-gathered10:
+gathered17:
 	VPCMPD $0x00, Z2, Z4, K1
-	KMOVW  384(SI), K7
+	KMOVW  2560(SI), K7
 	KORW   K1, K7, K1
-	KMOVW  64(SI), K7
-	KANDW  K1, K7, K1
+	KANDW  K1, K6, K1
 
-join7:
-	KORW      K1, K4, K2
-	VPADDD    Z10, Z1, Z0
-	VANDPS    Z0, Z5, Z0
-	KANDNW    K3, K2, K4
-	KANDNW    K6, K2, K1
-	KANDW     K2, K3, K2
-	VBLENDMPS Z1, Z3, K2, Z3
-	KMOVW     K4, K3
-	VMOVUPS   Z0, Z1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause17
+join14:
+	KORW      K1, K4, K1
+	KANDW     K1, K2, K3
+	VPADDD    Z10, Z0, Z1
+	VANDPS    Z1, Z5, Z1
+	KANDNW    K2, K1, K2
+	VBLENDMPS Z0, Z3, K3, Z3
+	VMOVUPS   Z1, Z0
+	SUBQ      $0x00000035, 152(DI)
+	JS        pause31
 
-paused18:
-	KORTESTW  K1, K1
-	JNE       loop4
+paused32:
+	KORTESTW  K2, K2
+	JNE       loop10
 	VMOVUPS   Z3, Z0
-	KMOVW     256(SI), K7
+	KMOVW     2432(SI), K7
 	VBLENDMPS Z0, Z9, K7, Z0
 
-join2:
-	KMOVW        448(SI), K7
-	VBLENDMPS    Z0, Z12, K7, Z3
-	VPCMPUD      $0x01, Z17, Z3, K1
-	KMOVW        192(SI), K7
-	KANDNW       K7, K1, K2
-	KORTESTW     K2, K2
-	JNE          failed
-	KMOVW        192(SI), K7
-	KANDW        K1, K7, K3
-	VMOVUPS.Z    Z3, K3, Z1
+join8:
+	KMOVW     2624(SI), K7
+	VBLENDMPS Z0, Z12, K7, Z3
+	VPCMPUD   $0x01, Z17, Z3, K1
+	KMOVW     2368(SI), K7
+	KANDNW    K7, K1, K2
+	KORTESTW  K2, K2
+	JNE       failed
+	CMPQ      832(SI), $0x00000040
+	JAE       large19
+	VPERMPS   896(SI), Z3, Z2
+	CMPQ      832(SI), $0x00000010
+	JLT       gathered20
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   960(SI), Z3, Z0
+	VBLENDMPS Z0, Z2, K1, Z2
+	CMPQ      832(SI), $0x00000020
+	JLT       gathered20
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   1024(SI), Z3, Z0
+	VBLENDMPS Z0, Z2, K1, Z2
+	CMPQ      832(SI), $0x00000030
+	JLT       gathered20
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   1088(SI), Z3, Z0
+	VBLENDMPS Z0, Z2, K1, Z2
+	JMP       gathered20
+
+large19:
+	KMOVW        2368(SI), K7
+	VMOVUPS.Z    Z3, K7, Z1
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      Z1, Z0, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+640(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1152(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart11
-	MOVL         (SI), DX
+	JNE          apart21
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered12
+	JMP          gathered20
 
-apart11:
-	MOVL         (SI), DX
+apart21:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
-gathered12:
-	KORTESTW     K2, K2
-	JNE          failed
-	VMOVUPS.Z    Z3, K3, Z1
+gathered20:
+	KORTESTW  K2, K2
+	JNE       failed
+	CMPQ      1216(SI), $0x00000040
+	JAE       large22
+	VPERMPS   1280(SI), Z3, Z1
+	CMPQ      1216(SI), $0x00000010
+	JLT       gathered23
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   1344(SI), Z3, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      1216(SI), $0x00000020
+	JLT       gathered23
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   1408(SI), Z3, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      1216(SI), $0x00000030
+	JLT       gathered23
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   1472(SI), Z3, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered23
+
+large22:
+	KMOVW        2368(SI), K7
+	VMOVUPS.Z    Z3, K7, Z1
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      Z1, Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+640(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1152(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart13
-	MOVL         (SI), DX
+	JNE          apart24
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered14
+	JMP          gathered23
 
-apart13:
-	MOVL         (SI), DX
+apart24:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered14:
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z1, Z14, K4
-	KMOVW        192(SI), K7
-	KANDW        K4, K7, K2
-	KORTESTW     K2, K2
-	JEQ          arm16
-	VPCMPUD      $0x01, Z26, Z2, K3
-	KANDNW       K2, K3, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K2, K1
-	VMOVUPS.Z    Z2, K1, Z0
-	VMOVUPS      Z0, (SI)
+gathered23:
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K3
+	KMOVW     2368(SI), K7
+	KANDW     K3, K7, K2
+	KORTESTW  K2, K2
+	JEQ       arm26
+	VPCMPUD   $0x01, Z26, Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      1600(SI), $0x00000040
+	JAE       large27
+	VPERMPS   1664(SI), Z2, Z3
+	CMPQ      1600(SI), $0x00000010
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1728(SI), Z2, Z0
+	VBLENDMPS Z0, Z3, K1, Z3
+	CMPQ      1600(SI), $0x00000020
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1792(SI), Z2, Z0
+	VBLENDMPS Z0, Z3, K1, Z3
+	CMPQ      1600(SI), $0x00000030
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1856(SI), Z2, Z0
+	VBLENDMPS Z0, Z3, K1, Z3
+	JMP       gathered28
+
+large27:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      Z1, Z0, Z0
+	VMOVUPS      Z0, 384(SI)
 	MOVQ         144(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*8), X3
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X3, X3
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X3, X3
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X3, X3
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*8), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z3, Z3
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*8), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z3, Z3
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*8), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z3, Z3
-	VMOVUPS.Z    Z2, K1, Z0
-	VMOVUPS      Z0, (SI)
+
+gathered28:
+	CMPQ      1984(SI), $0x00000040
+	JAE       large29
+	VPERMPS   2048(SI), Z2, Z1
+	CMPQ      1984(SI), $0x00000010
+	JLT       gathered30
+	VMOVUPS   shoalConstants<>+640(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   2112(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      1984(SI), $0x00000020
+	JLT       gathered30
+	VMOVUPS   shoalConstants<>+704(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   2176(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      1984(SI), $0x00000030
+	JLT       gathered30
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   2240(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered30
+
+large29:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      Z1, Z0, Z0
+	VMOVUPS      Z0, 384(SI)
 	MOVQ         144(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVD        4(AX)(DX*8), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        4(AX)(DX*8), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        4(AX)(DX*8), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        4(AX)(DX*8), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VBLENDMPS    Z3, Z14, K4, Z2
-	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VBLENDMPS    Z1, Z14, K4, Z3
 
-join15:
+gathered30:
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS Z3, Z14, K3, Z2
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS Z1, Z14, K3, Z3
+
+join25:
 	VORPS     Z21, Z23, Z0
 	VORPS     Z20, Z22, Z1
 	VPCMPD    $0x00, Z0, Z2, K2
 	VPCMPD    $0x00, Z1, Z3, K1
 	KANDW     K1, K2, K1
-	KANDW     K1, K4, K1
+	KANDW     K1, K3, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+0(SB), Z14, K1, Z0
 	MOVQ      168(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
-	SUBQ      $0x000000b4, 152(DI)
-	JS        pause19
+	SUBQ      $0x000000ae, 152(DI)
+	JS        pause33
 
-paused20:
+paused34:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop7
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -7035,45 +11326,44 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
+arm9:
 	VMOVUPS Z9, Z0
-	JMP     join2
+	JMP     join8
 
-arm8:
+arm15:
 	KMOVW shoalConstants<>+128(SB), K1
-	JMP   join7
+	JMP   join14
 
-arm16:
+arm26:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join15
+	JMP    join25
 
-pause17:
-	KMOVW   K1, 512(SI)
-	VMOVUPS Z1, 576(SI)
-	KMOVW   K3, 640(SI)
-	VMOVUPS Z3, 704(SI)
-	VMOVUPS Z4, 768(SI)
-	VMOVUPS Z5, 832(SI)
-	VMOVUPS Z6, 896(SI)
-	VMOVUPS Z7, 960(SI)
-	VMOVUPS Z8, 1024(SI)
-	VMOVUPS Z9, 1088(SI)
-	VMOVUPS Z10, 1152(SI)
-	VMOVUPS Z11, 1216(SI)
-	VMOVUPS Z12, 1280(SI)
-	VMOVUPS Z13, 1344(SI)
-	VMOVUPS Z16, 1408(SI)
-	VMOVUPS Z17, 1472(SI)
-	VMOVUPS Z18, 1536(SI)
-	VMOVUPS Z19, 1600(SI)
-	VMOVUPS Z20, 1664(SI)
-	VMOVUPS Z21, 1728(SI)
-	VMOVUPS Z22, 1792(SI)
-	VMOVUPS Z23, 1856(SI)
-	VMOVUPS Z24, 1920(SI)
-	VMOVUPS Z25, 1984(SI)
-	VMOVUPS Z26, 2048(SI)
+pause31:
+	VMOVUPS Z0, 2688(SI)
+	KMOVW   K2, 2752(SI)
+	VMOVUPS Z3, 2816(SI)
+	VMOVUPS Z4, 2880(SI)
+	VMOVUPS Z5, 2944(SI)
+	VMOVUPS Z6, 3008(SI)
+	VMOVUPS Z7, 3072(SI)
+	VMOVUPS Z8, 3136(SI)
+	VMOVUPS Z9, 3200(SI)
+	VMOVUPS Z10, 3264(SI)
+	VMOVUPS Z11, 3328(SI)
+	VMOVUPS Z12, 3392(SI)
+	VMOVUPS Z13, 3456(SI)
+	VMOVUPS Z16, 3520(SI)
+	VMOVUPS Z17, 3584(SI)
+	VMOVUPS Z18, 3648(SI)
+	VMOVUPS Z19, 3712(SI)
+	VMOVUPS Z20, 3776(SI)
+	VMOVUPS Z21, 3840(SI)
+	VMOVUPS Z22, 3904(SI)
+	VMOVUPS Z23, 3968(SI)
+	VMOVUPS Z24, 4032(SI)
+	VMOVUPS Z25, 4096(SI)
+	VMOVUPS Z26, 4160(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7081,45 +11371,44 @@ pause17:
 	RET
 
 resume1:
-	KMOVW   512(SI), K1
-	VMOVUPS 576(SI), Z1
-	KMOVW   640(SI), K3
-	VMOVUPS 704(SI), Z3
-	VMOVUPS 768(SI), Z4
-	VMOVUPS 832(SI), Z5
-	VMOVUPS 896(SI), Z6
-	VMOVUPS 960(SI), Z7
-	VMOVUPS 1024(SI), Z8
-	VMOVUPS 1088(SI), Z9
-	VMOVUPS 1152(SI), Z10
-	VMOVUPS 1216(SI), Z11
-	VMOVUPS 1280(SI), Z12
-	VMOVUPS 1344(SI), Z13
-	VMOVUPS 1408(SI), Z16
-	VMOVUPS 1472(SI), Z17
-	VMOVUPS 1536(SI), Z18
-	VMOVUPS 1600(SI), Z19
-	VMOVUPS 1664(SI), Z20
-	VMOVUPS 1728(SI), Z21
-	VMOVUPS 1792(SI), Z22
-	VMOVUPS 1856(SI), Z23
-	VMOVUPS 1920(SI), Z24
-	VMOVUPS 1984(SI), Z25
-	VMOVUPS 2048(SI), Z26
-	JMP     paused18
+	VMOVUPS 2688(SI), Z0
+	KMOVW   2752(SI), K2
+	VMOVUPS 2816(SI), Z3
+	VMOVUPS 2880(SI), Z4
+	VMOVUPS 2944(SI), Z5
+	VMOVUPS 3008(SI), Z6
+	VMOVUPS 3072(SI), Z7
+	VMOVUPS 3136(SI), Z8
+	VMOVUPS 3200(SI), Z9
+	VMOVUPS 3264(SI), Z10
+	VMOVUPS 3328(SI), Z11
+	VMOVUPS 3392(SI), Z12
+	VMOVUPS 3456(SI), Z13
+	VMOVUPS 3520(SI), Z16
+	VMOVUPS 3584(SI), Z17
+	VMOVUPS 3648(SI), Z18
+	VMOVUPS 3712(SI), Z19
+	VMOVUPS 3776(SI), Z20
+	VMOVUPS 3840(SI), Z21
+	VMOVUPS 3904(SI), Z22
+	VMOVUPS 3968(SI), Z23
+	VMOVUPS 4032(SI), Z24
+	VMOVUPS 4096(SI), Z25
+	VMOVUPS 4160(SI), Z26
+	JMP     paused32
 
-pause19:
-	VMOVUPS Z9, 2112(SI)
-	VMOVUPS Z13, 2176(SI)
-	VMOVUPS Z16, 2240(SI)
-	VMOVUPS Z17, 2304(SI)
-	VMOVUPS Z18, 2368(SI)
-	VMOVUPS Z19, 2432(SI)
-	VMOVUPS Z22, 2496(SI)
-	VMOVUPS Z23, 2560(SI)
-	VMOVUPS Z24, 2624(SI)
-	VMOVUPS Z25, 2688(SI)
-	VMOVUPS Z26, 2752(SI)
+pause33:
+	VMOVUPS Z9, 4224(SI)
+	VMOVUPS Z13, 4288(SI)
+	VMOVUPS Z16, 4352(SI)
+	VMOVUPS Z17, 4416(SI)
+	VMOVUPS Z18, 4480(SI)
+	VMOVUPS Z19, 4544(SI)
+	VMOVUPS Z22, 4608(SI)
+	VMOVUPS Z23, 4672(SI)
+	VMOVUPS Z24, 4736(SI)
+	VMOVUPS Z25, 4800(SI)
+	VMOVUPS Z26, 4864(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7127,18 +11416,18 @@ pause19:
 	RET
 
 resume2:
-	VMOVUPS 2112(SI), Z9
-	VMOVUPS 2176(SI), Z13
-	VMOVUPS 2240(SI), Z16
-	VMOVUPS 2304(SI), Z17
-	VMOVUPS 2368(SI), Z18
-	VMOVUPS 2432(SI), Z19
-	VMOVUPS 2496(SI), Z22
-	VMOVUPS 2560(SI), Z23
-	VMOVUPS 2624(SI), Z24
-	VMOVUPS 2688(SI), Z25
-	VMOVUPS 2752(SI), Z26
-	JMP     paused20
+	VMOVUPS 4224(SI), Z9
+	VMOVUPS 4288(SI), Z13
+	VMOVUPS 4352(SI), Z16
+	VMOVUPS 4416(SI), Z17
+	VMOVUPS 4480(SI), Z18
+	VMOVUPS 4544(SI), Z19
+	VMOVUPS 4608(SI), Z22
+	VMOVUPS 4672(SI), Z23
+	VMOVUPS 4736(SI), Z24
+	VMOVUPS 4800(SI), Z25
+	VMOVUPS 4864(SI), Z26
+	JMP     paused34
 
 // func shoalAVX2_sum(f *byte) int
 // Requires: AVX, AVX2
@@ -7161,17 +11450,13 @@ loop1:
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y2
-	VADDPD       Y3, Y0, Y1
-	VADDPD       Y3, Y2, Y0
-	VSHUFPS      $0x88, Y0, Y1, Y2
-	VSHUFPS      $0xdd, Y0, Y1, Y0
-	VPERMPD      $0xd8, Y2, Y2
-	VPERMPD      $0xd8, Y0, Y1
+	VCVTDQ2PD    X1, Y1
+	VADDPD       Y3, Y0, Y2
+	VADDPD       Y3, Y1, Y1
 	MOVQ         24(R8), AX
-	VUNPCKLPS    Y1, Y2, Y0
+	VPERM2F128   $0x20, Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
-	VUNPCKHPS    Y1, Y2, Y0
+	VPERM2F128   $0x31, Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	SUBQ         $0x00000009, 152(DI)
 	JS           pause2
@@ -7210,9 +11495,7 @@ TEXT ·shoalAVX512_sum(SB), $0-16
 	MOVQ    144(DI), AX
 	CMPQ    AX, $0x00000001
 	JEQ     resume1
-	VMOVUPS shoalConstants<>+320(SB), Z5
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+384(SB), Z3
+	VXORPS  X2, X2, X2
 	PCALIGN $0x20
 
 loop1:
@@ -7220,21 +11503,14 @@ loop1:
 	VMOVUPS (AX)(R9*4), Z0
 
 	// rules.go:79: func (r *sum) Step(a *agent, c *step.Ctx) { r.Total.Add(c, float64(a.X)) }
-	VPERMPD       Z0, Z5, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z2
-	VADDPD        Z4, Z0, Z1
-	VADDPD        Z4, Z2, Z0
-	VSHUFPS       $0x88, Z0, Z1, Z2
-	VSHUFPS       $0xdd, Z0, Z1, Z0
-	VPERMPD       Z2, Z3, Z2
-	VPERMPD       Z0, Z3, Z1
+	VCVTDQ2PD     Y1, Z1
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z2, Z1, Z1
 	MOVQ          24(R8), AX
-	VUNPCKLPS     Z1, Z2, Z0
 	VMOVUPS       Z0, (AX)(R9*8)
-	VUNPCKHPS     Z1, Z2, Z0
-	VMOVUPS       Z0, 64(AX)(R9*8)
+	VMOVUPS       Z1, 64(AX)(R9*8)
 	SUBQ          $0x00000009, 152(DI)
 	JS            pause2
 
@@ -7251,9 +11527,7 @@ paused3:
 	RET
 
 pause2:
-	VMOVUPS Z3, (SI)
-	VMOVUPS Z4, 64(SI)
-	VMOVUPS Z5, 128(SI)
+	VMOVUPS Z2, (SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7261,9 +11535,7 @@ pause2:
 	RET
 
 resume1:
-	VMOVUPS (SI), Z3
-	VMOVUPS 64(SI), Z4
-	VMOVUPS 128(SI), Z5
+	VMOVUPS (SI), Z2
 	JMP     paused3
 
 // func shoalAVX2_extremes(f *byte) int
@@ -7409,71 +11681,151 @@ DATA shoalConstants<>+160(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+168(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+176(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+184(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+192(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+200(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+208(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+216(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+224(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+232(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+240(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+248(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+256(SB)/8, $0x0000000100000000
-DATA shoalConstants<>+264(SB)/8, $0x0000000300000002
-DATA shoalConstants<>+272(SB)/8, $0x0000000500000004
-DATA shoalConstants<>+280(SB)/8, $0x0000000700000006
-DATA shoalConstants<>+288(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+296(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+304(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+312(SB)/8, $0x0000000f0000000e
-DATA shoalConstants<>+320(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+328(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+336(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+344(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+352(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+360(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+368(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+376(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+384(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+392(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+400(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+408(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+416(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+424(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+432(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+440(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+448(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+456(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+464(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+472(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+480(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+488(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+496(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+504(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+512(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+520(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+528(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+536(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+544(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+552(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+560(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+568(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+576(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+584(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+592(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+600(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+608(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+616(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+624(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+632(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+640(SB)/8, $0x0000000400000000
-DATA shoalConstants<>+648(SB)/8, $0x0000000c00000008
-DATA shoalConstants<>+656(SB)/8, $0x0000001400000010
-DATA shoalConstants<>+664(SB)/8, $0x0000001c00000018
-DATA shoalConstants<>+672(SB)/8, $0x0000002400000020
-DATA shoalConstants<>+680(SB)/8, $0x0000002c00000028
-DATA shoalConstants<>+688(SB)/8, $0x0000003400000030
-DATA shoalConstants<>+696(SB)/8, $0x0000003c00000038
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $704
+DATA shoalConstants<>+192(SB)/8, $0x0000000100000000
+DATA shoalConstants<>+200(SB)/8, $0x0000000300000002
+DATA shoalConstants<>+208(SB)/8, $0x0000000500000004
+DATA shoalConstants<>+216(SB)/8, $0x0000000700000006
+DATA shoalConstants<>+224(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+232(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+240(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+248(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+256(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+264(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+272(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+280(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+288(SB)/8, $0x0000001100000010
+DATA shoalConstants<>+296(SB)/8, $0x0000001300000012
+DATA shoalConstants<>+304(SB)/8, $0x0000001500000014
+DATA shoalConstants<>+312(SB)/8, $0x0000001700000016
+DATA shoalConstants<>+320(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+328(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+336(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+344(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+352(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+360(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+368(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+376(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+384(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+392(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+400(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+408(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+416(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+424(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+432(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+440(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+448(SB)/8, $0x0000001100000010
+DATA shoalConstants<>+456(SB)/8, $0x0000001300000012
+DATA shoalConstants<>+464(SB)/8, $0x0000001500000014
+DATA shoalConstants<>+472(SB)/8, $0x0000001700000016
+DATA shoalConstants<>+480(SB)/8, $0x0000001900000018
+DATA shoalConstants<>+488(SB)/8, $0x0000001b0000001a
+DATA shoalConstants<>+496(SB)/8, $0x0000001d0000001c
+DATA shoalConstants<>+504(SB)/8, $0x0000001f0000001e
+DATA shoalConstants<>+512(SB)/8, $0x0000002100000020
+DATA shoalConstants<>+520(SB)/8, $0x0000002300000022
+DATA shoalConstants<>+528(SB)/8, $0x0000002500000024
+DATA shoalConstants<>+536(SB)/8, $0x0000002700000026
+DATA shoalConstants<>+544(SB)/8, $0x0000002900000028
+DATA shoalConstants<>+552(SB)/8, $0x0000002b0000002a
+DATA shoalConstants<>+560(SB)/8, $0x0000002d0000002c
+DATA shoalConstants<>+568(SB)/8, $0x0000002f0000002e
+DATA shoalConstants<>+576(SB)/8, $0x0000003100000030
+DATA shoalConstants<>+584(SB)/8, $0x0000003300000032
+DATA shoalConstants<>+592(SB)/8, $0x0000003500000034
+DATA shoalConstants<>+600(SB)/8, $0x0000003700000036
+DATA shoalConstants<>+608(SB)/8, $0x0000003900000038
+DATA shoalConstants<>+616(SB)/8, $0x0000003b0000003a
+DATA shoalConstants<>+624(SB)/8, $0x0000003d0000003c
+DATA shoalConstants<>+632(SB)/8, $0x0000003f0000003e
+DATA shoalConstants<>+640(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+648(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+656(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+664(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+672(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+680(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+688(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+696(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+704(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+712(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+720(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+728(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+736(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+744(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+752(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+760(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+768(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+776(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+784(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+792(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+800(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+808(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+816(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+824(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+832(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+840(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+848(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+856(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+864(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+872(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+880(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+888(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+896(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+904(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+912(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+920(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+928(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+936(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+944(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+952(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+960(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+968(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+976(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+984(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+992(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1000(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1008(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1016(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1024(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1032(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1040(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1048(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1056(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1064(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1072(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1080(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1088(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1096(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1104(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1112(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1120(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1128(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1136(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1144(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1152(SB)/8, $0x0000000400000000
+DATA shoalConstants<>+1160(SB)/8, $0x0000000c00000008
+DATA shoalConstants<>+1168(SB)/8, $0x0000001400000010
+DATA shoalConstants<>+1176(SB)/8, $0x0000001c00000018
+DATA shoalConstants<>+1184(SB)/8, $0x0000002400000020
+DATA shoalConstants<>+1192(SB)/8, $0x0000002c00000028
+DATA shoalConstants<>+1200(SB)/8, $0x0000003400000030
+DATA shoalConstants<>+1208(SB)/8, $0x0000003c00000038
+DATA shoalConstants<>+1216(SB)/8, $0x0000000200000000
+DATA shoalConstants<>+1224(SB)/8, $0x0000000600000004
+DATA shoalConstants<>+1232(SB)/8, $0x0000000a00000008
+DATA shoalConstants<>+1240(SB)/8, $0x0000000e0000000c
+DATA shoalConstants<>+1248(SB)/8, $0x0000001200000010
+DATA shoalConstants<>+1256(SB)/8, $0x0000001600000014
+DATA shoalConstants<>+1264(SB)/8, $0x0000001a00000018
+DATA shoalConstants<>+1272(SB)/8, $0x0000001e0000001c
+DATA shoalConstants<>+1280(SB)/8, $0x0000000300000001
+DATA shoalConstants<>+1288(SB)/8, $0x0000000700000005
+DATA shoalConstants<>+1296(SB)/8, $0x0000000b00000009
+DATA shoalConstants<>+1304(SB)/8, $0x0000000f0000000d
+DATA shoalConstants<>+1312(SB)/8, $0x0000001300000011
+DATA shoalConstants<>+1320(SB)/8, $0x0000001700000015
+DATA shoalConstants<>+1328(SB)/8, $0x0000001b00000019
+DATA shoalConstants<>+1336(SB)/8, $0x0000001f0000001d
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1344
 
-DATA ·shoalAssembly+0(SB)/8, $0xc1e78089a59a77ab
+DATA ·shoalAssembly+0(SB)/8, $0x22eb0fc3e610ff9a
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

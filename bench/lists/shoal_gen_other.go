@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0xc1e78089a59a77ab
+const shoalAssembly = 0x22eb0fc3e610ff9a
 
 func shoalAVX2_writeGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/bench/rules",
-	Version: "3-9a5301798d8c638f",
+	Version: "3-d5230d18eca09b75",
 	Written: 0xe96c38b4c9ad288b,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

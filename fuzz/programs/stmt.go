@@ -61,7 +61,8 @@ func (p *program) statement() string {
 	if p.depth > maxDepth || p.budget <= 0 {
 		return p.either(simple...)
 	}
-	return p.either(append(simple, p.ifElse, p.ifElse, p.ifElse, p.switchOn, p.loop, p.loop, p.loop, p.read, p.read, p.force, p.closure, p.manyLiveValues)...)
+	return p.either(append(simple, p.ifElse, p.ifElse, p.ifElse, p.switchOn, p.loop, p.loop, p.loop, p.read, p.read, p.force, p.closure, p.manyLiveValues,
+		p.arrayLoop, p.countingLoop, p.stencil, p.stencil, p.stencil)...)
 }
 
 func (p *program) declare(t *typ, writable bool) string {

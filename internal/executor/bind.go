@@ -2,6 +2,7 @@ package executor
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -9,6 +10,7 @@ import (
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/memory"
 	"github.com/shoal/shoal/internal/slot"
 	"github.com/shoal/shoal/internal/tiling"
 )
@@ -22,7 +24,9 @@ type compiled struct {
 	words     []uint32
 	views     []boundView
 	sites     []boundSite
-	orderBy   []int // Indexes of the agent's leaves.
+	orderBy   []int        // Indexes of the agent's leaves.
+	locator   *job         // Or else what works out where the agents search.
+	at        [3][]float32 // Where they search.
 
 	isa     asm.ISA
 	order   tiling.Order
@@ -39,6 +43,10 @@ type boundView struct {
 
 	layout.Strided
 	table shoalimpl.View
+}
+
+func (v *boundView) isWritten() bool {
+	return v.Use == shoalimpl.Write || v.Use == shoalimpl.WriteDead || v.Use == shoalimpl.WritePosition
 }
 
 type boundSite struct {
@@ -80,7 +88,13 @@ func bind(k *shoalimpl.Kernel, rule reflect.Value, leaves []layout.Leaf, j *job)
 		}
 		c.orderBy = append(c.orderBy, i)
 	}
-	return c, nil
+	if k.Locator == nil {
+		return c, nil
+	}
+	var err error
+	c.locator = &job{parallel: true}
+	c.locator.runner, err = bind(k.Locator, rule, leaves, c.locator)
+	return c, err
 }
 
 func bindView(v shoalimpl.Access, roots map[string]reflect.Value, agent reflect.Type, leaves []layout.Leaf) (b boundView, err error) {
@@ -90,6 +104,8 @@ func bindView(v shoalimpl.Access, roots map[string]reflect.Value, agent reflect.
 		b.size = 8
 	case v.Use == shoalimpl.WriteDead:
 		b.size = 1
+	case v.Use == shoalimpl.WritePosition:
+		b.size = 4
 	case v.Path == "":
 		if b.column, err = findLeaf(agent, leaves, v.Leaf, v.Kind); err != nil {
 			return b, err
@@ -143,17 +159,28 @@ func (c *compiled) prepare(workers int) error {
 			return err
 		}
 	}
-	if len(c.orderBy) > 0 {
-		var at [3][]float32
-		for axis, leaf := range c.orderBy {
-			at[axis] = unsafe.Slice((*float32)(c.job.columns[leaf]), len(c.job.scope.IDs))
-		}
-		c.order = c.sites[0].search.Order(at[0], at[1], at[2], c.job.scope.Pool)
-	}
+	c.orderReaders()
 	for len(c.workers) < workers {
 		c.workers = append(c.workers, newDriver(c))
 	}
 	return nil
+}
+
+// orderReaders puts the agents that search near each other side by side.
+func (c *compiled) orderReaders() {
+	j := c.job
+	for axis, leaf := range c.orderBy {
+		c.at[axis] = unsafe.Slice((*float32)(j.columns[leaf]), len(j.scope.IDs))
+	}
+	if c.locator != nil {
+		// If it fails, so will the rule, which knows better how to say why.
+		if c.at = ([3][]float32{}); c.locator.run(j.ctx, j.scope, j.columns) == nil {
+			c.at = c.locator.positions
+		}
+	}
+	if c.order = (tiling.Order{}); c.at[0] != nil {
+		c.order = c.sites[0].search.Order(c.at[0], c.at[1], c.at[2], j.scope.Pool)
+	}
 }
 
 func (c *compiled) readWords() error {
@@ -164,6 +191,9 @@ func (c *compiled) readWords() error {
 			return err
 		}
 		bits := widen(at, c.kernel.Words[i].Kind)
+		if c.kernel.Words[i].Kind == reflect.Slice && bits > math.MaxInt32 {
+			return fmt.Errorf("%s has %d elements, past the limit of %d for a compiled rule", c.kernel.Words[i].Path, bits, math.MaxInt32)
+		}
 		if c.kernel.Words[i].High {
 			bits >>= 32
 		}
@@ -205,6 +235,9 @@ func (c *compiled) locate(i int) error {
 	case v.Use == shoalimpl.WriteDead:
 		j.expectDeaths()
 		v.Base = unsafe.Pointer(&j.dead[0])
+	case v.Use == shoalimpl.WritePosition:
+		j.positions[v.Axis] = memory.Resize(j.positions[v.Axis], len(j.scope.IDs))
+		v.Base = unsafe.Pointer(&j.positions[v.Axis][0])
 	case v.column >= 0:
 		v.Base = j.columns[v.column]
 	default:

@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/memory"
 	"github.com/shoal/shoal/internal/tiling"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
@@ -22,8 +23,9 @@ type driver struct {
 	searches []tiling.Search  // Those that the scanners belong to.
 	scanners []tiling.Scanner
 	lo, hi   int
-	rows     []int32 // The block's rows, if they are not lo to hi.
-	stop     error   // Why the driver stopped the kernel, if it is no agent's fault.
+	rows     []int32      // The block's rows, if they are not lo to hi.
+	asking   [3][]float32 // Room for the positions at which a block searches.
+	stop     error        // Why the driver stopped the kernel, if it is no agent's fault.
 }
 
 func newDriver(c *compiled) *driver {
@@ -119,7 +121,7 @@ func (d *driver) load() {
 		switch {
 		case d.rows == nil && v.Stride == v.size && n%d.isa.Lanes() == 0:
 			view.Base = v.At(d.lo)
-		case v.Use == shoalimpl.Write || v.Use == shoalimpl.WriteDead:
+		case v.isWritten():
 		case d.rows == nil:
 			v.mover.Copy(layout.Strided{Base: view.Base, Stride: v.size}, v.From(d.lo), n)
 		default:
@@ -144,7 +146,7 @@ func (d *driver) store() {
 	for i := range d.views {
 		v := &d.views[i]
 		switch {
-		case v.Use != shoalimpl.Write && v.Use != shoalimpl.WriteDead, d.frame.Views[i].Base != d.stages[i]:
+		case !v.isWritten(), d.frame.Views[i].Base != d.stages[i]:
 		case d.rows == nil:
 			v.mover.Copy(v.From(d.lo), layout.Strided{Base: d.stages[i], Stride: v.size}, d.hi-d.lo)
 		default:
@@ -164,9 +166,15 @@ func (d *driver) cut(lanes int) {
 		return
 	}
 	var at [3][]float32
-	for i := range d.views {
-		if axis := slices.Index(d.orderBy, d.views[i].column); axis >= 0 && d.views[i].Use == shoalimpl.Read {
-			at[axis] = unsafe.Slice((*float32)(d.frame.Views[i].Base), n)
+	for axis, all := range d.at {
+		if sorted := d.order.At[axis]; sorted != nil {
+			at[axis] = sorted[d.lo:d.hi]
+		} else if all != nil {
+			at[axis] = memory.Resize(d.asking[axis], maxBlock)[:n]
+			for i, row := range d.rows {
+				at[axis][i] = all[row]
+			}
+			d.asking[axis] = at[axis]
 		}
 	}
 	d.frame.Sizes = d.scanners[0].Cut(sizes, at[0], at[1], at[2], lanes)

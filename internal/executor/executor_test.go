@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"testing"
 	"time"
 	"unsafe"
@@ -15,6 +16,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/executor"
 	"github.com/shoal/shoal/internal/executor/specimen"
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
@@ -176,4 +178,16 @@ func ExampleExecutor() {
 	dead, _ := e.Run(context.Background(), &step.Scope{IDs: []uint64{1, 2, 3}}, []unsafe.Pointer{unsafe.Pointer(&heights[0])})
 	fmt.Println(heights, dead, rule.Lowest.Value())
 	// Output: [2 -0.5 1] [false true false] -0.5
+}
+
+func TestACounterPastItsLimitFailsTheStep(t *testing.T) {
+	testmode.Exhaustive(t)
+	for _, isa := range asm.Supported() {
+		restore := asm.Use(isa)
+		s, y, columns := dots(1)
+		require.NoError(t, run(t.Context(), t, &specimen.Tally{To: 1<<30 - 3}, executor.Options{}, s, columns))
+		assert.EqualValues(t, 3, y[0])
+		require.ErrorContains(t, run(t.Context(), t, &specimen.Tally{To: math.MaxInt32}, executor.Options{}, s, columns), "has passed 2^30")
+		restore()
+	}
 }

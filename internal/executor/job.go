@@ -29,12 +29,13 @@ type job struct {
 	runner   runner
 	parallel bool
 
-	ctx     context.Context
-	scope   *step.Scope
-	columns []unsafe.Pointer
-	shared  turn.Turn // What every agent's Ctx starts from.
-	dead    []bool
-	size    int // Rows in a block.
+	ctx       context.Context
+	scope     *step.Scope
+	columns   []unsafe.Pointer
+	shared    turn.Turn // What every agent's Ctx starts from.
+	dead      []bool
+	positions [3][]float32 // What a locator writes.
+	size      int          // Rows in a block.
 
 	diverted bool       // A plain rule may be reading the columns.
 	copies   [][]uint64 // Of tables or of columns, by index.

@@ -67,7 +67,7 @@ func (w *world) failAlike(want, got error) bool {
 		return named == alsoNamed && want.Error() == got.Error()
 	}
 	// A rule that searches takes its agents in spatial order, so of several that fail it may meet another first.
-	return a.ID == b.ID || len(w.kernel.OrderBy) > 0 && slices.ContainsFunc(w.bad, func(row int) bool { return idOf(row) == b.ID })
+	return a.ID == b.ID || len(w.kernel.Sites) > 0 && slices.ContainsFunc(w.bad, func(row int) bool { return idOf(row) == b.ID })
 }
 
 // output is what a port publishes to: a list, a population, or the port itself.

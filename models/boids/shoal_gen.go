@@ -19,8 +19,8 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/boids",
-	Version: "3-9a5301798d8c638f",
-	Written: 0xcbadcb97097f5eab,
+	Version: "3-d5230d18eca09b75",
+	Written: 0x81341c1b2f94b6d9,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -192,7 +192,7 @@ var shoalKernel_steer = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_steer,
 	AVX512:   shoalAVX512_steer,
 	Portable: shoalPortable_steer,
-	Scratch:  4992,
+	Scratch:  5184,
 }
 
 func shoalPortable_steer(f *shoalimpl.Frame) {
@@ -589,206 +589,150 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 			v246 := math.Float32frombits(0x7fc00000)
 			if v245 {
 				v247 := float64(v227)
-				v248 := uint32(math.Float64bits(v247) >> 0)
-				v249 := uint32(math.Float64bits(v247) >> 32)
-				v250 := math.Abs(v247)
-				v251 := v24 <= v250
-				v252 := false
-				v253 := uint32(0x0)
-				v254 := uint32(0x0)
-				if v251 {
-					v255 := true
-					v256 := v248
-					v257 := v249
-					v258 := false
-					v259 := v248
-					v260 := v249
-					v261 := true
+				v248 := math.Abs(v247)
+				v249 := v24 <= v248
+				v250 := v247
+				if v249 {
+					v251 := true
+					v252 := v247
+					v253 := v247
 					for {
-						v262 := math.Float64frombits(shoalimpl.Join(v256, v257))
-						v263 := float64(v262 / v24)
-						v264 := float64(math.Trunc(float64(v263)))
-						v265 := uint32(math.Float64bits(v264) >> 0)
-						v266 := uint32(math.Float64bits(v264) >> 32)
-						v267 := v265 & uint32(0xff000000)
-						v268 := math.Float64frombits(shoalimpl.Join(v267, v266))
-						v269 := float64(v24 * v268)
-						v270 := v262 - v269
-						v271 := uint32(math.Float64bits(v270) >> 0)
-						v272 := uint32(math.Float64bits(v270) >> 32)
-						v273 := math.Abs(v270)
-						v274 := v24 <= v273
-						v275 := !v274
-						v276 := v255 && v274
-						v277 := v255 && v275
-						v278 := v258 || v277
-						v279 := v259
-						if v277 {
-							v279 = v271
+						v254 := float64(v252 / v24)
+						v255 := float64(math.Trunc(float64(v254)))
+						v256 := uint32(math.Float64bits(v255) >> 0)
+						v257 := uint32(math.Float64bits(v255) >> 32)
+						v258 := v256 & uint32(0xff000000)
+						v259 := math.Float64frombits(shoalimpl.Join(v258, v257))
+						v260 := float64(v24 * v259)
+						v261 := v252 - v260
+						v262 := math.Abs(v261)
+						v263 := v24 <= v262
+						v264 := !v263
+						v265 := v251 && v264
+						v266 := v251 && v263
+						v267 := v253
+						if v265 {
+							v267 = v261
 						}
-						v280 := v260
-						if v277 {
-							v280 = v272
-						}
-						v255, v256, v257, v258, v259, v260, v261 = v276, v271, v272, v278, v279, v280, v276
-						if !v261 {
+						v251, v252, v253 = v266, v261, v267
+						if !v251 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v281 := v258
-					v282 := v259
-					v283 := v260
-					v252, v253, v254 = v281, v282, v283
+					v268 := v253
+					v250 = v268
 				}
-				v284 := v251 && v252
-				v285 := v248
-				if v284 {
-					v285 = v253
+				v269 := float32(v250)
+				v270 := v269 < math.Float32frombits(0x0)
+				v271 := v269
+				if v270 {
+					v272 := v16 + v269
+					v271 = v272
 				}
-				v286 := v249
-				if v284 {
-					v286 = v254
+				v273 := v16 <= v271
+				v274 := v271
+				if v273 {
+					v275 := v271 - v16
+					v274 = v275
 				}
-				v287 := math.Float64frombits(shoalimpl.Join(v285, v286))
-				v288 := float32(v287)
-				v289 := v288 < math.Float32frombits(0x0)
-				v290 := v288
-				if v289 {
-					v291 := v16 + v288
-					v290 = v291
-				}
-				v292 := v16 <= v290
-				v293 := v290
-				if v292 {
-					v294 := v290 - v16
-					v293 = v294
-				}
-				v246 = v293
+				v246 = v274
 			}
 			v239 = v246
 		}
 		// rules.go:51
-		v295 := v28 + v224
-		v296 := v295 < math.Float32frombits(0x0)
-		v297 := v295
-		if v296 {
-			v298 := v16 + v295
-			v297 = v298
+		v276 := v28 + v224
+		v277 := v276 < math.Float32frombits(0x0)
+		v278 := v276
+		if v277 {
+			v279 := v16 + v276
+			v278 = v279
 		}
-		v299 := v16 <= v297
-		v300 := v297
-		if v299 {
-			v301 := v297 - v16
-			v300 = v301
+		v280 := v16 <= v278
+		v281 := v278
+		if v280 {
+			v282 := v278 - v16
+			v281 = v282
 		}
-		v302 := math.Float32frombits(0x0) <= v300
-		v303 := false
-		if v302 {
-			v304 := v300 < v16
-			v303 = v304
+		v283 := math.Float32frombits(0x0) <= v281
+		v284 := false
+		if v283 {
+			v285 := v281 < v16
+			v284 = v285
 		}
-		v305 := v302 && v303
-		v306 := !v305
-		v307 := v300
-		if v306 {
-			v308 := false
+		v286 := v283 && v284
+		v287 := !v286
+		v288 := v281
+		if v287 {
+			v289 := false
 			if v23 {
-				v309 := math.Float32bits(v295)
-				v310 := v309 & uint32(0x7fffffff)
-				v311 := math.Float32frombits(v310)
-				v312 := v311 <= float32(3.4028235e+38)
-				v308 = v312
+				v290 := math.Float32bits(v276)
+				v291 := v290 & uint32(0x7fffffff)
+				v292 := math.Float32frombits(v291)
+				v293 := v292 <= float32(3.4028235e+38)
+				v289 = v293
 			}
-			v313 := v23 && v308
-			v314 := math.Float32frombits(0x7fc00000)
-			if v313 {
-				v315 := float64(v295)
-				v316 := uint32(math.Float64bits(v315) >> 0)
-				v317 := uint32(math.Float64bits(v315) >> 32)
-				v318 := math.Abs(v315)
-				v319 := v24 <= v318
-				v320 := false
-				v321 := uint32(0x0)
-				v322 := uint32(0x0)
-				if v319 {
-					v323 := true
-					v324 := v316
-					v325 := v317
-					v326 := false
-					v327 := v316
-					v328 := v317
-					v329 := true
+			v294 := v23 && v289
+			v295 := math.Float32frombits(0x7fc00000)
+			if v294 {
+				v296 := float64(v276)
+				v297 := math.Abs(v296)
+				v298 := v24 <= v297
+				v299 := v296
+				if v298 {
+					v300 := true
+					v301 := v296
+					v302 := v296
 					for {
-						v330 := math.Float64frombits(shoalimpl.Join(v324, v325))
-						v331 := float64(v330 / v24)
-						v332 := float64(math.Trunc(float64(v331)))
-						v333 := uint32(math.Float64bits(v332) >> 0)
-						v334 := uint32(math.Float64bits(v332) >> 32)
-						v335 := v333 & uint32(0xff000000)
-						v336 := math.Float64frombits(shoalimpl.Join(v335, v334))
-						v337 := float64(v24 * v336)
-						v338 := v330 - v337
-						v339 := uint32(math.Float64bits(v338) >> 0)
-						v340 := uint32(math.Float64bits(v338) >> 32)
-						v341 := math.Abs(v338)
-						v342 := v24 <= v341
-						v343 := !v342
-						v344 := v323 && v342
-						v345 := v323 && v343
-						v346 := v326 || v345
-						v347 := v327
-						if v345 {
-							v347 = v339
+						v303 := float64(v301 / v24)
+						v304 := float64(math.Trunc(float64(v303)))
+						v305 := uint32(math.Float64bits(v304) >> 0)
+						v306 := uint32(math.Float64bits(v304) >> 32)
+						v307 := v305 & uint32(0xff000000)
+						v308 := math.Float64frombits(shoalimpl.Join(v307, v306))
+						v309 := float64(v24 * v308)
+						v310 := v301 - v309
+						v311 := math.Abs(v310)
+						v312 := v24 <= v311
+						v313 := !v312
+						v314 := v300 && v313
+						v315 := v300 && v312
+						v316 := v302
+						if v314 {
+							v316 = v310
 						}
-						v348 := v328
-						if v345 {
-							v348 = v340
-						}
-						v323, v324, v325, v326, v327, v328, v329 = v344, v339, v340, v346, v347, v348, v344
-						if !v329 {
+						v300, v301, v302 = v315, v310, v316
+						if !v300 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v349 := v326
-					v350 := v327
-					v351 := v328
-					v320, v321, v322 = v349, v350, v351
+					v317 := v302
+					v299 = v317
 				}
-				v352 := v319 && v320
-				v353 := v316
-				if v352 {
-					v353 = v321
+				v318 := float32(v299)
+				v319 := v318 < math.Float32frombits(0x0)
+				v320 := v318
+				if v319 {
+					v321 := v16 + v318
+					v320 = v321
 				}
-				v354 := v317
-				if v352 {
-					v354 = v322
+				v322 := v16 <= v320
+				v323 := v320
+				if v322 {
+					v324 := v320 - v16
+					v323 = v324
 				}
-				v355 := math.Float64frombits(shoalimpl.Join(v353, v354))
-				v356 := float32(v355)
-				v357 := v356 < math.Float32frombits(0x0)
-				v358 := v356
-				if v357 {
-					v359 := v16 + v356
-					v358 = v359
-				}
-				v360 := v16 <= v358
-				v361 := v358
-				if v360 {
-					v362 := v358 - v16
-					v361 = v362
-				}
-				v314 = v361
+				v295 = v323
 			}
-			v307 = v314
+			v288 = v295
 		}
 		*shoalimpl.At[float32](m11.Base, row) = v239
-		*shoalimpl.At[float32](m12.Base, row) = v307
+		*shoalimpl.At[float32](m12.Base, row) = v288
 		*shoalimpl.At[float32](m13.Base, row) = v223
 		*shoalimpl.At[float32](m14.Base, row) = v224
 	}

@@ -17,8 +17,8 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/circles",
-	Version: "3-9a5301798d8c638f",
-	Written: 0x186a4ad8e6d91277,
+	Version: "3-d5230d18eca09b75",
+	Written: 0x54ebdc90f5e256ca,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -448,11 +448,11 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 		v215 := float32(math.Sqrt(float64(v214)))
 		v216 := float64(v215)
 		v217 := v216 + math.Float64frombits(0x0)
-		v218 := uint32(math.Float64bits(v217) >> 0)
-		v219 := uint32(math.Float64bits(v217) >> 32)
 		*shoalimpl.At[float32](m6.Base, row) = v207
 		*shoalimpl.At[float32](m7.Base, row) = v208
 		*shoalimpl.At[float32](m8.Base, row) = v209
+		v218 := uint32(math.Float64bits(v217) >> 0)
+		v219 := uint32(math.Float64bits(v217) >> 32)
 		*shoalimpl.At[float64](m9.Base, row) = math.Float64frombits(shoalimpl.Join(v218, v219))
 	}
 }

@@ -1096,23 +1096,19 @@ paused40:
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
-	VCVTPS2PD    X1, Y2
-	VADDPD       shoalConstants<>+128(SB), Y0, Y1
-	VADDPD       shoalConstants<>+128(SB), Y2, Y0
-	VSHUFPS      $0x88, Y0, Y1, Y2
-	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       shoalConstants<>+128(SB), Y0, Y2
+	VADDPD       shoalConstants<>+128(SB), Y1, Y1
 	MOVQ         144(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
 	MOVQ         168(R8), AX
 	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         192(R8), AX
 	VMOVUPS      Y6, (AX)(R9*4)
-	VPERMPD      $0xd8, Y2, Y2
-	VPERMPD      $0xd8, Y0, Y1
 	MOVQ         216(R8), AX
-	VUNPCKLPS    Y1, Y2, Y0
+	VPERM2F128   $0x20, Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
-	VUNPCKHPS    Y1, Y2, Y0
+	VPERM2F128   $0x31, Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	SUBQ         $0x000000e5, 152(DI)
 	JS           pause41
@@ -2053,30 +2049,20 @@ paused40:
 	VMULPS        Z3, Z3, Z0
 	VADDPS        Z0, Z1, Z0
 	VSQRTPS       Z0, Z0
-	VMOVUPS       shoalConstants<>+5248(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z2
-	VADDPD        shoalConstants<>+128(SB), Z0, Z1
-	VADDPD        shoalConstants<>+128(SB), Z2, Z0
-	VSHUFPS       $0x88, Z0, Z1, Z2
-	VSHUFPS       $0xdd, Z0, Z1, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        shoalConstants<>+128(SB), Z0, Z0
+	VADDPD        shoalConstants<>+128(SB), Z1, Z1
 	MOVQ          144(R8), AX
 	VMOVUPS       Z4, (AX)(R9*4)
 	MOVQ          168(R8), AX
 	VMOVUPS       Z5, (AX)(R9*4)
 	MOVQ          192(R8), AX
 	VMOVUPS       Z6, (AX)(R9*4)
-	VMOVUPS       shoalConstants<>+5312(SB), Z14
-	VPERMPD       Z2, Z14, Z2
-	VMOVUPS       shoalConstants<>+5312(SB), Z14
-	VPERMPD       Z0, Z14, Z1
 	MOVQ          216(R8), AX
-	VUNPCKLPS     Z1, Z2, Z0
 	VMOVUPS       Z0, (AX)(R9*8)
-	VUNPCKHPS     Z1, Z2, Z0
-	VMOVUPS       Z0, 64(AX)(R9*8)
+	VMOVUPS       Z1, 64(AX)(R9*8)
 	SUBQ          $0x000000eb, 152(DI)
 	JS            pause41
 
@@ -2782,23 +2768,23 @@ DATA shoalConstants<>+5216(SB)/8, $0x3d4ccccd3d4ccccd
 DATA shoalConstants<>+5224(SB)/8, $0x3d4ccccd3d4ccccd
 DATA shoalConstants<>+5232(SB)/8, $0x3d4ccccd3d4ccccd
 DATA shoalConstants<>+5240(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+5248(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+5256(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+5264(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+5272(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+5280(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+5288(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+5296(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+5304(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+5312(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+5320(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+5328(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+5336(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+5344(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+5352(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+5360(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+5368(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+5248(SB)/8, $0x0000000200000000
+DATA shoalConstants<>+5256(SB)/8, $0x0000000600000004
+DATA shoalConstants<>+5264(SB)/8, $0x0000000a00000008
+DATA shoalConstants<>+5272(SB)/8, $0x0000000e0000000c
+DATA shoalConstants<>+5280(SB)/8, $0x0000001200000010
+DATA shoalConstants<>+5288(SB)/8, $0x0000001600000014
+DATA shoalConstants<>+5296(SB)/8, $0x0000001a00000018
+DATA shoalConstants<>+5304(SB)/8, $0x0000001e0000001c
+DATA shoalConstants<>+5312(SB)/8, $0x0000000300000001
+DATA shoalConstants<>+5320(SB)/8, $0x0000000700000005
+DATA shoalConstants<>+5328(SB)/8, $0x0000000b00000009
+DATA shoalConstants<>+5336(SB)/8, $0x0000000f0000000d
+DATA shoalConstants<>+5344(SB)/8, $0x0000001300000011
+DATA shoalConstants<>+5352(SB)/8, $0x0000001700000015
+DATA shoalConstants<>+5360(SB)/8, $0x0000001b00000019
+DATA shoalConstants<>+5368(SB)/8, $0x0000001f0000001d
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $5376
 
-DATA ·shoalAssembly+0(SB)/8, $0x186a4ad8e6d91277
+DATA ·shoalAssembly+0(SB)/8, $0x54ebdc90f5e256ca
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

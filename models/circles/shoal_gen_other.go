@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0x186a4ad8e6d91277
+const shoalAssembly = 0x54ebdc90f5e256ca
 
 func shoalAVX2_announce(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

@@ -16,8 +16,8 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/life",
-	Version: "3-9a5301798d8c638f",
-	Written: 0x12babf95aec9fb1b,
+	Version: "3-d5230d18eca09b75",
+	Written: 0x8ac50a69b930e13b,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -112,7 +112,7 @@ var shoalKernel_evolve = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_evolve,
 	AVX512:   shoalAVX512_evolve,
 	Portable: shoalPortable_evolve,
-	Scratch:  2432,
+	Scratch:  2624,
 }
 
 func shoalPortable_evolve(f *shoalimpl.Frame) {
@@ -337,7 +337,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			}
 			// rules.go:33
 			var v136 uint32
-			if v134 {
+			if v133 < uint32(m3.Len) {
 				v136 = uint32(*shoalimpl.At[int32](m3.Base, int(v133)))
 			}
 			v132 = v136
@@ -375,7 +375,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			}
 			// rules.go:33
 			var v154 uint32
-			if v152 {
+			if v151 < uint32(m3.Len) {
 				v154 = uint32(*shoalimpl.At[int32](m3.Base, int(v151)))
 			}
 			v155 := v132 + v154
@@ -415,7 +415,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			}
 			// rules.go:33
 			var v174 uint32
-			if v172 {
+			if v171 < uint32(m3.Len) {
 				v174 = uint32(*shoalimpl.At[int32](m3.Base, int(v171)))
 			}
 			v175 := v150 + v174
@@ -471,7 +471,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			}
 			// rules.go:33
 			var v201 uint32
-			if v199 {
+			if v198 < uint32(m3.Len) {
 				v201 = uint32(*shoalimpl.At[int32](m3.Base, int(v198)))
 			}
 			v202 := v170 + v201
@@ -505,7 +505,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			}
 			// rules.go:33
 			var v215 uint32
-			if v213 {
+			if v212 < uint32(m3.Len) {
 				v215 = uint32(*shoalimpl.At[int32](m3.Base, int(v212)))
 			}
 			v216 := v197 + v215
@@ -562,7 +562,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			}
 			// rules.go:33
 			var v243 uint32
-			if v241 {
+			if v240 < uint32(m3.Len) {
 				v243 = uint32(*shoalimpl.At[int32](m3.Base, int(v240)))
 			}
 			v244 := v211 + v243
@@ -596,7 +596,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			}
 			// rules.go:33
 			var v257 uint32
-			if v255 {
+			if v254 < uint32(m3.Len) {
 				v257 = uint32(*shoalimpl.At[int32](m3.Base, int(v254)))
 			}
 			v258 := v239 + v257
@@ -630,7 +630,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			}
 			// rules.go:33
 			var v271 uint32
-			if v269 {
+			if v268 < uint32(m3.Len) {
 				v271 = uint32(*shoalimpl.At[int32](m3.Base, int(v268)))
 			}
 			v272 := v253 + v271

@@ -149,16 +149,79 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
+	XORL         DX, DX
+	MOVQ         80(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000010
+	JAE          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	CMPQ         (SI), $0x00000008
+	JLT          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y9
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y10
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y4
 	MOVQ         (DI), AX
@@ -169,98 +232,98 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	VBROADCASTSS 28(AX), Y5
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      Y14, 416(SI)
 
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VMOVUPS      352(SI), Y14
+	VMOVUPS      544(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 800(SI)
-	VPCMPEQD     shoalConstants<>+0(SB), Y9, Y14
 	VMOVUPS      Y14, 992(SI)
+	VPCMPEQD     shoalConstants<>+0(SB), Y9, Y14
+	VMOVUPS      Y14, 1120(SI)
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 1056(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 928(SI)
-	VMOVUPS      320(SI), Y14
+	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      512(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 960(SI)
 	VPCMPEQD     shoalConstants<>+0(SB), Y10, Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 1088(SI)
 	VPERMPD      $0xd8, Y10, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 1024(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 832(SI)
-	VPADDD       shoalConstants<>+192(SB), Y4, Y0
+	VMOVUPS      Y14, 1024(SI)
+	VPADDD       shoalConstants<>+320(SB), Y4, Y0
 	VPADDD       Y2, Y4, Y2
 	VPMAXUD      Y0, Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y8
-	VORPS        768(SI), Y8, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 96(SI)
-	VPADDD       shoalConstants<>+192(SB), Y3, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y8
+	VORPS        960(SI), Y8, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 288(SI)
+	VPADDD       shoalConstants<>+320(SB), Y3, Y0
 	VPADDD       Y5, Y3, Y1
 	VPMAXUD      Y0, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y7
-	VORPS        800(SI), Y7, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VXORPS       shoalConstants<>+320(SB), Y0, Y7
+	VORPS        992(SI), Y7, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 224(SI)
 	VPMAXUD      Y3, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y6
-	VORPS        800(SI), Y6, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y13
+	VXORPS       shoalConstants<>+320(SB), Y0, Y6
+	VORPS        992(SI), Y6, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y13
 	VPADDD       shoalConstants<>+64(SB), Y3, Y0
 	VPMAXUD      Y0, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y5
-	VORPS        800(SI), Y5, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y12
+	VXORPS       shoalConstants<>+320(SB), Y0, Y5
+	VORPS        992(SI), Y5, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y12
 	VPMAXUD      Y4, Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y3
-	VORPS        768(SI), Y3, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y11
+	VXORPS       shoalConstants<>+320(SB), Y0, Y3
+	VORPS        960(SI), Y3, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y11
 	VPADDD       shoalConstants<>+64(SB), Y4, Y0
 	VPMAXUD      Y0, Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y1
-	VORPS        768(SI), Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VMOVUPS      Y9, 64(SI)
-	VMOVUPS      Y10, 192(SI)
-	VMOVUPS      320(SI), Y14
-	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      Y8, 736(SI)
-	VMOVUPS      96(SI), Y14
-	VMOVUPS      Y14, 704(SI)
-	VMOVUPS      352(SI), Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      Y7, 672(SI)
-	VMOVUPS      32(SI), Y14
-	VMOVUPS      Y14, 640(SI)
+	VXORPS       shoalConstants<>+320(SB), Y0, Y1
+	VORPS        960(SI), Y1, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y0
+	VMOVUPS      Y9, 256(SI)
+	VMOVUPS      Y10, 384(SI)
+	VMOVUPS      512(SI), Y14
+	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y8, 928(SI)
+	VMOVUPS      288(SI), Y14
+	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      544(SI), Y14
+	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y7, 864(SI)
 	VMOVUPS      224(SI), Y14
-	VMOVUPS      Y14, 96(SI)
-	VMOVUPS      Y6, 608(SI)
-	VMOVUPS      Y13, 576(SI)
-	VMOVUPS      Y5, 544(SI)
-	VMOVUPS      Y12, 512(SI)
-	VMOVUPS      Y3, 480(SI)
-	VMOVUPS      Y11, 448(SI)
-	VMOVUPS      Y1, 416(SI)
-	VMOVUPS      Y0, 384(SI)
+	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      416(SI), Y14
+	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y6, 800(SI)
+	VMOVUPS      Y13, 768(SI)
+	VMOVUPS      Y5, 736(SI)
+	VMOVUPS      Y12, 704(SI)
+	VMOVUPS      Y3, 672(SI)
+	VMOVUPS      Y11, 640(SI)
+	VMOVUPS      Y1, 608(SI)
+	VMOVUPS      Y0, 576(SI)
 	PCALIGN      $0x20
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y5
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y9
+	VMOVUPS      (AX)(R9*4), Y10
 	MOVQ         48(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
@@ -268,488 +331,421 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS      Y14, 224(SI)
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS      Y14, 288(SI)
-	VPMAXUD      64(SI), Y5, Y0
+	VMOVUPS      Y14, 480(SI)
+	VPMAXUD      256(SI), Y5, Y0
 	VPCMPEQD     Y0, Y5, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD      192(SI), Y9, Y0
-	VPCMPEQD     Y0, Y9, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y8
+	VXORPS       shoalConstants<>+320(SB), Y0, Y1
+	VPMAXUD      384(SI), Y10, Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y8
 	VANDPS       Y8, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y13
-	VANDNPS      32(SI), Y0, Y4
+	VXORPS       shoalConstants<>+320(SB), Y0, Y13
+	VANDNPS      224(SI), Y0, Y4
 	VTESTPS      Y4, Y4
-	JEQ          arm3
-	VORPS        800(SI), Y1, Y12
+	JEQ          arm4
+	VORPS        992(SI), Y1, Y12
 	VANDNPS      Y4, Y12, Y3
 	VMOVUPS      shoalConstants<>+0(SB), Y14
 	VPCMPGTD     Y5, Y14, Y2
-	VPADDD       352(SI), Y5, Y1
-	VPSUBD       352(SI), Y5, Y0
+	VPADDD       544(SI), Y5, Y1
+	VPSUBD       544(SI), Y5, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y7
-	VPMAXUD      64(SI), Y7, Y0
+	VPMAXUD      256(SI), Y7, Y0
 	VPCMPEQD     Y0, Y7, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y6
+	VXORPS       shoalConstants<>+320(SB), Y0, Y6
 	VANDNPS      Y3, Y6, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm5
-	VANDPS       992(SI), Y0, Y0
+	JEQ          arm6
+	VANDPS       1120(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y7, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       960(SI), Y0, Y0
-	VDIVPD       928(SI), Y1, Y1
+	VDIVPD       1056(SI), Y0, Y0
+	VDIVPD       1056(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      64(SI), Y0, Y0
+	VPMULLD      256(SI), Y0, Y0
 	VPSUBD       Y0, Y7, Y1
 	VMOVUPS      shoalConstants<>+0(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       64(SI), Y0, Y0
+	VANDPS       256(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y6, Y7, Y0, Y7
 
-join4:
+join5:
 	VBLENDVPS    Y12, Y5, Y7, Y11
-	VORPS        768(SI), Y8, Y10
-	VANDNPS      Y4, Y10, Y6
+	VORPS        960(SI), Y8, Y9
+	VANDNPS      Y4, Y9, Y6
 	VMOVUPS      shoalConstants<>+0(SB), Y14
-	VPCMPGTD     Y9, Y14, Y2
-	VPADDD       320(SI), Y9, Y1
-	VPSUBD       320(SI), Y9, Y0
+	VPCMPGTD     Y10, Y14, Y2
+	VPADDD       512(SI), Y10, Y1
+	VPSUBD       512(SI), Y10, Y0
 	VBLENDVPS    Y2, Y1, Y0, Y3
-	VPMAXUD      192(SI), Y3, Y0
+	VPMAXUD      384(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y8
+	VXORPS       shoalConstants<>+320(SB), Y0, Y8
 	VANDNPS      Y6, Y8, Y0
 	VTESTPS      Y0, Y0
-	JEQ          arm7
-	VANDPS       896(SI), Y0, Y0
+	JEQ          arm8
+	VANDPS       1088(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       864(SI), Y0, Y0
-	VDIVPD       832(SI), Y1, Y1
+	VDIVPD       1024(SI), Y0, Y0
+	VDIVPD       1024(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      192(SI), Y0, Y0
+	VPMULLD      384(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y1
 	VMOVUPS      shoalConstants<>+0(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       192(SI), Y0, Y0
+	VANDPS       384(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 	VBLENDVPS    Y8, Y3, Y0, Y3
 
-join6:
-	VBLENDVPS Y10, Y9, Y3, Y1
-	VPMAXUD   64(SI), Y11, Y0
+join7:
+	VBLENDVPS Y9, Y10, Y3, Y1
+	VPMAXUD   256(SI), Y11, Y0
 	VPCMPEQD  Y0, Y11, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y2
-	VPMAXUD   192(SI), Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y2
+	VPMAXUD   384(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y0
 	VANDNPS   Y4, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
 	VANDNPS   Y13, Y12, Y0
 	VBLENDVPS Y0, Y7, Y5, Y5
-	VANDNPS   Y13, Y10, Y0
-	VBLENDVPS Y0, Y3, Y9, Y9
+	VANDNPS   Y13, Y9, Y0
+	VBLENDVPS Y0, Y3, Y10, Y10
 
-join2:
-	VPADDD    shoalConstants<>+192(SB), Y9, Y0
-	VPMAXUD   192(SI), Y0, Y1
+join3:
+	VPADDD    shoalConstants<>+320(SB), Y10, Y0
+	VPMAXUD   384(SI), Y0, Y1
 	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    160(SI), Y0, Y3
-	VPSUBD    160(SI), Y0, Y1
+	VPADDD    352(SI), Y0, Y3
+	VPSUBD    352(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
 	VBLENDVPS Y2, Y0, Y1, Y3
-	VMOVUPS   736(SI), Y14
+	VMOVUPS   928(SI), Y14
 	VANDNPS   Y2, Y14, Y1
-	VANDNPS   704(SI), Y2, Y0
+	VANDNPS   896(SI), Y2, Y0
 	VORPS     Y0, Y1, Y6
-	VPMULLD   64(SI), Y3, Y7
-	VPADDD    shoalConstants<>+192(SB), Y5, Y0
-	VPMAXUD   64(SI), Y0, Y1
+	VPMULLD   256(SI), Y3, Y7
+	VPADDD    shoalConstants<>+320(SB), Y5, Y0
+	VPMAXUD   256(SI), Y0, Y1
 	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    128(SI), Y0, Y3
-	VPSUBD    128(SI), Y0, Y1
+	VPADDD    320(SI), Y0, Y3
+	VPSUBD    320(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
 	VBLENDVPS Y2, Y0, Y1, Y13
-	VMOVUPS   672(SI), Y14
+	VMOVUPS   864(SI), Y14
 	VANDNPS   Y2, Y14, Y1
-	VANDNPS   640(SI), Y2, Y0
+	VANDNPS   832(SI), Y2, Y0
 	VORPS     Y0, Y1, Y12
 	VANDPS    Y12, Y6, Y4
-	VANDPS    32(SI), Y4, Y3
+	VANDPS    224(SI), Y4, Y1
 	VPADDD    Y13, Y7, Y2
-	VPMAXUD   96(SI), Y2, Y0
+	VPMAXUD   288(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDPS    Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large9
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered10
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered10
+
+large9:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart8
-	MOVL         (SI), DX
+	JNE          apart11
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered9
+	JMP          gathered10
 
-apart8:
-	MOVL        (SI), DX
+apart11:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered9:
+gathered10:
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VANDPS    Y1, Y4, Y8
-	VPMAXUD   64(SI), Y5, Y0
+	VPMAXUD   256(SI), Y5, Y0
 	VPCMPEQD  Y0, Y5, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y5, Y14, Y3
-	VPADDD    128(SI), Y5, Y2
-	VPSUBD    128(SI), Y5, Y0
+	VPADDD    320(SI), Y5, Y2
+	VPSUBD    320(SI), Y5, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 	VBLENDVPS Y1, Y5, Y0, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   608(SI), Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   800(SI), Y14
 	VANDNPS   Y1, Y14, Y2
-	VANDNPS   576(SI), Y1, Y0
+	VANDNPS   768(SI), Y1, Y0
 	VORPS     Y0, Y2, Y14
-	VMOVUPS   Y14, 224(SI)
-	VANDPS    224(SI), Y6, Y4
-	VANDPS    32(SI), Y4, Y3
-	VPADDD    256(SI), Y7, Y2
-	VPMAXUD   96(SI), Y2, Y0
+	VMOVUPS   Y14, 416(SI)
+	VANDPS    416(SI), Y6, Y4
+	VANDPS    224(SI), Y4, Y1
+	VPADDD    448(SI), Y7, Y2
+	VPMAXUD   288(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDPS    Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large12
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered13
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered13
+
+large12:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart10
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered11
-
-apart10:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered11:
-	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VANDPS    Y1, Y4, Y0
-	VPADDD    Y0, Y8, Y8
-	VPADDD    shoalConstants<>+64(SB), Y5, Y0
-	VPMAXUD   64(SI), Y0, Y1
-	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
-	VMOVUPS   shoalConstants<>+0(SB), Y14
-	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    128(SI), Y0, Y3
-	VPSUBD    128(SI), Y0, Y1
-	VBLENDVPS Y4, Y3, Y1, Y1
-	VBLENDVPS Y2, Y0, Y1, Y11
-	VMOVUPS   544(SI), Y14
-	VANDNPS   Y2, Y14, Y1
-	VANDNPS   512(SI), Y2, Y0
-	VORPS     Y0, Y1, Y10
-	VANDPS    Y10, Y6, Y4
-	VANDPS    32(SI), Y4, Y3
-	VPADDD    Y11, Y7, Y2
-	VPMAXUD   96(SI), Y2, Y0
-	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
-	VTESTPS   Y0, Y0
-	JNE       failed
-	VANDPS    Y1, Y3, Y0
-
-	// rules.go:33: neighbours += *alive
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VXORPS       Y0, Y1, Y0
-	VPTEST       Y0, Y0
-	JNE          apart12
-	MOVL         (SI), DX
+	JNE          apart14
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
 	JMP          gathered13
 
-apart12:
-	MOVL        (SI), DX
+apart14:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered13:
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VANDPS    Y1, Y4, Y0
-	VPADDD    Y0, Y8, Y7
-	VPMAXUD   192(SI), Y9, Y0
-	VPCMPEQD  Y0, Y9, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VMOVUPS   shoalConstants<>+0(SB), Y14
-	VPCMPGTD  Y9, Y14, Y3
-	VPADDD    160(SI), Y9, Y2
-	VPSUBD    160(SI), Y9, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-	VBLENDVPS Y1, Y9, Y0, Y3
-	VMOVUPS   480(SI), Y14
-	VANDNPS   Y1, Y14, Y2
-	VANDNPS   448(SI), Y1, Y0
-	VORPS     Y0, Y2, Y5
-	VPMULLD   64(SI), Y3, Y6
-	VANDPS    Y5, Y12, Y4
-	VANDPS    32(SI), Y4, Y3
-	VPADDD    Y6, Y13, Y2
-	VPMAXUD   96(SI), Y2, Y0
-	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
-	VTESTPS   Y0, Y0
-	JNE       failed
-	VANDPS    Y1, Y3, Y0
-
-	// rules.go:33: neighbours += *alive
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VXORPS       Y0, Y1, Y0
-	VPTEST       Y0, Y0
-	JNE          apart14
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered15
-
-apart14:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered15:
-	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VANDPS   Y1, Y4, Y0
-	VPADDD   Y0, Y7, Y7
-	VANDPS   Y5, Y10, Y4
-	VANDPS   32(SI), Y4, Y3
-	VPADDD   Y6, Y11, Y2
-	VPMAXUD  96(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
-
-	// rules.go:33: neighbours += *alive
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VXORPS       Y0, Y1, Y0
-	VPTEST       Y0, Y0
-	JNE          apart16
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered17
-
-apart16:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-
-gathered17:
-	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VANDPS    Y1, Y4, Y0
-	VPADDD    Y0, Y7, Y7
-	VPADDD    shoalConstants<>+64(SB), Y9, Y0
-	VPMAXUD   192(SI), Y0, Y1
+	VPADDD    Y0, Y8, Y8
+	VPADDD    shoalConstants<>+64(SB), Y5, Y0
+	VPMAXUD   256(SI), Y0, Y1
 	VPCMPEQD  Y1, Y0, Y1
-	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y0, Y14, Y4
-	VPADDD    160(SI), Y0, Y3
-	VPSUBD    160(SI), Y0, Y1
+	VPADDD    320(SI), Y0, Y3
+	VPSUBD    320(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-	VBLENDVPS Y2, Y0, Y1, Y3
-	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y2, Y0, Y1, Y11
+	VMOVUPS   736(SI), Y14
 	VANDNPS   Y2, Y14, Y1
-	VANDNPS   384(SI), Y2, Y0
-	VORPS     Y0, Y1, Y5
-	VPMULLD   64(SI), Y3, Y6
-	VANDPS    Y5, Y12, Y4
-	VANDPS    32(SI), Y4, Y3
-	VPADDD    Y6, Y13, Y2
-	VPMAXUD   96(SI), Y2, Y0
+	VANDNPS   704(SI), Y2, Y0
+	VORPS     Y0, Y1, Y9
+	VANDPS    Y9, Y6, Y4
+	VANDPS    224(SI), Y4, Y1
+	VPADDD    Y11, Y7, Y2
+	VPMAXUD   288(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS   Y3, Y1, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
-	VANDPS    Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large15
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered16
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered16
+
+large15:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart18
-	MOVL         (SI), DX
+	JNE          apart17
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered16
+
+apart17:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X1
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*4), X0
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered16:
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y8, Y7
+	VPMAXUD   384(SI), Y10, Y0
+	VPCMPEQD  Y0, Y10, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y10, Y14, Y3
+	VPADDD    352(SI), Y10, Y2
+	VPSUBD    352(SI), Y10, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y1, Y10, Y0, Y3
+	VMOVUPS   672(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   640(SI), Y1, Y0
+	VORPS     Y0, Y2, Y5
+	VPMULLD   256(SI), Y3, Y6
+	VANDPS    Y5, Y12, Y4
+	VANDPS    224(SI), Y4, Y1
+	VPADDD    Y6, Y13, Y2
+	VPMAXUD   288(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+
+	// rules.go:33: neighbours += *alive
+	CMPQ      (SI), $0x00000010
+	JAE       large18
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered19
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered19
+
+large18:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart20
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
 	JMP          gathered19
 
-apart18:
-	MOVL        (SI), DX
+apart20:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
@@ -757,113 +753,276 @@ gathered19:
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
-	VANDPS   224(SI), Y5, Y4
-	VANDPS   32(SI), Y4, Y3
-	VPADDD   256(SI), Y6, Y2
-	VPMAXUD  96(SI), Y2, Y0
+	VANDPS   Y5, Y9, Y4
+	VANDPS   224(SI), Y4, Y1
+	VPADDD   Y6, Y11, Y2
+	VPMAXUD  288(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS  Y1, Y0, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large21
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered22
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered22
+
+large21:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart20
-	MOVL         (SI), DX
+	JNE          apart23
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered21
+	JMP          gathered22
 
-apart20:
-	MOVL        (SI), DX
+apart23:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered21:
+gathered22:
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y7, Y7
+	VPADDD    shoalConstants<>+64(SB), Y10, Y0
+	VPMAXUD   384(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+320(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    352(SI), Y0, Y3
+	VPSUBD    352(SI), Y0, Y1
+	VBLENDVPS Y4, Y3, Y1, Y1
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   608(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   576(SI), Y2, Y0
+	VORPS     Y0, Y1, Y5
+	VPMULLD   256(SI), Y3, Y6
+	VANDPS    Y5, Y12, Y4
+	VANDPS    224(SI), Y4, Y1
+	VPADDD    Y6, Y13, Y2
+	VPMAXUD   288(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS   Y1, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+
+	// rules.go:33: neighbours += *alive
+	CMPQ      (SI), $0x00000010
+	JAE       large24
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered25
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered25
+
+large24:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart26
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered25
+
+apart26:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X1
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*4), X0
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered25:
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
-	VANDPS   Y5, Y10, Y4
-	VANDPS   32(SI), Y4, Y3
-	VPADDD   Y6, Y11, Y2
-	VPMAXUD  96(SI), Y2, Y0
+	VANDPS   416(SI), Y5, Y4
+	VANDPS   224(SI), Y4, Y1
+	VPADDD   448(SI), Y6, Y2
+	VPMAXUD  288(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS  Y1, Y0, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	CMPQ      (SI), $0x00000010
+	JAE       large27
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered28
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered28
+
+large27:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart22
-	MOVL         (SI), DX
+	JNE          apart29
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered23
+	JMP          gathered28
 
-apart22:
-	MOVL        (SI), DX
+apart29:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered23:
+gathered28:
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VANDPS   Y1, Y4, Y0
+	VPADDD   Y0, Y7, Y7
+	VANDPS   Y5, Y9, Y4
+	VANDPS   224(SI), Y4, Y1
+	VPADDD   Y6, Y11, Y2
+	VPMAXUD  288(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+320(SB), Y0, Y0
+	VANDNPS  Y1, Y0, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+
+	// rules.go:33: neighbours += *alive
+	CMPQ      (SI), $0x00000010
+	JAE       large30
+	VPERMPS   64(SI), Y2, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered31
+	VPCMPGTD  shoalConstants<>+384(SB), Y2, Y3
+	VPERMPS   96(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered31
+
+large30:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart32
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered31
+
+apart32:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*4), X1
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*4), X0
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered31:
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y7, Y0
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
-	VPCMPEQD     shoalConstants<>+320(SB), Y0, Y1
-	VPCMPEQD     shoalConstants<>+384(SB), Y0, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VORPS        288(SI), Y0, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y1
+	VPCMPEQD     shoalConstants<>+512(SB), Y0, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y0
+	VORPS        480(SI), Y0, Y0
+	VXORPS       shoalConstants<>+320(SB), Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VANDPS       shoalConstants<>+64(SB), Y0, Y0
 	MOVQ         96(R8), AX
@@ -871,17 +1030,17 @@ gathered23:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x0000015c, 152(DI)
-	JS           pause24
+	SUBQ         $0x00000154, 152(DI)
+	JS           pause33
 
-paused25:
+paused34:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	MOVQ $-1, ret+8(FP)
@@ -894,16 +1053,16 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
-	JMP join2
+arm4:
+	JMP join3
 
-arm5:
-	JMP join4
+arm6:
+	JMP join5
 
-arm7:
-	JMP join6
+arm8:
+	JMP join7
 
-pause24:
+pause33:
 	MOVQ $0x00000001, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -911,7 +1070,7 @@ pause24:
 	RET
 
 resume1:
-	JMP paused25
+	JMP paused34
 
 // func shoalAVX512_evolve(f *byte) int
 // Requires: AVX, AVX512F, CMOV
@@ -923,8 +1082,197 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
+	XORL         DX, DX
+	MOVQ         80(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000040
+	JAE          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 64(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+576(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 128(SI)
+	CMPQ         (SI), $0x00000020
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+640(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 192(SI)
+	CMPQ         (SI), $0x00000030
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+704(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 256(SI)
+	CMPQ         (SI), $0x00000040
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z8
+	VBROADCASTSS (AX), Z6
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z5
 	MOVQ         (DI), AX
@@ -934,110 +1282,107 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z4
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z2
+	VBROADCASTSS 20(AX), Z1
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z3
+	VBROADCASTSS 24(AX), Z2
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z6
+	VBROADCASTSS 28(AX), Z7
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z9
 
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z20, K7
-	KMOVW         K7, 1152(SI)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z8, K7
-	KMOVW         K7, 1280(SI)
-	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z8, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z27
-	VCVTDQ2PD     Y1, Z26
+	KMOVW         K7, 1472(SI)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z6, K7
+	KMOVW         K7, 1600(SI)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTDQ2PD     Y6, Z23
+	VCVTDQ2PD     Y0, Z23
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z19, K7
-	KMOVW         K7, 1088(SI)
+	KMOVW         K7, 1408(SI)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z5, K7
-	KMOVW         K7, 1216(SI)
-	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z25
-	VCVTDQ2PD     Y1, Z24
-	VPADDD        shoalConstants<>+192(SB), Z4, Z0
-	VPADDD        Z2, Z4, Z2
-	VPCMPUD       $0x01, Z0, Z2, K7
-	KMOVW         K7, 64(SI)
-	KMOVW         64(SI), K7
-	KMOVW         1088(SI), K0
-	KORW          K7, K0, K1
-	KMOVW         shoalConstants<>+192(SB), K7
-	KXORW         K7, K1, K7
-	KMOVW         K7, 384(SI)
-	VPADDD        shoalConstants<>+192(SB), Z3, Z0
-	VPADDD        Z6, Z3, Z1
-	VPCMPUD       $0x01, Z0, Z1, K5
-	KMOVW         1152(SI), K7
-	KORW          K5, K7, K1
-	KMOVW         shoalConstants<>+192(SB), K7
-	KXORW         K7, K1, K7
-	KMOVW         K7, 256(SI)
-	VPCMPUD       $0x01, Z3, Z1, K6
-	KMOVW         1152(SI), K7
-	KORW          K6, K7, K1
-	KMOVW         shoalConstants<>+192(SB), K7
-	KXORW         K7, K1, K7
-	KMOVW         K7, 320(SI)
-	VPADDD        shoalConstants<>+64(SB), Z3, Z0
-	VPCMPUD       $0x01, Z0, Z1, K4
-	KMOVW         1152(SI), K7
-	KORW          K4, K7, K1
-	KMOVW         shoalConstants<>+192(SB), K7
-	KXORW         K7, K1, K7
-	KMOVW         K7, 192(SI)
-	VPCMPUD       $0x01, Z4, Z2, K3
-	KMOVW         1088(SI), K7
-	KORW          K3, K7, K1
-	KMOVW         shoalConstants<>+192(SB), K7
-	KXORW         K7, K1, K7
-	KMOVW         K7, 128(SI)
-	VPADDD        shoalConstants<>+64(SB), Z4, Z0
-	VPCMPUD       $0x01, Z0, Z2, K2
-	KMOVW         1088(SI), K7
-	KORW          K2, K7, K1
-	KMOVW         shoalConstants<>+192(SB), K7
-	KXORW         K7, K1, K1
-	VMOVUPS       shoalConstants<>+256(SB), Z17
-	VXORPS        X16, X16, X16
-	VMOVUPS       Z5, Z12
-	VMOVUPS       shoalConstants<>+192(SB), Z21
-	VMOVUPS       Z19, Z11
-	KMOVW         64(SI), K7
-	KMOVW         K7, 1024(SI)
-	KMOVW         384(SI), K7
-	KMOVW         K7, 960(SI)
-	VMOVUPS       Z20, Z10
-	KMOVW         K5, 896(SI)
-	KMOVW         256(SI), K7
-	KMOVW         K7, 832(SI)
-	KMOVW         K6, 768(SI)
-	KMOVW         320(SI), K7
-	KMOVW         K7, 704(SI)
-	VMOVUPS       shoalConstants<>+64(SB), Z18
-	KMOVW         K4, 640(SI)
-	KMOVW         192(SI), K7
-	KMOVW         K7, 576(SI)
-	KMOVW         K3, 512(SI)
-	KMOVW         128(SI), K7
+	KMOVW         K7, 1536(SI)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VCVTDQ2PD     Y5, Z22
+	VCVTDQ2PD     Y0, Z22
+	VPADDD        shoalConstants<>+320(SB), Z4, Z0
+	VPADDD        Z1, Z4, Z3
+	VPCMPUD       $0x01, Z0, Z3, K7
 	KMOVW         K7, 448(SI)
-	KMOVW         K2, 384(SI)
-	KMOVW         K1, 320(SI)
-	VMOVUPS       shoalConstants<>+320(SB), Z23
-	VMOVUPS       shoalConstants<>+384(SB), Z22
+	KMOVW         448(SI), K7
+	KMOVW         1408(SI), K0
+	KORW          K7, K0, K1
+	KMOVW         shoalConstants<>+320(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 768(SI)
+	VPADDD        shoalConstants<>+320(SB), Z2, Z0
+	VPADDD        Z7, Z2, Z1
+	VPCMPUD       $0x01, Z0, Z1, K5
+	KMOVW         1472(SI), K7
+	KORW          K5, K7, K1
+	KMOVW         shoalConstants<>+320(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 640(SI)
+	VPCMPUD       $0x01, Z2, Z1, K6
+	KMOVW         1472(SI), K7
+	KORW          K6, K7, K1
+	KMOVW         shoalConstants<>+320(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 704(SI)
+	VPADDD        shoalConstants<>+64(SB), Z2, Z0
+	VPCMPUD       $0x01, Z0, Z1, K4
+	KMOVW         1472(SI), K7
+	KORW          K4, K7, K1
+	KMOVW         shoalConstants<>+320(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 576(SI)
+	VPCMPUD       $0x01, Z4, Z3, K3
+	KMOVW         1408(SI), K7
+	KORW          K3, K7, K1
+	KMOVW         shoalConstants<>+320(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 512(SI)
+	VPADDD        shoalConstants<>+64(SB), Z4, Z0
+	VPCMPUD       $0x01, Z0, Z3, K2
+	KMOVW         1408(SI), K7
+	KORW          K2, K7, K1
+	KMOVW         shoalConstants<>+320(SB), K7
+	KXORW         K7, K1, K1
+	VMOVUPS       shoalConstants<>+192(SB), Z17
+	VXORPS        X16, X16, X16
+	VMOVUPS       Z6, Z8
+	VMOVUPS       Z5, Z12
+	VMOVUPS       shoalConstants<>+320(SB), Z21
+	VMOVUPS       Z19, Z11
+	KMOVW         448(SI), K7
+	KMOVW         K7, 1344(SI)
+	KMOVW         768(SI), K7
+	KMOVW         K7, 1280(SI)
+	VMOVUPS       Z20, Z10
+	KMOVW         K5, 1216(SI)
+	KMOVW         640(SI), K7
+	KMOVW         K7, 1152(SI)
+	KMOVW         K6, 1088(SI)
+	KMOVW         704(SI), K7
+	KMOVW         K7, 1024(SI)
+	VMOVUPS       shoalConstants<>+64(SB), Z18
+	KMOVW         K4, 960(SI)
+	KMOVW         576(SI), K7
+	KMOVW         K7, 896(SI)
+	KMOVW         K3, 832(SI)
+	KMOVW         512(SI), K7
+	KMOVW         K7, 768(SI)
+	KMOVW         K2, 704(SI)
+	KMOVW         K1, 640(SI)
+	VMOVUPS       shoalConstants<>+448(SB), Z25
+	VMOVUPS       shoalConstants<>+512(SB), Z24
 	PCALIGN       $0x20
 
-loop1:
+loop2:
 	MOVQ          (R8), AX
 	VMOVUPS       (AX)(R9*4), Z5
 	MOVQ          24(R8), AX
-	VMOVUPS       (AX)(R9*4), Z6
+	VMOVUPS       (AX)(R9*4), Z7
 	MOVQ          48(R8), AX
 	VPMOVZXBD     (AX)(R9*1), Z1
 	MOVQ          96(DI), AX
@@ -1046,115 +1391,107 @@ loop1:
 	VMOVD         AX, X0
 	VPBROADCASTD  X0, Z0
 	VPCMPD        $0x01, Z0, Z17, K7
-	KMOVW         K7, 128(SI)
+	KMOVW         K7, 512(SI)
 	VPCMPD        $0x00, Z16, Z1, K7
-	KMOVW         K7, 256(SI)
+	KMOVW         K7, 576(SI)
 	VPCMPUD       $0x01, Z8, Z5, K2
-	VPCMPUD       $0x01, Z12, Z6, K4
-	KANDW         K4, K2, K1
-	KMOVW         shoalConstants<>+192(SB), K7
+	VPCMPUD       $0x01, Z12, Z7, K5
+	KANDW         K5, K2, K1
+	KMOVW         shoalConstants<>+320(SB), K7
 	KXORW         K7, K1, K7
-	KMOVW         K7, 64(SI)
-	KMOVW         128(SI), K7
+	KMOVW         K7, 448(SI)
+	KMOVW         512(SI), K7
 	KANDNW        K7, K1, K3
 	KORTESTW      K3, K3
-	JEQ           arm3
-	KMOVW         1152(SI), K7
+	JEQ           arm4
+	KMOVW         1472(SI), K7
 	KORW          K2, K7, K6
 	KANDNW        K3, K6, K2
 	VPCMPD        $0x01, Z16, Z5, K1
 	VPADDD        Z5, Z20, Z1
 	VPSUBD        Z20, Z5, Z0
 	VBLENDMPS     Z1, Z0, K1, Z4
-	VPCMPUD       $0x01, Z8, Z4, K5
-	KANDNW        K2, K5, K1
+	VPCMPUD       $0x01, Z8, Z4, K4
+	KANDNW        K2, K4, K1
 	KORTESTW      K1, K1
-	JEQ           arm5
-	KMOVW         1280(SI), K7
+	JEQ           arm6
+	KMOVW         1600(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z4, Y1
+	VCVTDQ2PD     Y4, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z27, Z0, Z0
-	VDIVPD        Z26, Z1, Z1
+	VDIVPD        Z23, Z0, Z0
+	VDIVPD        Z23, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+512(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VPMULLD       Z0, Z8, Z0
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, Z16, Z0, K1
 	VPADDD        Z0, Z8, K1, Z0
-	VBLENDMPS     Z4, Z0, K5, Z4
+	VBLENDMPS     Z4, Z0, K4, Z4
 
-join4:
-	VBLENDMPS     Z5, Z4, K6, Z7
-	KMOVW         1088(SI), K7
-	KORW          K4, K7, K5
+join5:
+	VBLENDMPS     Z5, Z4, K6, Z6
+	KMOVW         1408(SI), K7
+	KORW          K5, K7, K5
 	KANDNW        K3, K5, K2
-	VPCMPD        $0x01, Z16, Z6, K1
-	VPADDD        Z6, Z19, Z1
-	VPSUBD        Z19, Z6, Z0
+	VPCMPD        $0x01, Z16, Z7, K1
+	VPADDD        Z7, Z19, Z1
+	VPSUBD        Z19, Z7, Z0
 	VBLENDMPS     Z1, Z0, K1, Z3
 	VPCMPUD       $0x01, Z12, Z3, K4
 	KANDNW        K2, K4, K1
 	KORTESTW      K1, K1
-	JEQ           arm7
-	KMOVW         1216(SI), K7
+	JEQ           arm8
+	KMOVW         1536(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
-	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTDQ2PD     Y3, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z25, Z0, Z0
-	VDIVPD        Z24, Z1, Z1
+	VDIVPD        Z22, Z0, Z0
+	VDIVPD        Z22, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+512(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VPMULLD       Z0, Z12, Z0
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, Z16, Z0, K1
 	VPADDD        Z0, Z12, K1, Z0
 	VBLENDMPS     Z3, Z0, K4, Z3
 
-join6:
-	VBLENDMPS Z6, Z3, K5, Z0
-	VPCMPUD   $0x01, Z8, Z7, K2
+join7:
+	VBLENDMPS Z7, Z3, K5, Z0
+	VPCMPUD   $0x01, Z8, Z6, K2
 	VPCMPUD   $0x01, Z12, Z0, K1
 	KANDW     K1, K2, K1
 	KANDNW    K3, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KMOVW     64(SI), K7
+	KMOVW     448(SI), K7
 	KANDNW    K7, K6, K1
 	VBLENDMPS Z4, Z5, K1, Z5
-	KMOVW     64(SI), K7
+	KMOVW     448(SI), K7
 	KANDNW    K7, K5, K1
-	VBLENDMPS Z3, Z6, K1, Z6
+	VBLENDMPS Z3, Z7, K1, Z7
 
-join2:
-	VPADDD    Z21, Z6, Z0
+join3:
+	VPADDD    Z21, Z7, Z0
 	VPCMPUD   $0x01, Z12, Z0, K1
 	VPCMPD    $0x01, Z16, Z0, K2
 	VPADDD    Z0, Z11, Z2
 	VPSUBD    Z11, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
 	VBLENDMPS Z0, Z1, K1, Z0
-	KMOVW     1024(SI), K7
+	KMOVW     1344(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     960(SI), K7
+	KMOVW     1280(SI), K7
 	KANDNW    K7, K1, K1
-	KORW      K1, K2, K5
+	KORW      K1, K2, K4
 	VPMULLD   Z0, Z8, Z4
 	VPADDD    Z21, Z5, Z0
 	VPCMPUD   $0x01, Z8, Z0, K1
@@ -1162,27 +1499,50 @@ join2:
 	VPADDD    Z0, Z10, Z2
 	VPSUBD    Z10, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-	VBLENDMPS Z0, Z1, K1, Z7
-	KMOVW     896(SI), K7
+	VBLENDMPS Z0, Z1, K1, Z6
+	KMOVW     1216(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     832(SI), K7
+	KMOVW     1152(SI), K7
 	KANDNW    K7, K1, K1
-	KORW      K1, K2, K7
-	KMOVW     K7, 64(SI)
-	KMOVW     64(SI), K7
-	KANDW     K7, K5, K4
-	KMOVW     128(SI), K7
-	KANDW     K4, K7, K3
-	VPADDD    Z7, Z4, Z0
-	VPCMPUD   $0x01, Z9, Z0, K2
-	KANDNW    K3, K2, K1
+	KORW      K1, K2, K6
+	KANDW     K6, K4, K3
+	KMOVW     512(SI), K7
+	KANDW     K3, K7, K2
+	VPADDD    Z6, Z4, Z2
+	VPCMPUD   $0x01, Z9, Z2, K1
+	KANDNW    K2, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KANDW     K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large9
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered10
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered10
+	VMOVUPS   shoalConstants<>+832(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered10
+	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered10
+
+large9:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
@@ -1191,234 +1551,102 @@ join2:
 	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart8
-	MOVL         (SI), DX
+	JNE          apart11
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered9
+	JMP          gathered10
 
-apart8:
-	MOVL         (SI), DX
+apart11:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered9:
+gathered10:
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VBLENDMPS Z1, Z16, K4, Z3
+	VBLENDMPS Z1, Z16, K3, Z3
 	VPCMPUD   $0x01, Z8, Z5, K1
 	VPCMPD    $0x01, Z16, Z5, K2
 	VPADDD    Z5, Z10, Z1
 	VPSUBD    Z10, Z5, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
 	VBLENDMPS Z5, Z0, K1, Z13
-	KMOVW     768(SI), K7
+	KMOVW     1088(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     704(SI), K7
+	KMOVW     1024(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K7
-	KMOVW     K7, 192(SI)
-	KMOVW     192(SI), K7
-	KANDW     K7, K5, K4
-	KMOVW     128(SI), K7
-	KANDW     K4, K7, K3
-	VPADDD    Z13, Z4, Z0
-	VPCMPUD   $0x01, Z9, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
-
-	// rules.go:33: neighbours += *alive
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart10
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered11
-
-apart10:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered11:
-	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VPADDD    Z1, Z3, K4, Z3
-	VPADDD    Z18, Z5, Z0
-	VPCMPUD   $0x01, Z8, Z0, K1
-	VPCMPD    $0x01, Z16, Z0, K2
-	VPADDD    Z0, Z10, Z2
-	VPSUBD    Z10, Z0, Z1
-	VBLENDMPS Z2, Z1, K2, Z1
-	VBLENDMPS Z0, Z1, K1, Z5
-	KMOVW     640(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     576(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K6
-	KANDW     K6, K5, K4
-	KMOVW     128(SI), K7
-	KANDW     K4, K7, K3
-	VPADDD    Z5, Z4, Z0
-	VPCMPUD   $0x01, Z9, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
-
-	// rules.go:33: neighbours += *alive
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart12
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered13
-
-apart12:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered13:
-	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VPADDD    Z1, Z3, K4, Z3
-	VPCMPUD   $0x01, Z12, Z6, K1
-	VPCMPD    $0x01, Z16, Z6, K2
-	VPADDD    Z6, Z11, Z1
-	VPSUBD    Z11, Z6, Z0
-	VBLENDMPS Z1, Z0, K2, Z0
-	VBLENDMPS Z6, Z0, K1, Z0
-	KMOVW     512(SI), K7
-	KANDNW    K1, K7, K2
+	KMOVW     K7, 448(SI)
 	KMOVW     448(SI), K7
-	KANDNW    K7, K1, K1
-	KORW      K1, K2, K5
-	VPMULLD   Z0, Z8, Z2
-	KMOVW     64(SI), K7
-	KANDW     K5, K7, K4
-	KMOVW     128(SI), K7
-	KANDW     K4, K7, K3
-	VPADDD    Z2, Z7, Z0
-	VPCMPUD   $0x01, Z9, Z0, K2
-	KANDNW    K3, K2, K1
+	KANDW     K7, K4, K3
+	KMOVW     512(SI), K7
+	KANDW     K3, K7, K2
+	VPADDD    Z13, Z4, Z2
+	VPCMPUD   $0x01, Z9, Z2, K1
+	KANDNW    K2, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KANDW     K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large12
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered13
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered13
+	VMOVUPS   shoalConstants<>+832(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered13
+	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered13
+
+large12:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
@@ -1428,143 +1656,100 @@ gathered13:
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart14
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered15
+	JMP          gathered13
 
 apart14:
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered15:
+gathered13:
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VPADDD   Z1, Z3, K4, Z3
-	KANDW    K5, K6, K4
-	KMOVW    128(SI), K7
-	KANDW    K4, K7, K3
-	VPADDD   Z2, Z5, Z0
-	VPCMPUD  $0x01, Z9, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
-
-	// rules.go:33: neighbours += *alive
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         72(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         80(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart16
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered17
-
-apart16:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-gathered17:
-	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VPADDD    Z1, Z3, K4, Z3
-	VPADDD    Z18, Z6, Z0
-	VPCMPUD   $0x01, Z12, Z0, K1
+	VPADDD    Z1, Z3, K3, Z3
+	VPADDD    Z18, Z5, Z0
+	VPCMPUD   $0x01, Z8, Z0, K1
 	VPCMPD    $0x01, Z16, Z0, K2
-	VPADDD    Z0, Z11, Z2
-	VPSUBD    Z11, Z0, Z1
+	VPADDD    Z0, Z10, Z2
+	VPSUBD    Z10, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-	VBLENDMPS Z0, Z1, K1, Z0
-	KMOVW     384(SI), K7
+	VBLENDMPS Z0, Z1, K1, Z5
+	KMOVW     960(SI), K7
 	KANDNW    K1, K7, K2
-	KMOVW     320(SI), K7
+	KMOVW     896(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-	VPMULLD   Z0, Z8, Z2
-	KMOVW     64(SI), K7
-	KANDW     K5, K7, K4
-	KMOVW     128(SI), K7
-	KANDW     K4, K7, K3
-	VPADDD    Z2, Z7, Z0
-	VPCMPUD   $0x01, Z9, Z0, K2
-	KANDNW    K3, K2, K1
+	KANDW     K5, K4, K3
+	KMOVW     512(SI), K7
+	KANDW     K3, K7, K2
+	VPADDD    Z5, Z4, Z2
+	VPCMPUD   $0x01, Z9, Z2, K1
+	KANDNW    K2, K1, K1
 	KORTESTW  K1, K1
 	JNE       failed
-	KANDW     K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large15
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered16
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered16
+	VMOVUPS   shoalConstants<>+832(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered16
+	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered16
+
+large15:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
@@ -1573,65 +1758,101 @@ gathered17:
 	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart18
-	MOVL         (SI), DX
+	JNE          apart17
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered19
+	JMP          gathered16
 
-apart18:
-	MOVL         (SI), DX
+apart17:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered19:
+gathered16:
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VPADDD   Z1, Z3, K4, Z3
-	KMOVW    192(SI), K7
-	KANDW    K5, K7, K4
-	KMOVW    128(SI), K7
-	KANDW    K4, K7, K3
-	VPADDD   Z2, Z13, Z0
-	VPCMPUD  $0x01, Z9, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VPADDD    Z1, Z3, K3, Z3
+	VPCMPUD   $0x01, Z12, Z7, K1
+	VPCMPD    $0x01, Z16, Z7, K2
+	VPADDD    Z7, Z11, Z1
+	VPSUBD    Z11, Z7, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+	VBLENDMPS Z7, Z0, K1, Z0
+	KMOVW     832(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     768(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K4
+	VPMULLD   Z0, Z8, Z4
+	KANDW     K4, K6, K3
+	KMOVW     512(SI), K7
+	KANDW     K3, K7, K2
+	VPADDD    Z4, Z6, Z2
+	VPCMPUD   $0x01, Z9, Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 
 	// rules.go:33: neighbours += *alive
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large18
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered19
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered19
+	VMOVUPS   shoalConstants<>+832(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered19
+	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered19
+
+large18:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
@@ -1641,63 +1862,88 @@ gathered19:
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart20
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered21
+	JMP          gathered19
 
 apart20:
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered21:
+gathered19:
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VPADDD   Z1, Z3, K4, Z3
-	KANDW    K5, K6, K4
-	KMOVW    128(SI), K7
-	KANDW    K4, K7, K3
-	VPADDD   Z2, Z5, Z0
-	VPCMPUD  $0x01, Z9, Z0, K2
-	KANDNW   K3, K2, K1
+	VPADDD   Z1, Z3, K3, Z3
+	KANDW    K4, K5, K3
+	KMOVW    512(SI), K7
+	KANDW    K3, K7, K2
+	VPADDD   Z4, Z5, Z2
+	VPCMPUD  $0x01, Z9, Z2, K1
+	KANDNW   K2, K1, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	CMPQ      (SI), $0x00000040
+	JAE       large21
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered22
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered22
+	VMOVUPS   shoalConstants<>+832(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered22
+	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered22
+
+large21:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
@@ -1706,75 +1952,362 @@ gathered21:
 	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart22
-	MOVL         (SI), DX
+	JNE          apart23
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered23
+	JMP          gathered22
 
-apart22:
-	MOVL         (SI), DX
+apart23:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered23:
+gathered22:
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
-	VPADDD Z1, Z3, K4, Z3
+	VPADDD    Z1, Z3, K3, Z3
+	VPADDD    Z18, Z7, Z0
+	VPCMPUD   $0x01, Z12, Z0, K1
+	VPCMPD    $0x01, Z16, Z0, K2
+	VPADDD    Z0, Z11, Z2
+	VPSUBD    Z11, Z0, Z1
+	VBLENDMPS Z2, Z1, K2, Z1
+	VBLENDMPS Z0, Z1, K1, Z0
+	KMOVW     704(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     640(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K4
+	VPMULLD   Z0, Z8, Z4
+	KANDW     K4, K6, K3
+	KMOVW     512(SI), K7
+	KANDW     K3, K7, K2
+	VPADDD    Z4, Z6, Z2
+	VPCMPUD   $0x01, Z9, Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+
+	// rules.go:33: neighbours += *alive
+	CMPQ      (SI), $0x00000040
+	JAE       large24
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered25
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered25
+	VMOVUPS   shoalConstants<>+832(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered25
+	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered25
+
+large24:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart26
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered25
+
+apart26:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered25:
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VPADDD   Z1, Z3, K3, Z3
+	KMOVW    448(SI), K7
+	KANDW    K4, K7, K3
+	KMOVW    512(SI), K7
+	KANDW    K3, K7, K2
+	VPADDD   Z4, Z13, Z2
+	VPCMPUD  $0x01, Z9, Z2, K1
+	KANDNW   K2, K1, K1
+	KORTESTW K1, K1
+	JNE      failed
+
+	// rules.go:33: neighbours += *alive
+	CMPQ      (SI), $0x00000040
+	JAE       large27
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+832(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered28
+
+large27:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart29
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered28
+
+apart29:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered28:
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VPADDD   Z1, Z3, K3, Z3
+	KANDW    K4, K5, K3
+	KMOVW    512(SI), K7
+	KANDW    K3, K7, K2
+	VPADDD   Z4, Z5, Z2
+	VPCMPUD  $0x01, Z9, Z2, K1
+	KANDNW   K2, K1, K1
+	KORTESTW K1, K1
+	JNE      failed
+
+	// rules.go:33: neighbours += *alive
+	CMPQ      (SI), $0x00000040
+	JAE       large30
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered31
+	VMOVUPS   shoalConstants<>+768(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered31
+	VMOVUPS   shoalConstants<>+832(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered31
+	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered31
+
+large30:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart32
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered31
+
+apart32:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered31:
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VPADDD Z1, Z3, K3, Z3
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
-	VPCMPD    $0x00, Z23, Z3, K2
-	VPCMPD    $0x04, Z22, Z3, K1
-	KMOVW     256(SI), K7
+	VPCMPD    $0x00, Z25, Z3, K2
+	VPCMPD    $0x04, Z24, Z3, K1
+	KMOVW     576(SI), K7
 	KORW      K1, K7, K1
-	KMOVW     shoalConstants<>+192(SB), K7
+	KMOVW     shoalConstants<>+320(SB), K7
 	KXORW     K7, K1, K1
 	KORW      K1, K2, K1
 	VBLENDMPS Z18, Z16, K1, Z0
 	MOVQ      96(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x0000015c, 152(DI)
-	JS        pause24
+	SUBQ      $0x00000154, 152(DI)
+	JS        pause33
 
-paused25:
+paused34:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 
 	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	MOVQ $-1, ret+8(FP)
@@ -1787,33 +2320,31 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
-	JMP join2
+arm4:
+	JMP join3
 
-arm5:
-	JMP join4
+arm6:
+	JMP join5
 
-arm7:
-	JMP join6
+arm8:
+	JMP join7
 
-pause24:
-	VMOVUPS Z8, 1344(SI)
-	VMOVUPS Z9, 1408(SI)
-	VMOVUPS Z10, 1472(SI)
-	VMOVUPS Z11, 1536(SI)
-	VMOVUPS Z12, 1600(SI)
-	VMOVUPS Z16, 1664(SI)
-	VMOVUPS Z17, 1728(SI)
-	VMOVUPS Z18, 1792(SI)
-	VMOVUPS Z19, 1856(SI)
-	VMOVUPS Z20, 1920(SI)
-	VMOVUPS Z21, 1984(SI)
-	VMOVUPS Z22, 2048(SI)
-	VMOVUPS Z23, 2112(SI)
-	VMOVUPS Z24, 2176(SI)
-	VMOVUPS Z25, 2240(SI)
-	VMOVUPS Z26, 2304(SI)
-	VMOVUPS Z27, 2368(SI)
+pause33:
+	VMOVUPS Z8, 1664(SI)
+	VMOVUPS Z9, 1728(SI)
+	VMOVUPS Z10, 1792(SI)
+	VMOVUPS Z11, 1856(SI)
+	VMOVUPS Z12, 1920(SI)
+	VMOVUPS Z16, 1984(SI)
+	VMOVUPS Z17, 2048(SI)
+	VMOVUPS Z18, 2112(SI)
+	VMOVUPS Z19, 2176(SI)
+	VMOVUPS Z20, 2240(SI)
+	VMOVUPS Z21, 2304(SI)
+	VMOVUPS Z22, 2368(SI)
+	VMOVUPS Z23, 2432(SI)
+	VMOVUPS Z24, 2496(SI)
+	VMOVUPS Z25, 2560(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1821,24 +2352,22 @@ pause24:
 	RET
 
 resume1:
-	VMOVUPS 1344(SI), Z8
-	VMOVUPS 1408(SI), Z9
-	VMOVUPS 1472(SI), Z10
-	VMOVUPS 1536(SI), Z11
-	VMOVUPS 1600(SI), Z12
-	VMOVUPS 1664(SI), Z16
-	VMOVUPS 1728(SI), Z17
-	VMOVUPS 1792(SI), Z18
-	VMOVUPS 1856(SI), Z19
-	VMOVUPS 1920(SI), Z20
-	VMOVUPS 1984(SI), Z21
-	VMOVUPS 2048(SI), Z22
-	VMOVUPS 2112(SI), Z23
-	VMOVUPS 2176(SI), Z24
-	VMOVUPS 2240(SI), Z25
-	VMOVUPS 2304(SI), Z26
-	VMOVUPS 2368(SI), Z27
-	JMP     paused25
+	VMOVUPS 1664(SI), Z8
+	VMOVUPS 1728(SI), Z9
+	VMOVUPS 1792(SI), Z10
+	VMOVUPS 1856(SI), Z11
+	VMOVUPS 1920(SI), Z12
+	VMOVUPS 1984(SI), Z16
+	VMOVUPS 2048(SI), Z17
+	VMOVUPS 2112(SI), Z18
+	VMOVUPS 2176(SI), Z19
+	VMOVUPS 2240(SI), Z20
+	VMOVUPS 2304(SI), Z21
+	VMOVUPS 2368(SI), Z22
+	VMOVUPS 2432(SI), Z23
+	VMOVUPS 2496(SI), Z24
+	VMOVUPS 2560(SI), Z25
+	JMP     paused34
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+8(SB)/8, $0x0000000000000000
@@ -1864,55 +2393,103 @@ DATA shoalConstants<>+160(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+168(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+176(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+184(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+192(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+200(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+208(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+216(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+224(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+232(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+240(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+248(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+256(SB)/8, $0x0000000100000000
-DATA shoalConstants<>+264(SB)/8, $0x0000000300000002
-DATA shoalConstants<>+272(SB)/8, $0x0000000500000004
-DATA shoalConstants<>+280(SB)/8, $0x0000000700000006
-DATA shoalConstants<>+288(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+296(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+304(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+312(SB)/8, $0x0000000f0000000e
-DATA shoalConstants<>+320(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+328(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+336(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+344(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+352(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+360(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+368(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+376(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+384(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+392(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+400(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+408(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+416(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+424(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+432(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+440(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+448(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+456(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+464(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+472(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+480(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+488(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+496(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+504(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+512(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+520(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+528(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+536(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+544(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+552(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+560(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+568(SB)/8, $0x0000000000000007
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $576
+DATA shoalConstants<>+192(SB)/8, $0x0000000100000000
+DATA shoalConstants<>+200(SB)/8, $0x0000000300000002
+DATA shoalConstants<>+208(SB)/8, $0x0000000500000004
+DATA shoalConstants<>+216(SB)/8, $0x0000000700000006
+DATA shoalConstants<>+224(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+232(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+240(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+248(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+256(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+264(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+272(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+280(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+288(SB)/8, $0x0000001100000010
+DATA shoalConstants<>+296(SB)/8, $0x0000001300000012
+DATA shoalConstants<>+304(SB)/8, $0x0000001500000014
+DATA shoalConstants<>+312(SB)/8, $0x0000001700000016
+DATA shoalConstants<>+320(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+328(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+336(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+344(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+352(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+360(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+368(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+376(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+384(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+392(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+400(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+408(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+416(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+424(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+432(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+440(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+448(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+456(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+464(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+472(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+480(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+488(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+496(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+504(SB)/8, $0x0000000300000003
+DATA shoalConstants<>+512(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+520(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+528(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+536(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+544(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+552(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+560(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+568(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+576(SB)/8, $0x0000001100000010
+DATA shoalConstants<>+584(SB)/8, $0x0000001300000012
+DATA shoalConstants<>+592(SB)/8, $0x0000001500000014
+DATA shoalConstants<>+600(SB)/8, $0x0000001700000016
+DATA shoalConstants<>+608(SB)/8, $0x0000001900000018
+DATA shoalConstants<>+616(SB)/8, $0x0000001b0000001a
+DATA shoalConstants<>+624(SB)/8, $0x0000001d0000001c
+DATA shoalConstants<>+632(SB)/8, $0x0000001f0000001e
+DATA shoalConstants<>+640(SB)/8, $0x0000002100000020
+DATA shoalConstants<>+648(SB)/8, $0x0000002300000022
+DATA shoalConstants<>+656(SB)/8, $0x0000002500000024
+DATA shoalConstants<>+664(SB)/8, $0x0000002700000026
+DATA shoalConstants<>+672(SB)/8, $0x0000002900000028
+DATA shoalConstants<>+680(SB)/8, $0x0000002b0000002a
+DATA shoalConstants<>+688(SB)/8, $0x0000002d0000002c
+DATA shoalConstants<>+696(SB)/8, $0x0000002f0000002e
+DATA shoalConstants<>+704(SB)/8, $0x0000003100000030
+DATA shoalConstants<>+712(SB)/8, $0x0000003300000032
+DATA shoalConstants<>+720(SB)/8, $0x0000003500000034
+DATA shoalConstants<>+728(SB)/8, $0x0000003700000036
+DATA shoalConstants<>+736(SB)/8, $0x0000003900000038
+DATA shoalConstants<>+744(SB)/8, $0x0000003b0000003a
+DATA shoalConstants<>+752(SB)/8, $0x0000003d0000003c
+DATA shoalConstants<>+760(SB)/8, $0x0000003f0000003e
+DATA shoalConstants<>+768(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+776(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+784(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+792(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+800(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+808(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+816(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+824(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+832(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+840(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+848(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+856(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+864(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+872(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+880(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+888(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+896(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+904(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+912(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+920(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+928(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+936(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+944(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+952(SB)/8, $0x0000002f0000002f
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $960
 
-DATA ·shoalAssembly+0(SB)/8, $0x12babf95aec9fb1b
+DATA ·shoalAssembly+0(SB)/8, $0x8ac50a69b930e13b
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0x12babf95aec9fb1b
+const shoalAssembly = 0x8ac50a69b930e13b
 
 func shoalAVX2_show(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

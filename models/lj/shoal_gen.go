@@ -17,8 +17,8 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/lj",
-	Version: "3-9a5301798d8c638f",
-	Written: 0x3802dcf9fa3a45e4,
+	Version: "3-d5230d18eca09b75",
+	Written: 0xa8e0a75fa49849a2,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -120,7 +120,7 @@ var shoalKernel_drift = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_drift,
 	AVX512:   shoalAVX512_drift,
 	Portable: shoalPortable_drift,
-	Scratch:  4992,
+	Scratch:  5056,
 }
 
 func shoalPortable_drift(f *shoalimpl.Frame) {
@@ -186,330 +186,246 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 			v30 := math.Float32frombits(0x7fc00000)
 			if v29 {
 				v31 := float64(v11)
-				v32 := uint32(math.Float64bits(v31) >> 0)
-				v33 := uint32(math.Float64bits(v31) >> 32)
-				v34 := math.Abs(v31)
-				v35 := v3 <= v34
-				v36 := false
-				v37 := uint32(0x0)
-				v38 := uint32(0x0)
-				if v35 {
-					v39 := true
-					v40 := v32
-					v41 := v33
-					v42 := false
-					v43 := v32
-					v44 := v33
-					v45 := true
+				v32 := math.Abs(v31)
+				v33 := v3 <= v32
+				v34 := v31
+				if v33 {
+					v35 := true
+					v36 := v31
+					v37 := v31
 					for {
-						v46 := math.Float64frombits(shoalimpl.Join(v40, v41))
-						v47 := float64(v46 / v3)
-						v48 := float64(math.Trunc(float64(v47)))
-						v49 := uint32(math.Float64bits(v48) >> 0)
-						v50 := uint32(math.Float64bits(v48) >> 32)
-						v51 := v49 & uint32(0xff000000)
-						v52 := math.Float64frombits(shoalimpl.Join(v51, v50))
-						v53 := float64(v3 * v52)
-						v54 := v46 - v53
-						v55 := uint32(math.Float64bits(v54) >> 0)
-						v56 := uint32(math.Float64bits(v54) >> 32)
-						v57 := math.Abs(v54)
-						v58 := v3 <= v57
-						v59 := !v58
-						v60 := v39 && v58
-						v61 := v39 && v59
-						v62 := v42 || v61
-						v63 := v43
-						if v61 {
-							v63 = v55
+						v38 := float64(v36 / v3)
+						v39 := float64(math.Trunc(float64(v38)))
+						v40 := uint32(math.Float64bits(v39) >> 0)
+						v41 := uint32(math.Float64bits(v39) >> 32)
+						v42 := v40 & uint32(0xff000000)
+						v43 := math.Float64frombits(shoalimpl.Join(v42, v41))
+						v44 := float64(v3 * v43)
+						v45 := v36 - v44
+						v46 := math.Abs(v45)
+						v47 := v3 <= v46
+						v48 := !v47
+						v49 := v35 && v48
+						v50 := v35 && v47
+						v51 := v37
+						if v49 {
+							v51 = v45
 						}
-						v64 := v44
-						if v61 {
-							v64 = v56
-						}
-						v39, v40, v41, v42, v43, v44, v45 = v60, v55, v56, v62, v63, v64, v60
-						if !v45 {
+						v35, v36, v37 = v50, v45, v51
+						if !v35 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v65 := v42
-					v66 := v43
-					v67 := v44
-					v36, v37, v38 = v65, v66, v67
+					v52 := v37
+					v34 = v52
 				}
-				v68 := v35 && v36
-				v69 := v32
-				if v68 {
-					v69 = v37
+				v53 := float32(v34)
+				v54 := v53 < math.Float32frombits(0x0)
+				v55 := v53
+				if v54 {
+					v56 := v1 + v53
+					v55 = v56
 				}
-				v70 := v33
-				if v68 {
-					v70 = v38
+				v57 := v1 <= v55
+				v58 := v55
+				if v57 {
+					v59 := v55 - v1
+					v58 = v59
 				}
-				v71 := math.Float64frombits(shoalimpl.Join(v69, v70))
-				v72 := float32(v71)
-				v73 := v72 < math.Float32frombits(0x0)
-				v74 := v72
-				if v73 {
-					v75 := v1 + v72
-					v74 = v75
-				}
-				v76 := v1 <= v74
-				v77 := v74
-				if v76 {
-					v78 := v74 - v1
-					v77 = v78
-				}
-				v30 = v77
+				v30 = v58
 			}
 			v23 = v30
 		}
 		// rules.go:33
-		v79 := float32(v0 * v8)
-		v80 := v5 + v79
-		v81 := v80 < math.Float32frombits(0x0)
-		v82 := v80
-		if v81 {
-			v83 := v1 + v80
-			v82 = v83
+		v60 := float32(v0 * v8)
+		v61 := v5 + v60
+		v62 := v61 < math.Float32frombits(0x0)
+		v63 := v61
+		if v62 {
+			v64 := v1 + v61
+			v63 = v64
 		}
-		v84 := v1 <= v82
-		v85 := v82
-		if v84 {
-			v86 := v82 - v1
-			v85 = v86
+		v65 := v1 <= v63
+		v66 := v63
+		if v65 {
+			v67 := v63 - v1
+			v66 = v67
 		}
-		v87 := math.Float32frombits(0x0) <= v85
-		v88 := false
-		if v87 {
-			v89 := v85 < v1
-			v88 = v89
+		v68 := math.Float32frombits(0x0) <= v66
+		v69 := false
+		if v68 {
+			v70 := v66 < v1
+			v69 = v70
 		}
-		v90 := v87 && v88
-		v91 := !v90
-		v92 := v85
-		if v91 {
-			v93 := false
+		v71 := v68 && v69
+		v72 := !v71
+		v73 := v66
+		if v72 {
+			v74 := false
 			if v2 {
-				v94 := math.Float32bits(v80)
-				v95 := v94 & uint32(0x7fffffff)
-				v96 := math.Float32frombits(v95)
-				v97 := v96 <= float32(3.4028235e+38)
-				v93 = v97
+				v75 := math.Float32bits(v61)
+				v76 := v75 & uint32(0x7fffffff)
+				v77 := math.Float32frombits(v76)
+				v78 := v77 <= float32(3.4028235e+38)
+				v74 = v78
 			}
-			v98 := v2 && v93
-			v99 := math.Float32frombits(0x7fc00000)
-			if v98 {
-				v100 := float64(v80)
-				v101 := uint32(math.Float64bits(v100) >> 0)
-				v102 := uint32(math.Float64bits(v100) >> 32)
-				v103 := math.Abs(v100)
-				v104 := v3 <= v103
-				v105 := false
-				v106 := uint32(0x0)
-				v107 := uint32(0x0)
-				if v104 {
-					v108 := true
-					v109 := v101
-					v110 := v102
-					v111 := false
-					v112 := v101
-					v113 := v102
-					v114 := true
+			v79 := v2 && v74
+			v80 := math.Float32frombits(0x7fc00000)
+			if v79 {
+				v81 := float64(v61)
+				v82 := math.Abs(v81)
+				v83 := v3 <= v82
+				v84 := v81
+				if v83 {
+					v85 := true
+					v86 := v81
+					v87 := v81
 					for {
-						v115 := math.Float64frombits(shoalimpl.Join(v109, v110))
-						v116 := float64(v115 / v3)
-						v117 := float64(math.Trunc(float64(v116)))
-						v118 := uint32(math.Float64bits(v117) >> 0)
-						v119 := uint32(math.Float64bits(v117) >> 32)
-						v120 := v118 & uint32(0xff000000)
-						v121 := math.Float64frombits(shoalimpl.Join(v120, v119))
-						v122 := float64(v3 * v121)
-						v123 := v115 - v122
-						v124 := uint32(math.Float64bits(v123) >> 0)
-						v125 := uint32(math.Float64bits(v123) >> 32)
-						v126 := math.Abs(v123)
-						v127 := v3 <= v126
-						v128 := !v127
-						v129 := v108 && v127
-						v130 := v108 && v128
-						v131 := v111 || v130
-						v132 := v112
-						if v130 {
-							v132 = v124
+						v88 := float64(v86 / v3)
+						v89 := float64(math.Trunc(float64(v88)))
+						v90 := uint32(math.Float64bits(v89) >> 0)
+						v91 := uint32(math.Float64bits(v89) >> 32)
+						v92 := v90 & uint32(0xff000000)
+						v93 := math.Float64frombits(shoalimpl.Join(v92, v91))
+						v94 := float64(v3 * v93)
+						v95 := v86 - v94
+						v96 := math.Abs(v95)
+						v97 := v3 <= v96
+						v98 := !v97
+						v99 := v85 && v98
+						v100 := v85 && v97
+						v101 := v87
+						if v99 {
+							v101 = v95
 						}
-						v133 := v113
-						if v130 {
-							v133 = v125
-						}
-						v108, v109, v110, v111, v112, v113, v114 = v129, v124, v125, v131, v132, v133, v129
-						if !v114 {
+						v85, v86, v87 = v100, v95, v101
+						if !v85 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v134 := v111
-					v135 := v112
-					v136 := v113
-					v105, v106, v107 = v134, v135, v136
+					v102 := v87
+					v84 = v102
 				}
-				v137 := v104 && v105
-				v138 := v101
-				if v137 {
-					v138 = v106
+				v103 := float32(v84)
+				v104 := v103 < math.Float32frombits(0x0)
+				v105 := v103
+				if v104 {
+					v106 := v1 + v103
+					v105 = v106
 				}
-				v139 := v102
-				if v137 {
-					v139 = v107
+				v107 := v1 <= v105
+				v108 := v105
+				if v107 {
+					v109 := v105 - v1
+					v108 = v109
 				}
-				v140 := math.Float64frombits(shoalimpl.Join(v138, v139))
-				v141 := float32(v140)
-				v142 := v141 < math.Float32frombits(0x0)
-				v143 := v141
-				if v142 {
-					v144 := v1 + v141
-					v143 = v144
-				}
-				v145 := v1 <= v143
-				v146 := v143
-				if v145 {
-					v147 := v143 - v1
-					v146 = v147
-				}
-				v99 = v146
+				v80 = v108
 			}
-			v92 = v99
+			v73 = v80
 		}
 		// rules.go:34
-		v148 := float32(v0 * v9)
-		v149 := v6 + v148
-		v150 := v149 < math.Float32frombits(0x0)
-		v151 := v149
-		if v150 {
-			v152 := v1 + v149
-			v151 = v152
+		v110 := float32(v0 * v9)
+		v111 := v6 + v110
+		v112 := v111 < math.Float32frombits(0x0)
+		v113 := v111
+		if v112 {
+			v114 := v1 + v111
+			v113 = v114
 		}
-		v153 := v1 <= v151
-		v154 := v151
-		if v153 {
-			v155 := v151 - v1
-			v154 = v155
+		v115 := v1 <= v113
+		v116 := v113
+		if v115 {
+			v117 := v113 - v1
+			v116 = v117
 		}
-		v156 := math.Float32frombits(0x0) <= v154
-		v157 := false
-		if v156 {
-			v158 := v154 < v1
-			v157 = v158
+		v118 := math.Float32frombits(0x0) <= v116
+		v119 := false
+		if v118 {
+			v120 := v116 < v1
+			v119 = v120
 		}
-		v159 := v156 && v157
-		v160 := !v159
-		v161 := v154
-		if v160 {
-			v162 := false
+		v121 := v118 && v119
+		v122 := !v121
+		v123 := v116
+		if v122 {
+			v124 := false
 			if v2 {
-				v163 := math.Float32bits(v149)
-				v164 := v163 & uint32(0x7fffffff)
-				v165 := math.Float32frombits(v164)
-				v166 := v165 <= float32(3.4028235e+38)
-				v162 = v166
+				v125 := math.Float32bits(v111)
+				v126 := v125 & uint32(0x7fffffff)
+				v127 := math.Float32frombits(v126)
+				v128 := v127 <= float32(3.4028235e+38)
+				v124 = v128
 			}
-			v167 := v2 && v162
-			v168 := math.Float32frombits(0x7fc00000)
-			if v167 {
-				v169 := float64(v149)
-				v170 := uint32(math.Float64bits(v169) >> 0)
-				v171 := uint32(math.Float64bits(v169) >> 32)
-				v172 := math.Abs(v169)
-				v173 := v3 <= v172
-				v174 := false
-				v175 := uint32(0x0)
-				v176 := uint32(0x0)
-				if v173 {
-					v177 := true
-					v178 := v170
-					v179 := v171
-					v180 := false
-					v181 := v170
-					v182 := v171
-					v183 := true
+			v129 := v2 && v124
+			v130 := math.Float32frombits(0x7fc00000)
+			if v129 {
+				v131 := float64(v111)
+				v132 := math.Abs(v131)
+				v133 := v3 <= v132
+				v134 := v131
+				if v133 {
+					v135 := true
+					v136 := v131
+					v137 := v131
 					for {
-						v184 := math.Float64frombits(shoalimpl.Join(v178, v179))
-						v185 := float64(v184 / v3)
-						v186 := float64(math.Trunc(float64(v185)))
-						v187 := uint32(math.Float64bits(v186) >> 0)
-						v188 := uint32(math.Float64bits(v186) >> 32)
-						v189 := v187 & uint32(0xff000000)
-						v190 := math.Float64frombits(shoalimpl.Join(v189, v188))
-						v191 := float64(v3 * v190)
-						v192 := v184 - v191
-						v193 := uint32(math.Float64bits(v192) >> 0)
-						v194 := uint32(math.Float64bits(v192) >> 32)
-						v195 := math.Abs(v192)
-						v196 := v3 <= v195
-						v197 := !v196
-						v198 := v177 && v196
-						v199 := v177 && v197
-						v200 := v180 || v199
-						v201 := v181
-						if v199 {
-							v201 = v193
+						v138 := float64(v136 / v3)
+						v139 := float64(math.Trunc(float64(v138)))
+						v140 := uint32(math.Float64bits(v139) >> 0)
+						v141 := uint32(math.Float64bits(v139) >> 32)
+						v142 := v140 & uint32(0xff000000)
+						v143 := math.Float64frombits(shoalimpl.Join(v142, v141))
+						v144 := float64(v3 * v143)
+						v145 := v136 - v144
+						v146 := math.Abs(v145)
+						v147 := v3 <= v146
+						v148 := !v147
+						v149 := v135 && v148
+						v150 := v135 && v147
+						v151 := v137
+						if v149 {
+							v151 = v145
 						}
-						v202 := v182
-						if v199 {
-							v202 = v194
-						}
-						v177, v178, v179, v180, v181, v182, v183 = v198, v193, v194, v200, v201, v202, v198
-						if !v183 {
+						v135, v136, v137 = v150, v145, v151
+						if !v135 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v203 := v180
-					v204 := v181
-					v205 := v182
-					v174, v175, v176 = v203, v204, v205
+					v152 := v137
+					v134 = v152
 				}
-				v206 := v173 && v174
-				v207 := v170
-				if v206 {
-					v207 = v175
+				v153 := float32(v134)
+				v154 := v153 < math.Float32frombits(0x0)
+				v155 := v153
+				if v154 {
+					v156 := v1 + v153
+					v155 = v156
 				}
-				v208 := v171
-				if v206 {
-					v208 = v176
+				v157 := v1 <= v155
+				v158 := v155
+				if v157 {
+					v159 := v155 - v1
+					v158 = v159
 				}
-				v209 := math.Float64frombits(shoalimpl.Join(v207, v208))
-				v210 := float32(v209)
-				v211 := v210 < math.Float32frombits(0x0)
-				v212 := v210
-				if v211 {
-					v213 := v1 + v210
-					v212 = v213
-				}
-				v214 := v1 <= v212
-				v215 := v212
-				if v214 {
-					v216 := v212 - v1
-					v215 = v216
-				}
-				v168 = v215
+				v130 = v158
 			}
-			v161 = v168
+			v123 = v130
 		}
 		*shoalimpl.At[float32](m6.Base, row) = v23
-		*shoalimpl.At[float32](m7.Base, row) = v92
-		*shoalimpl.At[float32](m8.Base, row) = v161
+		*shoalimpl.At[float32](m7.Base, row) = v73
+		*shoalimpl.At[float32](m8.Base, row) = v123
 		*shoalimpl.At[bool](m9.Base, row) = uint32(0x1) != 0
 		*shoalimpl.At[float32](m10.Base, row) = v23
-		*shoalimpl.At[float32](m11.Base, row) = v92
-		*shoalimpl.At[float32](m12.Base, row) = v161
+		*shoalimpl.At[float32](m11.Base, row) = v73
+		*shoalimpl.At[float32](m12.Base, row) = v123
 	}
 }
 
@@ -1173,28 +1089,28 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 		// rules.go:82
 		v165 := float64(v162)
 		v166 := v165 + math.Float64frombits(0x0)
-		v167 := uint32(math.Float64bits(v166) >> 0)
-		v168 := uint32(math.Float64bits(v166) >> 32)
 		// rules.go:83
-		v169 := float64(v163)
-		v170 := v169 + math.Float64frombits(0x0)
-		v171 := uint32(math.Float64bits(v170) >> 0)
-		v172 := uint32(math.Float64bits(v170) >> 32)
+		v167 := float64(v163)
+		v168 := v167 + math.Float64frombits(0x0)
 		// rules.go:84
-		v173 := float32(v28 * v28)
-		v174 := float32(v29 * v29)
-		v175 := v173 + v174
-		v176 := float32(v30 * v30)
-		v177 := v175 + v176
-		v178 := float64(v177)
-		v179 := v178 + math.Float64frombits(0x0)
-		v180 := uint32(math.Float64bits(v179) >> 0)
-		v181 := uint32(math.Float64bits(v179) >> 32)
+		v169 := float32(v28 * v28)
+		v170 := float32(v29 * v29)
+		v171 := v169 + v170
+		v172 := float32(v30 * v30)
+		v173 := v171 + v172
+		v174 := float64(v173)
+		v175 := v174 + math.Float64frombits(0x0)
 		// rules.go:85
-		v182 := uint32(int32(v164) >> uint32(0x1f))
-		*shoalimpl.At[float64](m12.Base, row) = math.Float64frombits(shoalimpl.Join(v167, v168))
-		*shoalimpl.At[float64](m13.Base, row) = math.Float64frombits(shoalimpl.Join(v171, v172))
-		*shoalimpl.At[float64](m14.Base, row) = math.Float64frombits(shoalimpl.Join(v180, v181))
-		*shoalimpl.At[int64](m15.Base, row) = int64(shoalimpl.Join(v164, v182))
+		v176 := uint32(int32(v164) >> uint32(0x1f))
+		v177 := uint32(math.Float64bits(v166) >> 0)
+		v178 := uint32(math.Float64bits(v166) >> 32)
+		*shoalimpl.At[float64](m12.Base, row) = math.Float64frombits(shoalimpl.Join(v177, v178))
+		v179 := uint32(math.Float64bits(v168) >> 0)
+		v180 := uint32(math.Float64bits(v168) >> 32)
+		*shoalimpl.At[float64](m13.Base, row) = math.Float64frombits(shoalimpl.Join(v179, v180))
+		v181 := uint32(math.Float64bits(v175) >> 0)
+		v182 := uint32(math.Float64bits(v175) >> 32)
+		*shoalimpl.At[float64](m14.Base, row) = math.Float64frombits(shoalimpl.Join(v181, v182))
+		*shoalimpl.At[int64](m15.Base, row) = int64(shoalimpl.Join(v164, v176))
 	}
 }

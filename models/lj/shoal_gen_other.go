@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0x3802dcf9fa3a45e4
+const shoalAssembly = 0xa8e0a75fa49849a2
 
 func shoalAVX2_kick(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

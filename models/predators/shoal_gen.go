@@ -18,8 +18,8 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/predators",
-	Version: "3-9a5301798d8c638f",
-	Written: 0x10c6359a3173e341,
+	Version: "3-d5230d18eca09b75",
+	Written: 0xfd73a3518d4bd09,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -252,268 +252,212 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 			v144 := math.Float32frombits(0x7fc00000)
 			if v143 {
 				v145 := float64(v125)
-				v146 := uint32(math.Float64bits(v145) >> 0)
-				v147 := uint32(math.Float64bits(v145) >> 32)
-				v148 := math.Abs(v145)
-				v149 := v30 <= v148
-				v150 := false
-				v151 := uint32(0x0)
-				v152 := uint32(0x0)
-				if v149 {
-					v153 := true
-					v154 := v146
-					v155 := v147
-					v156 := false
-					v157 := v146
-					v158 := v147
-					v159 := true
+				v146 := math.Abs(v145)
+				v147 := v30 <= v146
+				v148 := v145
+				if v147 {
+					v149 := true
+					v150 := v145
+					v151 := v145
 					for {
-						v160 := math.Float64frombits(shoalimpl.Join(v154, v155))
-						v161 := float64(v160 / v30)
-						v162 := float64(math.Trunc(float64(v161)))
-						v163 := uint32(math.Float64bits(v162) >> 0)
-						v164 := uint32(math.Float64bits(v162) >> 32)
-						v165 := v163 & uint32(0xff000000)
-						v166 := math.Float64frombits(shoalimpl.Join(v165, v164))
-						v167 := float64(v30 * v166)
-						v168 := v160 - v167
-						v169 := uint32(math.Float64bits(v168) >> 0)
-						v170 := uint32(math.Float64bits(v168) >> 32)
-						v171 := math.Abs(v168)
-						v172 := v30 <= v171
-						v173 := !v172
-						v174 := v153 && v172
-						v175 := v153 && v173
-						v176 := v156 || v175
-						v177 := v157
-						if v175 {
-							v177 = v169
+						v152 := float64(v150 / v30)
+						v153 := float64(math.Trunc(float64(v152)))
+						v154 := uint32(math.Float64bits(v153) >> 0)
+						v155 := uint32(math.Float64bits(v153) >> 32)
+						v156 := v154 & uint32(0xff000000)
+						v157 := math.Float64frombits(shoalimpl.Join(v156, v155))
+						v158 := float64(v30 * v157)
+						v159 := v150 - v158
+						v160 := math.Abs(v159)
+						v161 := v30 <= v160
+						v162 := !v161
+						v163 := v149 && v162
+						v164 := v149 && v161
+						v165 := v151
+						if v163 {
+							v165 = v159
 						}
-						v178 := v158
-						if v175 {
-							v178 = v170
-						}
-						v153, v154, v155, v156, v157, v158, v159 = v174, v169, v170, v176, v177, v178, v174
-						if !v159 {
+						v149, v150, v151 = v164, v159, v165
+						if !v149 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v179 := v156
-					v180 := v157
-					v181 := v158
-					v150, v151, v152 = v179, v180, v181
+					v166 := v151
+					v148 = v166
 				}
-				v182 := v149 && v150
-				v183 := v146
-				if v182 {
-					v183 = v151
+				v167 := float32(v148)
+				v168 := v167 < math.Float32frombits(0x0)
+				v169 := v167
+				if v168 {
+					v170 := v7 + v167
+					v169 = v170
 				}
-				v184 := v147
-				if v182 {
-					v184 = v152
+				v171 := v7 <= v169
+				v172 := v169
+				if v171 {
+					v173 := v169 - v7
+					v172 = v173
 				}
-				v185 := math.Float64frombits(shoalimpl.Join(v183, v184))
-				v186 := float32(v185)
-				v187 := v186 < math.Float32frombits(0x0)
-				v188 := v186
-				if v187 {
-					v189 := v7 + v186
-					v188 = v189
-				}
-				v190 := v7 <= v188
-				v191 := v188
-				if v190 {
-					v192 := v188 - v7
-					v191 = v192
-				}
-				v144 = v191
+				v144 = v172
 			}
 			v137 = v144
 		}
 		// rules.go:24
-		v193 := float32(math.RoundToEven(float64(v105)))
-		v194 := math.Float32bits(v193)
-		v195 := v194 & uint32(0x7fffffff)
-		v196 := math.Float32frombits(v195)
-		v197 := v196 + float32(8.388608e+06)
-		v198 := math.Float32bits(v197)
-		v199 := v105 - v193
-		v200 := v198 << uint32(0x1f)
-		v201 := math.Float32bits(v199)
-		v202 := v200 ^ v201
-		v203 := math.Float32frombits(v202)
-		v204 := float32(v203 * v203)
-		v205 := float32(v204 * float32(0.07976261))
-		v206 := v205 + float32(-0.599407)
-		v207 := float32(v204 * v206)
-		v208 := v207 + float32(2.5502596)
-		v209 := float32(v204 * v208)
-		v210 := v209 + float32(-5.1677194)
-		v211 := float32(v204 * v210)
-		v212 := v211 + float32(3.1415927)
-		v213 := float32(v203 * v212)
-		v214 := float32(v4 * v213)
-		v215 := v34 + v214
-		v216 := v215 < math.Float32frombits(0x0)
-		v217 := v215
-		if v216 {
-			v218 := v7 + v215
-			v217 = v218
+		v174 := float32(math.RoundToEven(float64(v105)))
+		v175 := math.Float32bits(v174)
+		v176 := v175 & uint32(0x7fffffff)
+		v177 := math.Float32frombits(v176)
+		v178 := v177 + float32(8.388608e+06)
+		v179 := math.Float32bits(v178)
+		v180 := v105 - v174
+		v181 := v179 << uint32(0x1f)
+		v182 := math.Float32bits(v180)
+		v183 := v181 ^ v182
+		v184 := math.Float32frombits(v183)
+		v185 := float32(v184 * v184)
+		v186 := float32(v185 * float32(0.07976261))
+		v187 := v186 + float32(-0.599407)
+		v188 := float32(v185 * v187)
+		v189 := v188 + float32(2.5502596)
+		v190 := float32(v185 * v189)
+		v191 := v190 + float32(-5.1677194)
+		v192 := float32(v185 * v191)
+		v193 := v192 + float32(3.1415927)
+		v194 := float32(v184 * v193)
+		v195 := float32(v4 * v194)
+		v196 := v34 + v195
+		v197 := v196 < math.Float32frombits(0x0)
+		v198 := v196
+		if v197 {
+			v199 := v7 + v196
+			v198 = v199
 		}
-		v219 := v7 <= v217
-		v220 := v217
-		if v219 {
-			v221 := v217 - v7
-			v220 = v221
+		v200 := v7 <= v198
+		v201 := v198
+		if v200 {
+			v202 := v198 - v7
+			v201 = v202
 		}
-		v222 := math.Float32frombits(0x0) <= v220
-		v223 := false
-		if v222 {
-			v224 := v220 < v7
-			v223 = v224
+		v203 := math.Float32frombits(0x0) <= v201
+		v204 := false
+		if v203 {
+			v205 := v201 < v7
+			v204 = v205
 		}
-		v225 := v222 && v223
-		v226 := !v225
-		v227 := v220
-		if v226 {
-			v228 := false
+		v206 := v203 && v204
+		v207 := !v206
+		v208 := v201
+		if v207 {
+			v209 := false
 			if v29 {
-				v229 := math.Float32bits(v215)
-				v230 := v229 & uint32(0x7fffffff)
-				v231 := math.Float32frombits(v230)
-				v232 := v231 <= float32(3.4028235e+38)
-				v228 = v232
+				v210 := math.Float32bits(v196)
+				v211 := v210 & uint32(0x7fffffff)
+				v212 := math.Float32frombits(v211)
+				v213 := v212 <= float32(3.4028235e+38)
+				v209 = v213
 			}
-			v233 := v29 && v228
-			v234 := math.Float32frombits(0x7fc00000)
-			if v233 {
-				v235 := float64(v215)
-				v236 := uint32(math.Float64bits(v235) >> 0)
-				v237 := uint32(math.Float64bits(v235) >> 32)
-				v238 := math.Abs(v235)
-				v239 := v30 <= v238
-				v240 := false
-				v241 := uint32(0x0)
-				v242 := uint32(0x0)
-				if v239 {
-					v243 := true
-					v244 := v236
-					v245 := v237
-					v246 := false
-					v247 := v236
-					v248 := v237
-					v249 := true
+			v214 := v29 && v209
+			v215 := math.Float32frombits(0x7fc00000)
+			if v214 {
+				v216 := float64(v196)
+				v217 := math.Abs(v216)
+				v218 := v30 <= v217
+				v219 := v216
+				if v218 {
+					v220 := true
+					v221 := v216
+					v222 := v216
 					for {
-						v250 := math.Float64frombits(shoalimpl.Join(v244, v245))
-						v251 := float64(v250 / v30)
-						v252 := float64(math.Trunc(float64(v251)))
-						v253 := uint32(math.Float64bits(v252) >> 0)
-						v254 := uint32(math.Float64bits(v252) >> 32)
-						v255 := v253 & uint32(0xff000000)
-						v256 := math.Float64frombits(shoalimpl.Join(v255, v254))
-						v257 := float64(v30 * v256)
-						v258 := v250 - v257
-						v259 := uint32(math.Float64bits(v258) >> 0)
-						v260 := uint32(math.Float64bits(v258) >> 32)
-						v261 := math.Abs(v258)
-						v262 := v30 <= v261
-						v263 := !v262
-						v264 := v243 && v262
-						v265 := v243 && v263
-						v266 := v246 || v265
-						v267 := v247
-						if v265 {
-							v267 = v259
+						v223 := float64(v221 / v30)
+						v224 := float64(math.Trunc(float64(v223)))
+						v225 := uint32(math.Float64bits(v224) >> 0)
+						v226 := uint32(math.Float64bits(v224) >> 32)
+						v227 := v225 & uint32(0xff000000)
+						v228 := math.Float64frombits(shoalimpl.Join(v227, v226))
+						v229 := float64(v30 * v228)
+						v230 := v221 - v229
+						v231 := math.Abs(v230)
+						v232 := v30 <= v231
+						v233 := !v232
+						v234 := v220 && v233
+						v235 := v220 && v232
+						v236 := v222
+						if v234 {
+							v236 = v230
 						}
-						v268 := v248
-						if v265 {
-							v268 = v260
-						}
-						v243, v244, v245, v246, v247, v248, v249 = v264, v259, v260, v266, v267, v268, v264
-						if !v249 {
+						v220, v221, v222 = v235, v230, v236
+						if !v220 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v269 := v246
-					v270 := v247
-					v271 := v248
-					v240, v241, v242 = v269, v270, v271
+					v237 := v222
+					v219 = v237
 				}
-				v272 := v239 && v240
-				v273 := v236
-				if v272 {
-					v273 = v241
+				v238 := float32(v219)
+				v239 := v238 < math.Float32frombits(0x0)
+				v240 := v238
+				if v239 {
+					v241 := v7 + v238
+					v240 = v241
 				}
-				v274 := v237
-				if v272 {
-					v274 = v242
+				v242 := v7 <= v240
+				v243 := v240
+				if v242 {
+					v244 := v240 - v7
+					v243 = v244
 				}
-				v275 := math.Float64frombits(shoalimpl.Join(v273, v274))
-				v276 := float32(v275)
-				v277 := v276 < math.Float32frombits(0x0)
-				v278 := v276
-				if v277 {
-					v279 := v7 + v276
-					v278 = v279
-				}
-				v280 := v7 <= v278
-				v281 := v278
-				if v280 {
-					v282 := v278 - v7
-					v281 = v282
-				}
-				v234 = v281
+				v215 = v243
 			}
-			v227 = v234
+			v208 = v215
 		}
 		// rules.go:25
-		v283 := v35 - float32(1)
+		v245 := v35 - float32(1)
 		// rules.go:54
-		v284 := shoalimpl.Truncate(v227)
-		v285 := v5 * v284
-		v286 := shoalimpl.Truncate(v137)
-		v287 := v285 + v286
+		v246 := shoalimpl.Truncate(v208)
+		v247 := v5 * v246
+		v248 := shoalimpl.Truncate(v137)
+		v249 := v247 + v248
 		// rules.go:68
-		v288 := uint32(int32(v287) >> uint32(0x1f))
-		v289 := v287 < v6
-		v290 := !v289
-		if v290 {
-			panic(shoalimpl.IndexFault("rules.go:68", v287, v6))
+		v250 := uint32(int32(v249) >> uint32(0x1f))
+		v251 := v249 < v6
+		v252 := !v251
+		if v252 {
+			panic(shoalimpl.IndexFault("rules.go:68", v249, v6))
 		}
-		var v291 uint32
-		if v289 {
-			v291 = shoalimpl.Bit(*shoalimpl.At[bool](m4.Base, int(v287)))
+		var v253 uint32
+		if v249 < uint32(m4.Len) {
+			v253 = shoalimpl.Bit(*shoalimpl.At[bool](m4.Base, int(v249)))
 		}
-		v292 := v291 == uint32(0x0)
-		v293 := !v292
-		v294 := math.Float32frombits(0x0)
-		v295 := uint32(0x0)
-		v296 := uint32(0x0)
-		if v293 {
+		v254 := v253 == uint32(0x0)
+		v255 := !v254
+		v256 := math.Float32frombits(0x0)
+		v257 := uint32(0x0)
+		v258 := uint32(0x0)
+		if v255 {
 			// rules.go:69
-			v297 := -v283
-			v294, v295, v296 = v297, v287, v288
+			v259 := -v245
+			v256, v257, v258 = v259, v249, v250
 		}
 		*shoalimpl.At[float32](m5.Base, row) = v137
-		*shoalimpl.At[float32](m6.Base, row) = v227
-		*shoalimpl.At[float32](m7.Base, row) = v283
+		*shoalimpl.At[float32](m6.Base, row) = v208
+		*shoalimpl.At[float32](m7.Base, row) = v245
 		*shoalimpl.At[bool](m8.Base, row) = uint32(0x1) != 0
 		*shoalimpl.At[uint64](m9.Base, row) = uint64(shoalimpl.Join(v31, v32))
 		*shoalimpl.At[float32](m10.Base, row) = v137
-		*shoalimpl.At[float32](m11.Base, row) = v227
-		v298 := uint32(0x1)
-		if v292 {
-			v298 = uint32(0x0)
+		*shoalimpl.At[float32](m11.Base, row) = v208
+		v260 := uint32(0x1)
+		if v254 {
+			v260 = uint32(0x0)
 		}
-		*shoalimpl.At[bool](m12.Base, row) = v298 != 0
-		*shoalimpl.At[float32](m13.Base, row) = v294
-		*shoalimpl.At[uint64](m14.Base, row) = uint64(shoalimpl.Join(v295, v296))
+		*shoalimpl.At[bool](m12.Base, row) = v260 != 0
+		*shoalimpl.At[float32](m13.Base, row) = v256
+		*shoalimpl.At[uint64](m14.Base, row) = uint64(shoalimpl.Join(v257, v258))
 	}
 }
 
@@ -544,7 +488,7 @@ var shoalKernel_prowl = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_prowl,
 	AVX512:   shoalAVX512_prowl,
 	Portable: shoalPortable_prowl,
-	Scratch:  6080,
+	Scratch:  5696,
 }
 
 func shoalPortable_prowl(f *shoalimpl.Frame) {
@@ -719,231 +663,175 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 			v142 := math.Float32frombits(0x7fc00000)
 			if v141 {
 				v143 := float64(v123)
-				v144 := uint32(math.Float64bits(v143) >> 0)
-				v145 := uint32(math.Float64bits(v143) >> 32)
-				v146 := math.Abs(v143)
-				v147 := v28 <= v146
-				v148 := false
-				v149 := uint32(0x0)
-				v150 := uint32(0x0)
-				if v147 {
-					v151 := true
-					v152 := v144
-					v153 := v145
-					v154 := false
-					v155 := v144
-					v156 := v145
-					v157 := true
+				v144 := math.Abs(v143)
+				v145 := v28 <= v144
+				v146 := v143
+				if v145 {
+					v147 := true
+					v148 := v143
+					v149 := v143
 					for {
-						v158 := math.Float64frombits(shoalimpl.Join(v152, v153))
-						v159 := float64(v158 / v28)
-						v160 := float64(math.Trunc(float64(v159)))
-						v161 := uint32(math.Float64bits(v160) >> 0)
-						v162 := uint32(math.Float64bits(v160) >> 32)
-						v163 := v161 & uint32(0xff000000)
-						v164 := math.Float64frombits(shoalimpl.Join(v163, v162))
-						v165 := float64(v28 * v164)
-						v166 := v158 - v165
-						v167 := uint32(math.Float64bits(v166) >> 0)
-						v168 := uint32(math.Float64bits(v166) >> 32)
-						v169 := math.Abs(v166)
-						v170 := v28 <= v169
-						v171 := !v170
-						v172 := v151 && v170
-						v173 := v151 && v171
-						v174 := v154 || v173
-						v175 := v155
-						if v173 {
-							v175 = v167
+						v150 := float64(v148 / v28)
+						v151 := float64(math.Trunc(float64(v150)))
+						v152 := uint32(math.Float64bits(v151) >> 0)
+						v153 := uint32(math.Float64bits(v151) >> 32)
+						v154 := v152 & uint32(0xff000000)
+						v155 := math.Float64frombits(shoalimpl.Join(v154, v153))
+						v156 := float64(v28 * v155)
+						v157 := v148 - v156
+						v158 := math.Abs(v157)
+						v159 := v28 <= v158
+						v160 := !v159
+						v161 := v147 && v160
+						v162 := v147 && v159
+						v163 := v149
+						if v161 {
+							v163 = v157
 						}
-						v176 := v156
-						if v173 {
-							v176 = v168
-						}
-						v151, v152, v153, v154, v155, v156, v157 = v172, v167, v168, v174, v175, v176, v172
-						if !v157 {
+						v147, v148, v149 = v162, v157, v163
+						if !v147 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v177 := v154
-					v178 := v155
-					v179 := v156
-					v148, v149, v150 = v177, v178, v179
+					v164 := v149
+					v146 = v164
 				}
-				v180 := v147 && v148
-				v181 := v144
-				if v180 {
-					v181 = v149
+				v165 := float32(v146)
+				v166 := v165 < math.Float32frombits(0x0)
+				v167 := v165
+				if v166 {
+					v168 := v5 + v165
+					v167 = v168
 				}
-				v182 := v145
-				if v180 {
-					v182 = v150
+				v169 := v5 <= v167
+				v170 := v167
+				if v169 {
+					v171 := v167 - v5
+					v170 = v171
 				}
-				v183 := math.Float64frombits(shoalimpl.Join(v181, v182))
-				v184 := float32(v183)
-				v185 := v184 < math.Float32frombits(0x0)
-				v186 := v184
-				if v185 {
-					v187 := v5 + v184
-					v186 = v187
-				}
-				v188 := v5 <= v186
-				v189 := v186
-				if v188 {
-					v190 := v186 - v5
-					v189 = v190
-				}
-				v142 = v189
+				v142 = v170
 			}
 			v135 = v142
 		}
 		// rules.go:24
-		v191 := float32(math.RoundToEven(float64(v103)))
-		v192 := math.Float32bits(v191)
-		v193 := v192 & uint32(0x7fffffff)
-		v194 := math.Float32frombits(v193)
-		v195 := v194 + float32(8.388608e+06)
-		v196 := math.Float32bits(v195)
-		v197 := v103 - v191
-		v198 := v196 << uint32(0x1f)
-		v199 := math.Float32bits(v197)
-		v200 := v198 ^ v199
-		v201 := math.Float32frombits(v200)
-		v202 := float32(v201 * v201)
-		v203 := float32(v202 * float32(0.07976261))
-		v204 := v203 + float32(-0.599407)
-		v205 := float32(v202 * v204)
-		v206 := v205 + float32(2.5502596)
-		v207 := float32(v202 * v206)
-		v208 := v207 + float32(-5.1677194)
-		v209 := float32(v202 * v208)
-		v210 := v209 + float32(3.1415927)
-		v211 := float32(v201 * v210)
-		v212 := float32(v4 * v211)
-		v213 := v32 + v212
-		v214 := v213 < math.Float32frombits(0x0)
-		v215 := v213
-		if v214 {
-			v216 := v5 + v213
-			v215 = v216
+		v172 := float32(math.RoundToEven(float64(v103)))
+		v173 := math.Float32bits(v172)
+		v174 := v173 & uint32(0x7fffffff)
+		v175 := math.Float32frombits(v174)
+		v176 := v175 + float32(8.388608e+06)
+		v177 := math.Float32bits(v176)
+		v178 := v103 - v172
+		v179 := v177 << uint32(0x1f)
+		v180 := math.Float32bits(v178)
+		v181 := v179 ^ v180
+		v182 := math.Float32frombits(v181)
+		v183 := float32(v182 * v182)
+		v184 := float32(v183 * float32(0.07976261))
+		v185 := v184 + float32(-0.599407)
+		v186 := float32(v183 * v185)
+		v187 := v186 + float32(2.5502596)
+		v188 := float32(v183 * v187)
+		v189 := v188 + float32(-5.1677194)
+		v190 := float32(v183 * v189)
+		v191 := v190 + float32(3.1415927)
+		v192 := float32(v182 * v191)
+		v193 := float32(v4 * v192)
+		v194 := v32 + v193
+		v195 := v194 < math.Float32frombits(0x0)
+		v196 := v194
+		if v195 {
+			v197 := v5 + v194
+			v196 = v197
 		}
-		v217 := v5 <= v215
-		v218 := v215
-		if v217 {
-			v219 := v215 - v5
-			v218 = v219
+		v198 := v5 <= v196
+		v199 := v196
+		if v198 {
+			v200 := v196 - v5
+			v199 = v200
 		}
-		v220 := math.Float32frombits(0x0) <= v218
-		v221 := false
-		if v220 {
-			v222 := v218 < v5
-			v221 = v222
+		v201 := math.Float32frombits(0x0) <= v199
+		v202 := false
+		if v201 {
+			v203 := v199 < v5
+			v202 = v203
 		}
-		v223 := v220 && v221
-		v224 := !v223
-		v225 := v218
-		if v224 {
-			v226 := false
+		v204 := v201 && v202
+		v205 := !v204
+		v206 := v199
+		if v205 {
+			v207 := false
 			if v27 {
-				v227 := math.Float32bits(v213)
-				v228 := v227 & uint32(0x7fffffff)
-				v229 := math.Float32frombits(v228)
-				v230 := v229 <= float32(3.4028235e+38)
-				v226 = v230
+				v208 := math.Float32bits(v194)
+				v209 := v208 & uint32(0x7fffffff)
+				v210 := math.Float32frombits(v209)
+				v211 := v210 <= float32(3.4028235e+38)
+				v207 = v211
 			}
-			v231 := v27 && v226
-			v232 := math.Float32frombits(0x7fc00000)
-			if v231 {
-				v233 := float64(v213)
-				v234 := uint32(math.Float64bits(v233) >> 0)
-				v235 := uint32(math.Float64bits(v233) >> 32)
-				v236 := math.Abs(v233)
-				v237 := v28 <= v236
-				v238 := false
-				v239 := uint32(0x0)
-				v240 := uint32(0x0)
-				if v237 {
-					v241 := true
-					v242 := v234
-					v243 := v235
-					v244 := false
-					v245 := v234
-					v246 := v235
-					v247 := true
+			v212 := v27 && v207
+			v213 := math.Float32frombits(0x7fc00000)
+			if v212 {
+				v214 := float64(v194)
+				v215 := math.Abs(v214)
+				v216 := v28 <= v215
+				v217 := v214
+				if v216 {
+					v218 := true
+					v219 := v214
+					v220 := v214
 					for {
-						v248 := math.Float64frombits(shoalimpl.Join(v242, v243))
-						v249 := float64(v248 / v28)
-						v250 := float64(math.Trunc(float64(v249)))
-						v251 := uint32(math.Float64bits(v250) >> 0)
-						v252 := uint32(math.Float64bits(v250) >> 32)
-						v253 := v251 & uint32(0xff000000)
-						v254 := math.Float64frombits(shoalimpl.Join(v253, v252))
-						v255 := float64(v28 * v254)
-						v256 := v248 - v255
-						v257 := uint32(math.Float64bits(v256) >> 0)
-						v258 := uint32(math.Float64bits(v256) >> 32)
-						v259 := math.Abs(v256)
-						v260 := v28 <= v259
-						v261 := !v260
-						v262 := v241 && v260
-						v263 := v241 && v261
-						v264 := v244 || v263
-						v265 := v245
-						if v263 {
-							v265 = v257
+						v221 := float64(v219 / v28)
+						v222 := float64(math.Trunc(float64(v221)))
+						v223 := uint32(math.Float64bits(v222) >> 0)
+						v224 := uint32(math.Float64bits(v222) >> 32)
+						v225 := v223 & uint32(0xff000000)
+						v226 := math.Float64frombits(shoalimpl.Join(v225, v224))
+						v227 := float64(v28 * v226)
+						v228 := v219 - v227
+						v229 := math.Abs(v228)
+						v230 := v28 <= v229
+						v231 := !v230
+						v232 := v218 && v231
+						v233 := v218 && v230
+						v234 := v220
+						if v232 {
+							v234 = v228
 						}
-						v266 := v246
-						if v263 {
-							v266 = v258
-						}
-						v241, v242, v243, v244, v245, v246, v247 = v262, v257, v258, v264, v265, v266, v262
-						if !v247 {
+						v218, v219, v220 = v233, v228, v234
+						if !v218 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v267 := v244
-					v268 := v245
-					v269 := v246
-					v238, v239, v240 = v267, v268, v269
+					v235 := v220
+					v217 = v235
 				}
-				v270 := v237 && v238
-				v271 := v234
-				if v270 {
-					v271 = v239
+				v236 := float32(v217)
+				v237 := v236 < math.Float32frombits(0x0)
+				v238 := v236
+				if v237 {
+					v239 := v5 + v236
+					v238 = v239
 				}
-				v272 := v235
-				if v270 {
-					v272 = v240
+				v240 := v5 <= v238
+				v241 := v238
+				if v240 {
+					v242 := v238 - v5
+					v241 = v242
 				}
-				v273 := math.Float64frombits(shoalimpl.Join(v271, v272))
-				v274 := float32(v273)
-				v275 := v274 < math.Float32frombits(0x0)
-				v276 := v274
-				if v275 {
-					v277 := v5 + v274
-					v276 = v277
-				}
-				v278 := v5 <= v276
-				v279 := v276
-				if v278 {
-					v280 := v276 - v5
-					v279 = v280
-				}
-				v232 = v279
+				v213 = v241
 			}
-			v225 = v232
+			v206 = v213
 		}
 		// rules.go:25
-		v281 := v33 - float32(1)
+		v243 := v33 - float32(1)
 		*shoalimpl.At[float32](m4.Base, row) = v135
-		*shoalimpl.At[float32](m5.Base, row) = v225
-		*shoalimpl.At[float32](m6.Base, row) = v281
+		*shoalimpl.At[float32](m5.Base, row) = v206
+		*shoalimpl.At[float32](m6.Base, row) = v243
 	}
 }
 
@@ -1258,7 +1146,7 @@ var shoalKernel_sheepFate = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_sheepFate,
 	AVX512:   shoalAVX512_sheepFate,
 	Portable: shoalPortable_sheepFate,
-	Scratch:  7168,
+	Scratch:  10368,
 }
 
 func shoalPortable_sheepFate(f *shoalimpl.Frame) {
@@ -1399,402 +1287,398 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 				v94 := true
 				v95 := v93
 				v96 := v93
-				v97 := true
 				for {
-					v98 := v95 < v11
-					v99 := !v98
-					v100 := v94 && v99
-					if v100 {
+					v97 := v95 < v11
+					v98 := !v97
+					v99 := v94 && v98
+					if v99 {
 						panic(shoalimpl.IndexFault("rules.go:110", v95, v11))
 					}
-					v101 := v94 && v98
-					var v102 uint32
-					if v101 {
-						v102 = *(*uint32)(unsafe.Add(m4.Base, int(v95)*m4.Stride))
+					var v100 uint32
+					if v94 && v95 < uint32(m4.Len) {
+						v100 = *(*uint32)(unsafe.Add(m4.Base, int(v95)*m4.Stride))
 					}
-					v103 := v102 == uint32(0x0)
-					v104 := !v103
-					v105 := v94 && v104
-					v106 := false
-					if v105 {
-						v107 := v77 == v102
-						v108 := false
-						if v107 {
-							v109 := false
+					v101 := v100 == uint32(0x0)
+					v102 := !v101
+					v103 := v94 && v102
+					v104 := false
+					if v103 {
+						v105 := v77 == v100
+						v106 := false
+						if v105 {
+							v107 := false
 							if v29 {
-								if v99 {
+								if v98 {
 									panic(shoalimpl.IndexFault("rules.go:110", v95, v11))
 								}
-								var v110 uint32
-								if v98 {
-									v110 = *(*uint32)(unsafe.Add(m5.Base, int(v95)*m5.Stride))
+								var v108 uint32
+								if v95 < uint32(m5.Len) {
+									v108 = *(*uint32)(unsafe.Add(m5.Base, int(v95)*m5.Stride))
 								}
-								v111 := v60 == v110
-								v109 = v111
+								v109 := v60 == v108
+								v107 = v109
 							}
-							v112 := v30 || v109
-							v108 = v112
+							v110 := v30 || v107
+							v106 = v110
 						}
-						v113 := v107 && v108
-						v106 = v113
+						v111 := v105 && v106
+						v104 = v111
 					}
-					v114 := v103 || v106
-					v115 := !v114
-					v116 := v95 + uint32(0x1)
-					v117 := v31 & v116
-					v118 := v94 && v115
-					v119 := v94 && v114
-					v120 := v96
-					if v119 {
-						v120 = v95
+					v112 := v101 || v104
+					v113 := !v112
+					v114 := v94 && v112
+					v115 := v95 + uint32(0x1)
+					v116 := v31 & v115
+					v117 := v94 && v113
+					v118 := v96
+					if v114 {
+						v118 = v95
 					}
-					v94, v95, v96, v97 = v118, v117, v120, v118
-					if !v97 {
+					v94, v95, v96 = v117, v116, v118
+					if !v94 {
 						break
 					}
-					if f.Budget -= 53; f.Budget < 0 {
+					if f.Budget -= 52; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v121 := v96
-				v81 = v121
+				v119 := v96
+				v81 = v119
 			}
 			v76 = v81
 		}
-		v122 := v76 < v11
-		v123 := !v122
-		if v123 {
+		v120 := v76 < v11
+		v121 := !v120
+		if v121 {
 			panic(shoalimpl.IndexFault("rules.go:110", v76, v11))
 		}
-		if v123 {
+		if v121 {
 			panic(shoalimpl.IndexFault("rules.go:110", v76, v11))
 		}
-		var v124 uint32
-		if v122 {
-			v124 = uint32(*(*int32)(unsafe.Add(m6.Base, int(v76)*m6.Stride)))
+		var v122 uint32
+		if v76 < uint32(m6.Len) {
+			v122 = uint32(*(*int32)(unsafe.Add(m6.Base, int(v76)*m6.Stride)))
 		}
-		v125 := int32(0) < int32(v124)
-		v126 := !v125
+		v123 := int32(0) < int32(v122)
+		v124 := !v123
+		v125 := false
+		v126 := math.Float32frombits(0x0)
 		v127 := false
 		v128 := math.Float32frombits(0x0)
-		v129 := false
+		v129 := math.Float32frombits(0x0)
 		v130 := math.Float32frombits(0x0)
-		v131 := math.Float32frombits(0x0)
-		v132 := math.Float32frombits(0x0)
-		if v126 {
+		if v124 {
 			// rules.go:54
-			v133 := shoalimpl.Truncate(v62)
-			v134 := v12 * v133
-			v135 := shoalimpl.Truncate(v61)
-			v136 := v134 + v135
+			v131 := shoalimpl.Truncate(v62)
+			v132 := v12 * v131
+			v133 := shoalimpl.Truncate(v61)
+			v134 := v132 + v133
 			// rules.go:115
-			v137 := uint32(int32(v136) >> uint32(0x1f))
-			v138 := uint32(0x0)
+			v135 := uint32(int32(v134) >> uint32(0x1f))
+			v136 := uint32(0x0)
 			if v33 {
-				v139 := v136 - v15
-				v140 := v137 - v16
-				v141 := v136 < v15
-				v142 := uint32(0x0)
-				if v141 {
-					v142 = uint32(0xffffffff)
+				v137 := v134 - v15
+				v138 := v135 - v16
+				v139 := v134 < v15
+				v140 := uint32(0x0)
+				if v139 {
+					v140 = uint32(0xffffffff)
 				}
-				v143 := v140 + v142
-				v144 := v34 == v143
-				v145 := v139 < v13
-				v146 := v144 && v145
-				v147 := v143 < v34
-				v148 := v146 || v147
-				v149 := v13
-				if v148 {
-					v149 = v139
+				v141 := v138 + v140
+				v142 := v34 == v141
+				v143 := v137 < v13
+				v144 := v142 && v143
+				v145 := v141 < v34
+				v146 := v144 || v145
+				v147 := v13
+				if v146 {
+					v147 = v137
 				}
-				v138 = v149
+				v136 = v147
 			}
-			v150 := v138
+			v148 := v136
 			if v32 {
-				v151 := v17 ^ v136
-				v152 := false
+				v149 := v17 ^ v134
+				v150 := false
 				if v36 {
-					v153 := v16 == v137
-					v152 = v153
+					v151 := v16 == v135
+					v150 = v151
 				}
-				v154 := v35 || v152
-				v155 := v13
-				if v154 {
-					v156 := v151 * uint32(0x9e3779b1)
-					v157 := v156 >> uint32(0xf)
-					v158 := v156 ^ v157
-					v159 := v19 ^ v137
-					v160 := v158 + v159
-					v161 := v160 * uint32(0x85ebca6b)
-					v162 := v161 >> uint32(0xd)
-					v163 := v161 ^ v162
-					v164 := v163 * uint32(0xc2b2ae35)
-					v165 := v164 >> uint32(0x10)
-					v166 := v164 ^ v165
-					v167 := v37 & v166
-					v168 := true
-					v169 := v167
-					v170 := v167
-					v171 := true
+				v152 := v35 || v150
+				v153 := v13
+				if v152 {
+					v154 := v149 * uint32(0x9e3779b1)
+					v155 := v154 >> uint32(0xf)
+					v156 := v154 ^ v155
+					v157 := v19 ^ v135
+					v158 := v156 + v157
+					v159 := v158 * uint32(0x85ebca6b)
+					v160 := v159 >> uint32(0xd)
+					v161 := v159 ^ v160
+					v162 := v161 * uint32(0xc2b2ae35)
+					v163 := v162 >> uint32(0x10)
+					v164 := v162 ^ v163
+					v165 := v37 & v164
+					v166 := true
+					v167 := v165
+					v168 := v165
 					for {
-						v172 := v169 < v20
-						v173 := !v172
-						v174 := v168 && v173
-						if v174 {
-							panic(shoalimpl.IndexFault("rules.go:115", v169, v20))
+						v169 := v167 < v20
+						v170 := !v169
+						v171 := v166 && v170
+						if v171 {
+							panic(shoalimpl.IndexFault("rules.go:115", v167, v20))
 						}
-						v175 := v168 && v172
-						var v176 uint32
+						var v172 uint32
+						if v166 && v167 < uint32(m7.Len) {
+							v172 = *(*uint32)(unsafe.Add(m7.Base, int(v167)*m7.Stride))
+						}
+						v173 := v172 == uint32(0x0)
+						v174 := !v173
+						v175 := v166 && v174
+						v176 := false
 						if v175 {
-							v176 = *(*uint32)(unsafe.Add(m7.Base, int(v169)*m7.Stride))
-						}
-						v177 := v176 == uint32(0x0)
-						v178 := !v177
-						v179 := v168 && v178
-						v180 := false
-						if v179 {
-							v181 := v151 == v176
-							v182 := false
-							if v181 {
-								v183 := false
+							v177 := v149 == v172
+							v178 := false
+							if v177 {
+								v179 := false
 								if v35 {
-									if v173 {
-										panic(shoalimpl.IndexFault("rules.go:115", v169, v20))
+									if v170 {
+										panic(shoalimpl.IndexFault("rules.go:115", v167, v20))
 									}
-									var v184 uint32
-									if v172 {
-										v184 = *(*uint32)(unsafe.Add(m8.Base, int(v169)*m8.Stride))
+									var v180 uint32
+									if v167 < uint32(m8.Len) {
+										v180 = *(*uint32)(unsafe.Add(m8.Base, int(v167)*m8.Stride))
 									}
-									v185 := v137 == v184
-									v183 = v185
+									v181 := v135 == v180
+									v179 = v181
 								}
-								v186 := v36 || v183
-								v182 = v186
+								v182 := v36 || v179
+								v178 = v182
 							}
-							v187 := v181 && v182
-							v180 = v187
+							v183 := v177 && v178
+							v176 = v183
 						}
-						v188 := v177 || v180
-						v189 := !v188
-						v190 := v169 + uint32(0x1)
-						v191 := v37 & v190
-						v192 := v168 && v189
-						v193 := v168 && v188
-						v194 := v170
-						if v193 {
-							v194 = v169
+						v184 := v173 || v176
+						v185 := !v184
+						v186 := v166 && v184
+						v187 := v167 + uint32(0x1)
+						v188 := v37 & v187
+						v189 := v166 && v185
+						v190 := v168
+						if v186 {
+							v190 = v167
 						}
-						v168, v169, v170, v171 = v192, v191, v194, v192
-						if !v171 {
+						v166, v167, v168 = v189, v188, v190
+						if !v166 {
 							break
 						}
-						if f.Budget -= 53; f.Budget < 0 {
+						if f.Budget -= 52; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v195 := v170
-					v155 = v195
+					v191 := v168
+					v153 = v191
 				}
-				v150 = v155
+				v148 = v153
 			}
-			v196 := v150 < v20
-			v197 := !v196
-			if v197 {
-				panic(shoalimpl.IndexFault("rules.go:115", v150, v20))
+			v192 := v148 < v20
+			v193 := !v192
+			if v193 {
+				panic(shoalimpl.IndexFault("rules.go:115", v148, v20))
 			}
-			var v198 uint32
+			var v194 uint32
+			if v148 < uint32(m9.Len) {
+				v194 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v148)*m9.Stride)))
+			}
+			if v193 {
+				panic(shoalimpl.IndexFault("rules.go:115", v148, v20))
+			}
+			var v195 uint32
+			if v148 < uint32(m10.Len) {
+				v195 = uint32(*(*int32)(unsafe.Add(m10.Base, int(v148)*m10.Stride)))
+			}
+			v196 := int32(0) < int32(v195)
+			v197 := uint32(0x0)
+			v198 := uint32(0x0)
 			if v196 {
-				v198 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v150)*m9.Stride)))
+				v199 := v194 < v21
+				v200 := !v199
+				if v200 {
+					panic(shoalimpl.IndexFault("rules.go:115", v194, v21))
+				}
+				var v201 uint32
+				if v194 < uint32(m11.Len) {
+					v201 = uint32(*shoalimpl.At[uint64](m11.Base, int(v194)))
+				}
+				var v202 uint32
+				if v194 < uint32(m11.Len) {
+					v202 = uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v194))) >> 32)
+				}
+				v197, v198 = v201, v202
 			}
-			if v197 {
-				panic(shoalimpl.IndexFault("rules.go:115", v150, v20))
-			}
-			var v199 uint32
+			v203 := false
 			if v196 {
-				v199 = uint32(*(*int32)(unsafe.Add(m10.Base, int(v150)*m10.Stride)))
+				v204 := v22 | v59
+				v205 := v23 | v60
+				v206 := v197 == v204
+				v207 := v198 == v205
+				v208 := v206 && v207
+				v203 = v208
 			}
-			v200 := int32(0) < int32(v199)
-			v201 := uint32(0x0)
-			v202 := uint32(0x0)
-			if v200 {
-				v203 := v198 < v21
-				v204 := !v203
-				if v204 {
-					panic(shoalimpl.IndexFault("rules.go:115", v198, v21))
-				}
-				var v205 uint32
-				if v203 {
-					v205 = uint32(*shoalimpl.At[uint64](m11.Base, int(v198)))
-				}
-				var v206 uint32
-				if v203 {
-					v206 = uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v198))) >> 32)
-				}
-				v201, v202 = v205, v206
-			}
-			v207 := false
-			if v200 {
-				v208 := v22 | v59
-				v209 := v23 | v60
-				v210 := v201 == v208
-				v211 := v202 == v209
-				v212 := v210 && v211
-				v207 = v212
-			}
-			v213 := v200 && v207
+			v209 := v196 && v203
 			// rules.go:36
-			v214 := v63
-			if v213 {
+			v210 := v63
+			if v209 {
 				// rules.go:37
-				v215 := v24 + v63
-				v214 = v215
+				v211 := v24 + v63
+				v210 = v211
 			}
 			// rules.go:39
-			v216 := v214 <= math.Float32frombits(0x0)
-			v217 := !v216
-			v218 := v214
-			v219 := false
-			v220 := math.Float32frombits(0x0)
-			v221 := math.Float32frombits(0x0)
-			v222 := math.Float32frombits(0x0)
-			if v217 {
+			v212 := v210 <= math.Float32frombits(0x0)
+			v213 := !v212
+			v214 := v210
+			v215 := false
+			v216 := math.Float32frombits(0x0)
+			v217 := math.Float32frombits(0x0)
+			v218 := math.Float32frombits(0x0)
+			if v213 {
 				// rules.go:41
-				v223 := uint32(uint64(v59) * uint64(uint32(0xd2511f53)) >> 32)
-				v224 := v59 * uint32(0xd2511f53)
-				v225 := v0 ^ v60
-				v226 := v38 ^ v225
-				v227 := v40 ^ v223
-				v228 := uint32(uint64(v226) * uint64(uint32(0xd2511f53)) >> 32)
-				v229 := v226 * uint32(0xd2511f53)
-				v230 := uint32(uint64(v227) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v231 := v227 * uint32(0xcd9e8d57)
-				v232 := v43 ^ v230
-				v233 := v42 ^ v224
-				v234 := v228 ^ v233
-				v235 := uint32(uint64(v232) * uint64(uint32(0xd2511f53)) >> 32)
-				v236 := v232 * uint32(0xd2511f53)
-				v237 := uint32(uint64(v234) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v238 := v234 * uint32(0xcd9e8d57)
-				v239 := v44 ^ v231
-				v240 := v237 ^ v239
-				v241 := v45 ^ v229
-				v242 := v235 ^ v241
-				v243 := uint32(uint64(v240) * uint64(uint32(0xd2511f53)) >> 32)
-				v244 := v240 * uint32(0xd2511f53)
-				v245 := uint32(uint64(v242) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v246 := v242 * uint32(0xcd9e8d57)
-				v247 := v46 ^ v238
-				v248 := v245 ^ v247
-				v249 := v47 ^ v236
-				v250 := v243 ^ v249
-				v251 := uint32(uint64(v248) * uint64(uint32(0xd2511f53)) >> 32)
-				v252 := v248 * uint32(0xd2511f53)
-				v253 := uint32(uint64(v250) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v254 := v250 * uint32(0xcd9e8d57)
-				v255 := v48 ^ v246
-				v256 := v253 ^ v255
-				v257 := v49 ^ v244
-				v258 := v251 ^ v257
-				v259 := uint32(uint64(v256) * uint64(uint32(0xd2511f53)) >> 32)
-				v260 := v256 * uint32(0xd2511f53)
-				v261 := uint32(uint64(v258) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v262 := v258 * uint32(0xcd9e8d57)
-				v263 := v50 ^ v254
-				v264 := v261 ^ v263
-				v265 := v51 ^ v252
-				v266 := v259 ^ v265
-				v267 := uint32(uint64(v264) * uint64(uint32(0xd2511f53)) >> 32)
-				v268 := v264 * uint32(0xd2511f53)
-				v269 := uint32(uint64(v266) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v270 := v266 * uint32(0xcd9e8d57)
-				v271 := v52 ^ v262
-				v272 := v269 ^ v271
-				v273 := v53 ^ v260
-				v274 := v267 ^ v273
-				v275 := uint32(uint64(v272) * uint64(uint32(0xd2511f53)) >> 32)
-				v276 := v272 * uint32(0xd2511f53)
-				v277 := uint32(uint64(v274) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v278 := v54 ^ v270
-				v279 := v277 ^ v278
-				v280 := v55 ^ v268
-				v281 := v275 ^ v280
-				v282 := uint32(uint64(v279) * uint64(uint32(0xd2511f53)) >> 32)
-				v283 := v281 * uint32(0xcd9e8d57)
-				v284 := v57 ^ v276
-				v285 := v282 ^ v284
-				v286 := uint32(uint64(v285) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v287 := v58 ^ v283
-				v288 := v286 ^ v287
-				v289 := v288 >> uint32(0x8)
-				v290 := float32(int32(v289))
-				v291 := float32(v290 * float32(5.9604645e-08))
-				v292 := v291 < v25
-				v293 := v214
-				v294 := math.Float32frombits(0x0)
-				v295 := math.Float32frombits(0x0)
-				v296 := math.Float32frombits(0x0)
-				if v292 {
+				v219 := uint32(uint64(v59) * uint64(uint32(0xd2511f53)) >> 32)
+				v220 := v59 * uint32(0xd2511f53)
+				v221 := v0 ^ v60
+				v222 := v38 ^ v221
+				v223 := v40 ^ v219
+				v224 := uint32(uint64(v222) * uint64(uint32(0xd2511f53)) >> 32)
+				v225 := v222 * uint32(0xd2511f53)
+				v226 := uint32(uint64(v223) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v227 := v223 * uint32(0xcd9e8d57)
+				v228 := v43 ^ v226
+				v229 := v42 ^ v220
+				v230 := v224 ^ v229
+				v231 := uint32(uint64(v228) * uint64(uint32(0xd2511f53)) >> 32)
+				v232 := v228 * uint32(0xd2511f53)
+				v233 := uint32(uint64(v230) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v234 := v230 * uint32(0xcd9e8d57)
+				v235 := v44 ^ v227
+				v236 := v233 ^ v235
+				v237 := v45 ^ v225
+				v238 := v231 ^ v237
+				v239 := uint32(uint64(v236) * uint64(uint32(0xd2511f53)) >> 32)
+				v240 := v236 * uint32(0xd2511f53)
+				v241 := uint32(uint64(v238) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v242 := v238 * uint32(0xcd9e8d57)
+				v243 := v46 ^ v234
+				v244 := v241 ^ v243
+				v245 := v47 ^ v232
+				v246 := v239 ^ v245
+				v247 := uint32(uint64(v244) * uint64(uint32(0xd2511f53)) >> 32)
+				v248 := v244 * uint32(0xd2511f53)
+				v249 := uint32(uint64(v246) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v250 := v246 * uint32(0xcd9e8d57)
+				v251 := v48 ^ v242
+				v252 := v249 ^ v251
+				v253 := v49 ^ v240
+				v254 := v247 ^ v253
+				v255 := uint32(uint64(v252) * uint64(uint32(0xd2511f53)) >> 32)
+				v256 := v252 * uint32(0xd2511f53)
+				v257 := uint32(uint64(v254) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v258 := v254 * uint32(0xcd9e8d57)
+				v259 := v50 ^ v250
+				v260 := v257 ^ v259
+				v261 := v51 ^ v248
+				v262 := v255 ^ v261
+				v263 := uint32(uint64(v260) * uint64(uint32(0xd2511f53)) >> 32)
+				v264 := v260 * uint32(0xd2511f53)
+				v265 := uint32(uint64(v262) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v266 := v262 * uint32(0xcd9e8d57)
+				v267 := v52 ^ v258
+				v268 := v265 ^ v267
+				v269 := v53 ^ v256
+				v270 := v263 ^ v269
+				v271 := uint32(uint64(v268) * uint64(uint32(0xd2511f53)) >> 32)
+				v272 := v268 * uint32(0xd2511f53)
+				v273 := uint32(uint64(v270) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v274 := v54 ^ v266
+				v275 := v273 ^ v274
+				v276 := v55 ^ v264
+				v277 := v271 ^ v276
+				v278 := uint32(uint64(v275) * uint64(uint32(0xd2511f53)) >> 32)
+				v279 := v277 * uint32(0xcd9e8d57)
+				v280 := v57 ^ v272
+				v281 := v278 ^ v280
+				v282 := uint32(uint64(v281) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v283 := v58 ^ v279
+				v284 := v282 ^ v283
+				v285 := v284 >> uint32(0x8)
+				v286 := float32(int32(v285))
+				v287 := float32(v286 * float32(5.9604645e-08))
+				v288 := v287 < v25
+				v289 := v210
+				v290 := math.Float32frombits(0x0)
+				v291 := math.Float32frombits(0x0)
+				v292 := math.Float32frombits(0x0)
+				if v288 {
 					// rules.go:42
-					v297 := float32(v214 * float32(0.5))
-					v293, v294, v295, v296 = v297, v61, v62, v297
+					v293 := float32(v210 * float32(0.5))
+					v289, v290, v291, v292 = v293, v61, v62, v293
 				}
-				v218, v219, v220, v221, v222 = v293, v292, v294, v295, v296
+				v214, v215, v216, v217, v218 = v289, v288, v290, v291, v292
 			}
 			// rules.go:39
-			v298 := v217 && v219
-			v299 := v220
-			if v216 {
-				v299 = math.Float32frombits(0x0)
+			v294 := v213 && v215
+			v295 := v216
+			if v212 {
+				v295 = math.Float32frombits(0x0)
 			}
-			v300 := v221
-			if v216 {
-				v300 = math.Float32frombits(0x0)
+			v296 := v217
+			if v212 {
+				v296 = math.Float32frombits(0x0)
 			}
-			v301 := v222
-			if v216 {
-				v301 = math.Float32frombits(0x0)
+			v297 := v218
+			if v212 {
+				v297 = math.Float32frombits(0x0)
 			}
-			v127, v128, v129, v130, v131, v132 = v216, v218, v298, v299, v300, v301
+			v125, v126, v127, v128, v129, v130 = v212, v214, v294, v295, v296, v297
 		}
-		v302 := v125 || v127
-		v303 := v128
-		if v125 {
-			v303 = v63
+		v298 := v123 || v125
+		v299 := v126
+		if v123 {
+			v299 = v63
 		}
-		v304 := uint32(0x0)
-		if v125 {
-			v304 = uint32(0x1)
+		v300 := uint32(0x0)
+		if v123 {
+			v300 = uint32(0x1)
 		}
-		v305 := v126 && v129
-		v306 := v130
-		if v125 {
-			v306 = math.Float32frombits(0x0)
+		v301 := v124 && v127
+		v302 := v128
+		if v123 {
+			v302 = math.Float32frombits(0x0)
 		}
-		v307 := v131
-		if v125 {
-			v307 = math.Float32frombits(0x0)
+		v303 := v129
+		if v123 {
+			v303 = math.Float32frombits(0x0)
 		}
-		v308 := v132
-		if v125 {
-			v308 = math.Float32frombits(0x0)
+		v304 := v130
+		if v123 {
+			v304 = math.Float32frombits(0x0)
 		}
-		*shoalimpl.At[float32](m12.Base, row) = v303
-		*shoalimpl.At[int64](m13.Base, row) = int64(shoalimpl.Join(v304, uint32(0x0)))
-		v309 := uint32(0x0)
-		if v305 {
-			v309 = uint32(0x1)
+		*shoalimpl.At[float32](m12.Base, row) = v299
+		*shoalimpl.At[int64](m13.Base, row) = int64(shoalimpl.Join(v300, uint32(0x0)))
+		v305 := uint32(0x0)
+		if v301 {
+			v305 = uint32(0x1)
 		}
-		*shoalimpl.At[bool](m14.Base, row) = v309 != 0
-		*shoalimpl.At[float32](m15.Base, row) = v306
-		*shoalimpl.At[float32](m16.Base, row) = v307
-		*shoalimpl.At[float32](m17.Base, row) = v308
+		*shoalimpl.At[bool](m14.Base, row) = v305 != 0
+		*shoalimpl.At[float32](m15.Base, row) = v302
+		*shoalimpl.At[float32](m16.Base, row) = v303
+		*shoalimpl.At[float32](m17.Base, row) = v304
 		*shoalimpl.At[uint64](m18.Base, row) = uint64(shoalimpl.Join(uint32(0x0), uint32(0x0)))
-		v310 := uint32(0x0)
-		if v302 {
-			v310 = uint32(0x1)
+		v306 := uint32(0x0)
+		if v298 {
+			v306 = uint32(0x1)
 		}
-		*shoalimpl.At[bool](m19.Base, row) = v310 != 0
+		*shoalimpl.At[bool](m19.Base, row) = v306 != 0
 	}
 }
 
@@ -1847,7 +1731,7 @@ var shoalKernel_wolfFate = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_wolfFate,
 	AVX512:   shoalAVX512_wolfFate,
 	Portable: shoalPortable_wolfFate,
-	Scratch:  4480,
+	Scratch:  6592,
 }
 
 func shoalPortable_wolfFate(f *shoalimpl.Frame) {
@@ -1972,246 +1856,244 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 				v81 := true
 				v82 := v80
 				v83 := v80
-				v84 := true
 				for {
-					v85 := v82 < v11
-					v86 := !v85
-					v87 := v81 && v86
-					if v87 {
+					v84 := v82 < v11
+					v85 := !v84
+					v86 := v81 && v85
+					if v86 {
 						panic(shoalimpl.IndexFault("rules.go:127", v82, v11))
 					}
-					v88 := v81 && v85
-					var v89 uint32
-					if v88 {
-						v89 = *(*uint32)(unsafe.Add(m5.Base, int(v82)*m5.Stride))
+					var v87 uint32
+					if v81 && v82 < uint32(m5.Len) {
+						v87 = *(*uint32)(unsafe.Add(m5.Base, int(v82)*m5.Stride))
 					}
-					v90 := v89 == uint32(0x0)
-					v91 := !v90
-					v92 := v81 && v91
-					v93 := false
-					if v92 {
-						v94 := v64 == v89
-						v95 := false
-						if v94 {
-							v96 := false
+					v88 := v87 == uint32(0x0)
+					v89 := !v88
+					v90 := v81 && v89
+					v91 := false
+					if v90 {
+						v92 := v64 == v87
+						v93 := false
+						if v92 {
+							v94 := false
 							if v20 {
-								if v86 {
+								if v85 {
 									panic(shoalimpl.IndexFault("rules.go:127", v82, v11))
 								}
-								var v97 uint32
-								if v85 {
-									v97 = *(*uint32)(unsafe.Add(m6.Base, int(v82)*m6.Stride))
+								var v95 uint32
+								if v82 < uint32(m6.Len) {
+									v95 = *(*uint32)(unsafe.Add(m6.Base, int(v82)*m6.Stride))
 								}
-								v98 := v50 == v97
-								v96 = v98
+								v96 := v50 == v95
+								v94 = v96
 							}
-							v99 := v21 || v96
-							v95 = v99
+							v97 := v21 || v94
+							v93 = v97
 						}
-						v100 := v94 && v95
-						v93 = v100
+						v98 := v92 && v93
+						v91 = v98
 					}
-					v101 := v90 || v93
-					v102 := !v101
-					v103 := v82 + uint32(0x1)
-					v104 := v22 & v103
-					v105 := v81 && v102
-					v106 := v81 && v101
-					v107 := v83
-					if v106 {
-						v107 = v82
+					v99 := v88 || v91
+					v100 := !v99
+					v101 := v81 && v99
+					v102 := v82 + uint32(0x1)
+					v103 := v22 & v102
+					v104 := v81 && v100
+					v105 := v83
+					if v101 {
+						v105 = v82
 					}
-					v81, v82, v83, v84 = v105, v104, v107, v105
-					if !v84 {
+					v81, v82, v83 = v104, v103, v105
+					if !v81 {
 						break
 					}
-					if f.Budget -= 53; f.Budget < 0 {
+					if f.Budget -= 52; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v108 := v83
-				v68 = v108
+				v106 := v83
+				v68 = v106
 			}
 			v63 = v68
 		}
-		v109 := v63 < v11
-		v110 := !v109
-		if v110 {
+		v107 := v63 < v11
+		v108 := !v107
+		if v108 {
 			panic(shoalimpl.IndexFault("rules.go:127", v63, v11))
 		}
-		var v111 uint32
-		if v109 {
-			v111 = uint32(*(*int32)(unsafe.Add(m7.Base, int(v63)*m7.Stride)))
+		var v109 uint32
+		if v63 < uint32(m7.Len) {
+			v109 = uint32(*(*int32)(unsafe.Add(m7.Base, int(v63)*m7.Stride)))
 		}
-		if v110 {
+		if v108 {
 			panic(shoalimpl.IndexFault("rules.go:127", v63, v11))
 		}
-		var v112 uint32
-		if v109 {
-			v112 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v63)*m8.Stride)))
+		var v110 uint32
+		if v63 < uint32(m8.Len) {
+			v110 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v63)*m8.Stride)))
 		}
-		v113 := int32(0) < int32(v112)
-		v114 := uint32(0x0)
-		v115 := uint32(0x0)
-		if v113 {
-			v116 := v111 < v12
-			v117 := !v116
-			if v117 {
-				panic(shoalimpl.IndexFault("rules.go:127", v111, v12))
+		v111 := int32(0) < int32(v110)
+		v112 := uint32(0x0)
+		v113 := uint32(0x0)
+		if v111 {
+			v114 := v109 < v12
+			v115 := !v114
+			if v115 {
+				panic(shoalimpl.IndexFault("rules.go:127", v109, v12))
 			}
-			var v118 uint32
-			if v116 {
-				v118 = uint32(*shoalimpl.At[uint64](m9.Base, int(v111)))
+			var v116 uint32
+			if v109 < uint32(m9.Len) {
+				v116 = uint32(*shoalimpl.At[uint64](m9.Base, int(v109)))
 			}
-			var v119 uint32
-			if v116 {
-				v119 = uint32(uint64(*shoalimpl.At[uint64](m9.Base, int(v111))) >> 32)
+			var v117 uint32
+			if v109 < uint32(m9.Len) {
+				v117 = uint32(uint64(*shoalimpl.At[uint64](m9.Base, int(v109))) >> 32)
 			}
-			v114, v115 = v118, v119
+			v112, v113 = v116, v117
 		}
-		v120 := false
-		if v113 {
-			v121 := v13 | v44
-			v122 := v14 | v45
-			v123 := v114 == v121
-			v124 := v115 == v122
-			v125 := v123 && v124
-			v120 = v125
+		v118 := false
+		if v111 {
+			v119 := v13 | v44
+			v120 := v14 | v45
+			v121 := v112 == v119
+			v122 := v113 == v120
+			v123 := v121 && v122
+			v118 = v123
 		}
-		v126 := v113 && v120
+		v124 := v111 && v118
 		// rules.go:128
-		v127 := uint32(0x0)
-		if v126 {
-			v127 = uint32(0x1)
+		v125 := uint32(0x0)
+		if v124 {
+			v125 = uint32(0x1)
 		}
 		// rules.go:36
-		v128 := v48
-		if v126 {
+		v126 := v48
+		if v124 {
 			// rules.go:37
-			v129 := v15 + v48
-			v128 = v129
+			v127 := v15 + v48
+			v126 = v127
 		}
 		// rules.go:39
-		v130 := v128 <= math.Float32frombits(0x0)
-		v131 := !v130
-		v132 := v128
-		v133 := false
+		v128 := v126 <= math.Float32frombits(0x0)
+		v129 := !v128
+		v130 := v126
+		v131 := false
+		v132 := math.Float32frombits(0x0)
+		v133 := math.Float32frombits(0x0)
 		v134 := math.Float32frombits(0x0)
-		v135 := math.Float32frombits(0x0)
-		v136 := math.Float32frombits(0x0)
-		if v131 {
+		if v129 {
 			// rules.go:41
-			v137 := uint32(uint64(v44) * uint64(uint32(0xd2511f53)) >> 32)
-			v138 := v44 * uint32(0xd2511f53)
-			v139 := v0 ^ v45
-			v140 := v23 ^ v139
-			v141 := v25 ^ v137
-			v142 := uint32(uint64(v140) * uint64(uint32(0xd2511f53)) >> 32)
-			v143 := v140 * uint32(0xd2511f53)
-			v144 := uint32(uint64(v141) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v145 := v141 * uint32(0xcd9e8d57)
-			v146 := v28 ^ v144
-			v147 := v27 ^ v138
-			v148 := v142 ^ v147
-			v149 := uint32(uint64(v146) * uint64(uint32(0xd2511f53)) >> 32)
-			v150 := v146 * uint32(0xd2511f53)
-			v151 := uint32(uint64(v148) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v152 := v148 * uint32(0xcd9e8d57)
-			v153 := v29 ^ v145
-			v154 := v151 ^ v153
-			v155 := v30 ^ v143
-			v156 := v149 ^ v155
-			v157 := uint32(uint64(v154) * uint64(uint32(0xd2511f53)) >> 32)
-			v158 := v154 * uint32(0xd2511f53)
-			v159 := uint32(uint64(v156) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v160 := v156 * uint32(0xcd9e8d57)
-			v161 := v31 ^ v152
-			v162 := v159 ^ v161
-			v163 := v32 ^ v150
-			v164 := v157 ^ v163
-			v165 := uint32(uint64(v162) * uint64(uint32(0xd2511f53)) >> 32)
-			v166 := v162 * uint32(0xd2511f53)
-			v167 := uint32(uint64(v164) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v168 := v164 * uint32(0xcd9e8d57)
-			v169 := v33 ^ v160
-			v170 := v167 ^ v169
-			v171 := v34 ^ v158
-			v172 := v165 ^ v171
-			v173 := uint32(uint64(v170) * uint64(uint32(0xd2511f53)) >> 32)
-			v174 := v170 * uint32(0xd2511f53)
-			v175 := uint32(uint64(v172) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v176 := v172 * uint32(0xcd9e8d57)
-			v177 := v35 ^ v168
-			v178 := v175 ^ v177
-			v179 := v36 ^ v166
-			v180 := v173 ^ v179
-			v181 := uint32(uint64(v178) * uint64(uint32(0xd2511f53)) >> 32)
-			v182 := v178 * uint32(0xd2511f53)
-			v183 := uint32(uint64(v180) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v184 := v180 * uint32(0xcd9e8d57)
-			v185 := v37 ^ v176
-			v186 := v183 ^ v185
-			v187 := v38 ^ v174
-			v188 := v181 ^ v187
-			v189 := uint32(uint64(v186) * uint64(uint32(0xd2511f53)) >> 32)
-			v190 := v186 * uint32(0xd2511f53)
-			v191 := uint32(uint64(v188) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v192 := v39 ^ v184
-			v193 := v191 ^ v192
-			v194 := v40 ^ v182
-			v195 := v189 ^ v194
-			v196 := uint32(uint64(v193) * uint64(uint32(0xd2511f53)) >> 32)
-			v197 := v195 * uint32(0xcd9e8d57)
-			v198 := v42 ^ v190
-			v199 := v196 ^ v198
-			v200 := uint32(uint64(v199) * uint64(uint32(0xcd9e8d57)) >> 32)
-			v201 := v43 ^ v197
-			v202 := v200 ^ v201
-			v203 := v202 >> uint32(0x8)
-			v204 := float32(int32(v203))
-			v205 := float32(v204 * float32(5.9604645e-08))
-			v206 := v205 < v16
-			v207 := v128
+			v135 := uint32(uint64(v44) * uint64(uint32(0xd2511f53)) >> 32)
+			v136 := v44 * uint32(0xd2511f53)
+			v137 := v0 ^ v45
+			v138 := v23 ^ v137
+			v139 := v25 ^ v135
+			v140 := uint32(uint64(v138) * uint64(uint32(0xd2511f53)) >> 32)
+			v141 := v138 * uint32(0xd2511f53)
+			v142 := uint32(uint64(v139) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v143 := v139 * uint32(0xcd9e8d57)
+			v144 := v28 ^ v142
+			v145 := v27 ^ v136
+			v146 := v140 ^ v145
+			v147 := uint32(uint64(v144) * uint64(uint32(0xd2511f53)) >> 32)
+			v148 := v144 * uint32(0xd2511f53)
+			v149 := uint32(uint64(v146) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v150 := v146 * uint32(0xcd9e8d57)
+			v151 := v29 ^ v143
+			v152 := v149 ^ v151
+			v153 := v30 ^ v141
+			v154 := v147 ^ v153
+			v155 := uint32(uint64(v152) * uint64(uint32(0xd2511f53)) >> 32)
+			v156 := v152 * uint32(0xd2511f53)
+			v157 := uint32(uint64(v154) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v158 := v154 * uint32(0xcd9e8d57)
+			v159 := v31 ^ v150
+			v160 := v157 ^ v159
+			v161 := v32 ^ v148
+			v162 := v155 ^ v161
+			v163 := uint32(uint64(v160) * uint64(uint32(0xd2511f53)) >> 32)
+			v164 := v160 * uint32(0xd2511f53)
+			v165 := uint32(uint64(v162) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v166 := v162 * uint32(0xcd9e8d57)
+			v167 := v33 ^ v158
+			v168 := v165 ^ v167
+			v169 := v34 ^ v156
+			v170 := v163 ^ v169
+			v171 := uint32(uint64(v168) * uint64(uint32(0xd2511f53)) >> 32)
+			v172 := v168 * uint32(0xd2511f53)
+			v173 := uint32(uint64(v170) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v174 := v170 * uint32(0xcd9e8d57)
+			v175 := v35 ^ v166
+			v176 := v173 ^ v175
+			v177 := v36 ^ v164
+			v178 := v171 ^ v177
+			v179 := uint32(uint64(v176) * uint64(uint32(0xd2511f53)) >> 32)
+			v180 := v176 * uint32(0xd2511f53)
+			v181 := uint32(uint64(v178) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v182 := v178 * uint32(0xcd9e8d57)
+			v183 := v37 ^ v174
+			v184 := v181 ^ v183
+			v185 := v38 ^ v172
+			v186 := v179 ^ v185
+			v187 := uint32(uint64(v184) * uint64(uint32(0xd2511f53)) >> 32)
+			v188 := v184 * uint32(0xd2511f53)
+			v189 := uint32(uint64(v186) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v190 := v39 ^ v182
+			v191 := v189 ^ v190
+			v192 := v40 ^ v180
+			v193 := v187 ^ v192
+			v194 := uint32(uint64(v191) * uint64(uint32(0xd2511f53)) >> 32)
+			v195 := v193 * uint32(0xcd9e8d57)
+			v196 := v42 ^ v188
+			v197 := v194 ^ v196
+			v198 := uint32(uint64(v197) * uint64(uint32(0xcd9e8d57)) >> 32)
+			v199 := v43 ^ v195
+			v200 := v198 ^ v199
+			v201 := v200 >> uint32(0x8)
+			v202 := float32(int32(v201))
+			v203 := float32(v202 * float32(5.9604645e-08))
+			v204 := v203 < v16
+			v205 := v126
+			v206 := math.Float32frombits(0x0)
+			v207 := math.Float32frombits(0x0)
 			v208 := math.Float32frombits(0x0)
-			v209 := math.Float32frombits(0x0)
-			v210 := math.Float32frombits(0x0)
-			if v206 {
+			if v204 {
 				// rules.go:42
-				v211 := float32(v128 * float32(0.5))
-				v207, v208, v209, v210 = v211, v46, v47, v211
+				v209 := float32(v126 * float32(0.5))
+				v205, v206, v207, v208 = v209, v46, v47, v209
 			}
-			v132, v133, v134, v135, v136 = v207, v206, v208, v209, v210
+			v130, v131, v132, v133, v134 = v205, v204, v206, v207, v208
 		}
 		// rules.go:39
-		v212 := v131 && v133
+		v210 := v129 && v131
+		v211 := v132
+		if v128 {
+			v211 = math.Float32frombits(0x0)
+		}
+		v212 := v133
+		if v128 {
+			v212 = math.Float32frombits(0x0)
+		}
 		v213 := v134
-		if v130 {
+		if v128 {
 			v213 = math.Float32frombits(0x0)
 		}
-		v214 := v135
-		if v130 {
-			v214 = math.Float32frombits(0x0)
+		*shoalimpl.At[float32](m10.Base, row) = v130
+		*shoalimpl.At[int64](m11.Base, row) = int64(shoalimpl.Join(v125, uint32(0x0)))
+		v214 := uint32(0x0)
+		if v210 {
+			v214 = uint32(0x1)
 		}
-		v215 := v136
-		if v130 {
-			v215 = math.Float32frombits(0x0)
-		}
-		*shoalimpl.At[float32](m10.Base, row) = v132
-		*shoalimpl.At[int64](m11.Base, row) = int64(shoalimpl.Join(v127, uint32(0x0)))
-		v216 := uint32(0x0)
-		if v212 {
-			v216 = uint32(0x1)
-		}
-		*shoalimpl.At[bool](m12.Base, row) = v216 != 0
-		*shoalimpl.At[float32](m13.Base, row) = v213
-		*shoalimpl.At[float32](m14.Base, row) = v214
-		*shoalimpl.At[float32](m15.Base, row) = v215
+		*shoalimpl.At[bool](m12.Base, row) = v214 != 0
+		*shoalimpl.At[float32](m13.Base, row) = v211
+		*shoalimpl.At[float32](m14.Base, row) = v212
+		*shoalimpl.At[float32](m15.Base, row) = v213
 		*shoalimpl.At[uint64](m16.Base, row) = uint64(shoalimpl.Join(uint32(0x0), uint32(0x0)))
-		v217 := uint32(0x0)
-		if v130 {
-			v217 = uint32(0x1)
+		v215 := uint32(0x0)
+		if v128 {
+			v215 = uint32(0x1)
 		}
-		*shoalimpl.At[bool](m17.Base, row) = v217 != 0
+		*shoalimpl.At[bool](m17.Base, row) = v215 != 0
 	}
 }
 

@@ -18,9 +18,74 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	JEQ          resume2
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
+	XORL         DX, DX
+	MOVQ         104(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000010
+	JAE          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X0, X0, X0
+	MOVL         192(SI), DX
+	VPINSRB      $0x00, (AX)(DX*1), X0, X0
+	MOVL         196(SI), DX
+	VPINSRB      $0x01, (AX)(DX*1), X0, X0
+	MOVL         200(SI), DX
+	VPINSRB      $0x02, (AX)(DX*1), X0, X0
+	MOVL         204(SI), DX
+	VPINSRB      $0x03, (AX)(DX*1), X0, X0
+	MOVL         208(SI), DX
+	VPINSRB      $0x04, (AX)(DX*1), X0, X0
+	MOVL         212(SI), DX
+	VPINSRB      $0x05, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRB      $0x06, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRB      $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD    X0, Y0
+	VMOVUPS      Y0, 64(SI)
+	CMPQ         (SI), $0x00000008
+	JLT          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X0, X0, X0
+	MOVL         192(SI), DX
+	VPINSRB      $0x00, (AX)(DX*1), X0, X0
+	MOVL         196(SI), DX
+	VPINSRB      $0x01, (AX)(DX*1), X0, X0
+	MOVL         200(SI), DX
+	VPINSRB      $0x02, (AX)(DX*1), X0, X0
+	MOVL         204(SI), DX
+	VPINSRB      $0x03, (AX)(DX*1), X0, X0
+	MOVL         208(SI), DX
+	VPINSRB      $0x04, (AX)(DX*1), X0, X0
+	MOVL         212(SI), DX
+	VPINSRB      $0x05, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRB      $0x06, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRB      $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD    X0, Y0
+	VMOVUPS      Y0, 96(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 928(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -29,87 +94,87 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 1120(SI)
 
 	// rules.go:66: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
-	VCVTDQ2PS 672(SI), Y10
+	VCVTDQ2PS 896(SI), Y10
 
 	// rules.go:22: halfTurns := 2 * c.Float32()
-	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
+	VPMULUDQ shoalConstants<>+192(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 864(SI)
-	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
+	VMOVUPS  Y14, 1088(SI)
+	VPMULLD  shoalConstants<>+192(SB), Y2, Y1
 	VXORPS   Y4, Y3, Y14
-	VMOVUPS  Y14, 832(SI)
-	VMOVUPS  704(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y0
-	VPADDD   shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS  Y14, 640(SI)
+	VMOVUPS  Y14, 1056(SI)
+	VMOVUPS  928(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y0
+	VPADDD   shoalConstants<>+320(SB), Y3, Y14
+	VMOVUPS  Y14, 864(SI)
 	VXORPS   Y0, Y1, Y14
+	VMOVUPS  Y14, 1024(SI)
+	VPADDD   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 832(SI)
+	VMOVUPS  864(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
 	VMOVUPS  Y14, 800(SI)
-	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  832(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 768(SI)
+	VMOVUPS  800(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  768(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 704(SI)
+	VMOVUPS  736(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 672(SI)
+	VMOVUPS  704(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 640(SI)
+	VMOVUPS  672(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
 	VMOVUPS  Y14, 608(SI)
 	VMOVUPS  640(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 576(SI)
 	VMOVUPS  608(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
 	VMOVUPS  Y14, 544(SI)
 	VMOVUPS  576(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 512(SI)
 	VMOVUPS  544(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
 	VMOVUPS  Y14, 480(SI)
 	VMOVUPS  512(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 448(SI)
+	VPADDD   shoalConstants<>+256(SB), Y14, Y0
 	VMOVUPS  480(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 416(SI)
-	VMOVUPS  448(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 384(SI)
-	VMOVUPS  416(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 352(SI)
-	VMOVUPS  384(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 320(SI)
-	VMOVUPS  352(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 288(SI)
-	VMOVUPS  320(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 256(SI)
-	VMOVUPS  288(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y0
-	VMOVUPS  256(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 768(SI)
-	VPADDD   shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS  Y14, 736(SI)
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 992(SI)
+	VPADDD   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 960(SI)
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VCMPPS       $0x0e, shoalConstants<>+192(SB), Y10, Y14
-	VMOVUPS      Y14, 1088(SI)
+	VCMPPS       $0x0e, shoalConstants<>+64(SB), Y10, Y14
+	VMOVUPS      Y14, 1216(SI)
 	VPERMPD      $0xd8, Y10, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 1184(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 1184(SI)
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
@@ -122,297 +187,309 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Y9
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      Y14, 224(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y11
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y11
 
 	// rules.go:22: halfTurns := 2 * c.Float32()
-	VPMULUDQ  shoalConstants<>+320(SB), Y12, Y1
+	VPMULUDQ  shoalConstants<>+384(SB), Y12, Y1
 	VPSRLQ    $0x20, Y12, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y12, Y5
-	VXORPS    704(SI), Y13, Y0
-	VXORPS    864(SI), Y0, Y1
-	VXORPS    832(SI), Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULLD   shoalConstants<>+384(SB), Y12, Y5
+	VXORPS    928(SI), Y13, Y0
+	VXORPS    1088(SI), Y0, Y1
+	VXORPS    1056(SI), Y2, Y3
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y0
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
-	VXORPS    800(SI), Y0, Y1
-	VXORPS    640(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y4
+	VXORPS    1024(SI), Y0, Y1
+	VXORPS    864(SI), Y5, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
-	VXORPS    608(SI), Y4, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y5
+	VXORPS    832(SI), Y4, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    576(SI), Y6, Y0
+	VXORPS    800(SI), Y6, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
-	VXORPS    544(SI), Y5, Y0
-	VXORPS    Y0, Y1, Y1
-	VXORPS    512(SI), Y7, Y0
-	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS   $0xdd, Y0, Y2, Y0
-	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS   $0xdd, Y0, Y1, Y0
-	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
-	VXORPS    480(SI), Y4, Y0
-	VXORPS    Y0, Y1, Y1
-	VXORPS    448(SI), Y6, Y0
-	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS   $0xdd, Y0, Y2, Y0
-	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS   $0xdd, Y0, Y1, Y0
-	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
-	VXORPS    416(SI), Y5, Y0
-	VXORPS    Y0, Y1, Y1
-	VXORPS    384(SI), Y7, Y0
-	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS   $0xdd, Y0, Y2, Y0
-	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS   $0xdd, Y0, Y1, Y0
-	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
-	VXORPS    352(SI), Y6, Y0
-	VXORPS    Y0, Y1, Y1
-	VXORPS    320(SI), Y8, Y0
-	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS   $0xdd, Y0, Y2, Y0
-	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y5
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS   $0xdd, Y0, Y1, Y0
-	VPSHUFD   $0xd8, Y0, Y1
-	VXORPS    288(SI), Y4, Y0
-	VXORPS    Y0, Y1, Y1
-	VXORPS    256(SI), Y7, Y0
-	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS   $0xdd, Y0, Y2, Y0
-	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y2
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y4
 	VXORPS    768(SI), Y5, Y0
-	VXORPS    Y0, Y1, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y1
-	VPSRLQ    $0x20, Y0, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    736(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VXORPS    736(SI), Y2, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y5
+	VXORPS    704(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    672(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y6
+	VXORPS    640(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    608(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y4
+	VXORPS    576(SI), Y6, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    544(SI), Y8, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y5
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    512(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    480(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y2
+	VXORPS    992(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y1
+	VPSRLQ    $0x20, Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    960(SI), Y2, Y0
 	VXORPS    Y0, Y1, Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-	VMULPS    shoalConstants<>+448(SB), Y0, Y3
+	VMULPS    shoalConstants<>+448(SB), Y0, Y0
+	VMULPS    shoalConstants<>+512(SB), Y0, Y3
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VMULPS    shoalConstants<>+512(SB), Y3, Y0
+	VMULPS    shoalConstants<>+576(SB), Y3, Y0
 	VROUNDPS  $0x08, Y0, Y0
 	VADDPS    Y0, Y0, Y0
 	VSUBPS    Y0, Y3, Y0
-	VANDPS    shoalConstants<>+576(SB), Y0, Y0
-	VMOVUPS   shoalConstants<>+512(SB), Y14
+	VANDPS    shoalConstants<>+640(SB), Y0, Y0
+	VMOVUPS   shoalConstants<>+576(SB), Y14
 	VSUBPS    Y0, Y14, Y2
 	VMULPS    Y2, Y2, Y1
-	VMULPS    shoalConstants<>+640(SB), Y1, Y0
-	VADDPS    shoalConstants<>+704(SB), Y0, Y0
-	VMULPS    Y0, Y1, Y0
+	VMULPS    shoalConstants<>+704(SB), Y1, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y0
 	VMULPS    Y0, Y1, Y0
 	VADDPS    shoalConstants<>+832(SB), Y0, Y0
 	VMULPS    Y0, Y1, Y0
 	VADDPS    shoalConstants<>+896(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+960(SB), Y0, Y0
 	VMULPS    Y0, Y2, Y0
-	VMULPS    96(SI), Y0, Y0
+	VMULPS    288(SI), Y0, Y0
 	VADDPS    Y0, Y9, Y2
-	VCMPPS    $0x01, shoalConstants<>+192(SB), Y2, Y1
+	VCMPPS    $0x01, shoalConstants<>+64(SB), Y2, Y1
+	VADDPS    Y2, Y10, Y0
+	VBLENDVPS Y1, Y0, Y2, Y1
+	VCMPPS    $0x02, Y1, Y10, Y0
+	VANDPS    Y10, Y0, Y0
+	VSUBPS    Y0, Y1, Y6
+	VCMPPS    $0x0d, shoalConstants<>+64(SB), Y6, Y1
+	VCMPPS    $0x01, Y10, Y6, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   Y11, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm4
+
+join3:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	VROUNDPS  $0x08, Y3, Y1
+	VANDPS    shoalConstants<>+640(SB), Y1, Y0
+	VADDPS    shoalConstants<>+1344(SB), Y0, Y0
+	VSUBPS    Y1, Y3, Y1
+	VPSLLD    $0x1f, Y0, Y0
+	VXORPS    Y1, Y0, Y2
+	VMULPS    Y2, Y2, Y1
+	VMULPS    shoalConstants<>+704(SB), Y1, Y0
+	VADDPS    shoalConstants<>+768(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+832(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+896(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+960(SB), Y0, Y0
+	VMULPS    Y0, Y2, Y0
+	VMULPS    288(SI), Y0, Y0
+	VADDPS    224(SI), Y0, Y2
+	VCMPPS    $0x01, shoalConstants<>+64(SB), Y2, Y1
 	VADDPS    Y2, Y10, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
 	VCMPPS    $0x02, Y1, Y10, Y0
 	VANDPS    Y10, Y0, Y0
 	VSUBPS    Y0, Y1, Y5
-	VCMPPS    $0x0d, shoalConstants<>+192(SB), Y5, Y1
+	VCMPPS    $0x0d, shoalConstants<>+64(SB), Y5, Y1
 	VCMPPS    $0x01, Y10, Y5, Y0
 	VANDPS    Y0, Y1, Y1
 	VANDNPS   Y11, Y1, Y0
 	VTESTPS   Y0, Y0
-	JNE       arm3
+	JNE       arm11
 
-join2:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	VROUNDPS  $0x08, Y3, Y1
-	VANDPS    shoalConstants<>+576(SB), Y1, Y0
-	VADDPS    shoalConstants<>+1280(SB), Y0, Y0
-	VSUBPS    Y1, Y3, Y1
-	VPSLLD    $0x1f, Y0, Y0
-	VXORPS    Y1, Y0, Y2
-	VMULPS    Y2, Y2, Y1
-	VMULPS    shoalConstants<>+640(SB), Y1, Y0
-	VADDPS    shoalConstants<>+704(SB), Y0, Y0
-	VMULPS    Y0, Y1, Y0
-	VADDPS    shoalConstants<>+768(SB), Y0, Y0
-	VMULPS    Y0, Y1, Y0
-	VADDPS    shoalConstants<>+832(SB), Y0, Y0
-	VMULPS    Y0, Y1, Y0
-	VADDPS    shoalConstants<>+896(SB), Y0, Y0
-	VMULPS    Y0, Y2, Y0
-	VMULPS    96(SI), Y0, Y0
-	VADDPS    32(SI), Y0, Y2
-	VCMPPS    $0x01, shoalConstants<>+192(SB), Y2, Y1
-	VADDPS    Y2, Y10, Y0
-	VBLENDVPS Y1, Y0, Y2, Y1
-	VCMPPS    $0x02, Y1, Y10, Y0
-	VANDPS    Y10, Y0, Y0
-	VSUBPS    Y0, Y1, Y4
-	VCMPPS    $0x0d, shoalConstants<>+192(SB), Y4, Y1
-	VCMPPS    $0x01, Y10, Y4, Y0
-	VANDPS    Y0, Y1, Y1
-	VANDNPS   Y11, Y1, Y0
-	VTESTPS   Y0, Y0
-	JNE       arm10
-
-join9:
+join10:
 	// rules.go:25: a.Energy--
-	VMOVUPS 64(SI), Y14
-	VSUBPS  shoalConstants<>+1344(SB), Y14, Y6
+	VMOVUPS 256(SI), Y14
+	VSUBPS  shoalConstants<>+1408(SB), Y14, Y9
 
 	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
-	VCVTTPS2DQ Y4, Y0
-	VPMULLD    672(SI), Y0, Y1
 	VCVTTPS2DQ Y5, Y0
-	VPADDD     Y0, Y1, Y2
+	VPMULLD    896(SI), Y0, Y1
+	VCVTTPS2DQ Y6, Y0
+	VPADDD     Y0, Y1, Y3
 
 	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
-	VPSRAD       $0x1f, Y2, Y9
-	VPMAXUD      896(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y1
-	VANDNPS      Y11, Y1, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y1, Y11, Y0
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	VPSRAD    $0x1f, Y3, Y8
+	VPMAXUD   1120(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
+	VANDNPS   Y11, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	CMPQ      (SI), $0x00000010
+	JAE       large17
+	VPERMPS   64(SI), Y3, Y1
+	CMPQ      (SI), $0x00000008
+	JLT       gathered18
+	VPCMPGTD  shoalConstants<>+1472(SB), Y3, Y2
+	VPERMPS   96(SI), Y3, Y0
+	VBLENDVPS Y2, Y0, Y1, Y1
+	JMP       gathered18
+
+large17:
+	VANDPS       Y3, Y11, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         96(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       shoalConstants<>+0(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart16
-	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Y0
-	JMP          gathered17
+	JNE          apart19
+	MOVL         192(SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y1
+	JMP          gathered18
 
-apart16:
+apart19:
 	VXORPS    X0, X0, X0
-	MOVL      (SI), DX
+	MOVL      192(SI), DX
 	VPINSRB   $0x00, (AX)(DX*1), X0, X0
-	MOVL      4(SI), DX
+	MOVL      196(SI), DX
 	VPINSRB   $0x01, (AX)(DX*1), X0, X0
-	MOVL      8(SI), DX
+	MOVL      200(SI), DX
 	VPINSRB   $0x02, (AX)(DX*1), X0, X0
-	MOVL      12(SI), DX
+	MOVL      204(SI), DX
 	VPINSRB   $0x03, (AX)(DX*1), X0, X0
-	MOVL      16(SI), DX
+	MOVL      208(SI), DX
 	VPINSRB   $0x04, (AX)(DX*1), X0, X0
-	MOVL      20(SI), DX
+	MOVL      212(SI), DX
 	VPINSRB   $0x05, (AX)(DX*1), X0, X0
-	MOVL      24(SI), DX
+	MOVL      216(SI), DX
 	VPINSRB   $0x06, (AX)(DX*1), X0, X0
-	MOVL      28(SI), DX
+	MOVL      220(SI), DX
 	VPINSRB   $0x07, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Y0
+	VPMOVZXBD X0, Y1
 
-gathered17:
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y3
+gathered18:
+	VPCMPEQD shoalConstants<>+64(SB), Y1, Y4
 
 	// rules.go:69: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
-	VXORPS shoalConstants<>+1408(SB), Y6, Y0
+	VXORPS shoalConstants<>+1536(SB), Y9, Y0
 
 	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
-	VANDNPS      Y0, Y3, Y7
-	VANDNPS      Y2, Y3, Y8
-	VANDNPS      Y9, Y3, Y9
+	VANDNPS      Y0, Y4, Y7
+	VANDNPS      Y3, Y4, Y3
+	VANDNPS      Y8, Y4, Y8
 	MOVQ         120(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
-	MOVQ         144(R8), AX
-	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         168(R8), AX
 	VMOVUPS      Y6, (AX)(R9*4)
+	MOVQ         144(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
+	MOVQ         168(R8), AX
+	VMOVUPS      Y9, (AX)(R9*4)
 	MOVQ         192(R8), AX
-	VMOVUPS      shoalConstants<>+1472(SB), Y14
-	VPSHUFB      shoalConstants<>+1536(SB), Y14, Y0
+	VMOVUPS      shoalConstants<>+1600(SB), Y14
+	VPSHUFB      shoalConstants<>+1664(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
@@ -424,35 +501,35 @@ gathered17:
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	MOVQ         240(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
+	VMOVUPS      Y6, (AX)(R9*4)
 	MOVQ         264(R8), AX
-	VMOVUPS      Y4, (AX)(R9*4)
-	VANDNPS      shoalConstants<>+1472(SB), Y3, Y0
+	VMOVUPS      Y5, (AX)(R9*4)
+	VANDNPS      shoalConstants<>+1600(SB), Y4, Y0
 	MOVQ         288(R8), AX
-	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1664(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         312(R8), AX
 	VMOVUPS      Y7, (AX)(R9*4)
-	VPERMPD      $0xd8, Y8, Y2
-	VPERMPD      $0xd8, Y9, Y1
+	VPERMPD      $0xd8, Y3, Y2
+	VPERMPD      $0xd8, Y8, Y1
 	MOVQ         336(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	SUBQ         $0x00000175, 152(DI)
-	JS           pause18
+	SUBQ         $0x0000015c, 152(DI)
+	JS           pause20
 
-paused19:
+paused21:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
 	MOVQ $-1, ret+8(FP)
@@ -465,271 +542,245 @@ failed:
 	VZEROUPPER
 	RET
 
-arm7:
-	VMOVUPS shoalConstants<>+960(SB), Y8
-	VMOVUPS 928(SI), Y7
-	VMOVUPS 960(SI), Y6
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 928(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+960(SB), Y2
-	VMOVUPS 1152(SI), Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS 1120(SI), Y14
-	VMOVUPS Y14, 992(SI)
-	VMOVUPS Y0, 1056(SI)
+arm8:
+	VMOVUPS Y0, Y5
+	VMOVUPS 384(SI), Y2
+	VMOVUPS 416(SI), Y0
+	VMOVUPS 384(SI), Y14
+	VMOVUPS Y14, 320(SI)
+	VMOVUPS 416(SI), Y14
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS 1184(SI), Y14
+	VMOVUPS Y14, 1152(SI)
 	PCALIGN $0x20
 
-loop8:
-	VUNPCKLPS Y6, Y7, Y14
-	VMOVUPS   Y14, 224(SI)
-	VUNPCKHPS Y6, Y7, Y7
-	VMOVUPS   224(SI), Y14
-	VDIVPD    1024(SI), Y14, Y0
-	VDIVPD    992(SI), Y7, Y6
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y6, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y6
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
-	VUNPCKLPS Y2, Y0, Y6
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    1024(SI), Y6, Y2
-	VMULPD    992(SI), Y0, Y6
-	VMOVUPS   224(SI), Y14
-	VSUBPD    Y2, Y14, Y0
-	VSUBPD    Y6, Y7, Y2
-	VSHUFPS   $0x88, Y2, Y0, Y7
-	VSHUFPS   $0xdd, Y2, Y0, Y6
-	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
-	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
-	VMOVUPS   1024(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   992(SI), Y14
-	VCMPPD    $0x02, Y2, Y14, Y0
-	VMOVUPS   224(SI), Y14
-	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    1056(SI), Y8, Y2
-	VANDPS    Y0, Y8, Y14
-	VMOVUPS   Y14, 224(SI)
-	VANDPS    Y2, Y0, Y2
-	VANDNPS   Y8, Y0, Y0
-	VORPS     128(SI), Y0, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   224(SI), Y8
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause20
-
-paused21:
-	VTESTPS Y2, Y2
-	JNE     loop8
-	VMOVUPS 128(SI), Y0
-	VMOVUPS 160(SI), Y2
-	VMOVUPS 192(SI), Y6
-	JMP     join6
-
-arm5:
-	VPERMPD      $0xd8, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X6
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X6, Y6
-	VSHUFPS      $0x88, Y6, Y2, Y14
-	VMOVUPS      Y14, 928(SI)
-	VSHUFPS      $0xdd, Y6, Y2, Y14
-	VMOVUPS      Y14, 960(SI)
-	VANDPS       shoalConstants<>+1088(SB), Y2, Y2
-	VANDPS       shoalConstants<>+1088(SB), Y6, Y6
-	VMOVUPS      1152(SI), Y14
-	VCMPPD       $0x02, Y2, Y14, Y7
-	VMOVUPS      1120(SI), Y14
-	VCMPPD       $0x02, Y6, Y14, Y2
-	VSHUFPS      $0x88, Y2, Y7, Y9
-	VANDPS       Y9, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          arm7
-	VXORPS       X0, X0, X0
-	VXORPS       X2, X2, X2
-	VXORPS       X6, X6, X6
-
-join6:
-	VANDPS      Y0, Y9, Y0
-	VMOVUPS     928(SI), Y14
-	VBLENDVPS   Y0, Y2, Y14, Y2
-	VMOVUPS     960(SI), Y14
-	VBLENDVPS   Y0, Y6, Y14, Y0
-	VUNPCKLPS   Y0, Y2, Y6
-	VUNPCKHPS   Y0, Y2, Y0
-	VCVTPD2PSY  Y6, X2
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y0
-	VCMPPS      $0x01, shoalConstants<>+192(SB), Y0, Y6
-	VADDPS      Y0, Y10, Y2
-	VBLENDVPS   Y6, Y2, Y0, Y2
-	VCMPPS      $0x02, Y2, Y10, Y0
-	VANDPS      Y10, Y0, Y0
-	VSUBPS      Y0, Y2, Y0
-	VMOVUPS     shoalConstants<>+1216(SB), Y14
-	VBLENDVPS   Y4, Y0, Y14, Y0
-	JMP         join4
-
-arm3:
-	VANDPS  shoalConstants<>+576(SB), Y2, Y4
-	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y4, Y4
-	VANDPS  1088(SI), Y4, Y4
-	VANDPS  Y4, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm5
-	VMOVUPS shoalConstants<>+1216(SB), Y0
-
-join4:
-	VBLENDVPS Y1, Y5, Y0, Y5
-	JMP       join2
-
-arm14:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	VMOVUPS shoalConstants<>+960(SB), Y8
-	VMOVUPS 224(SI), Y7
-	VMOVUPS 928(SI), Y6
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 928(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+960(SB), Y2
-	VMOVUPS 1152(SI), Y14
-	VMOVUPS Y14, 992(SI)
-	VMOVUPS 1120(SI), Y14
-	VMOVUPS Y14, 960(SI)
-	VMOVUPS Y0, 1024(SI)
-	PCALIGN $0x20
-
-loop15:
-	VUNPCKLPS Y6, Y7, Y14
-	VMOVUPS   Y14, 192(SI)
-	VUNPCKHPS Y6, Y7, Y7
-	VMOVUPS   192(SI), Y14
-	VDIVPD    992(SI), Y14, Y0
-	VDIVPD    960(SI), Y7, Y6
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y6, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y6
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
-	VUNPCKLPS Y2, Y0, Y6
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    992(SI), Y6, Y2
-	VMULPD    960(SI), Y0, Y6
-	VMOVUPS   192(SI), Y14
-	VSUBPD    Y2, Y14, Y0
-	VSUBPD    Y6, Y7, Y2
-	VSHUFPS   $0x88, Y2, Y0, Y7
-	VSHUFPS   $0xdd, Y2, Y0, Y6
-	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
-	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
-	VMOVUPS   992(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   960(SI), Y14
-	VCMPPD    $0x02, Y2, Y14, Y0
-	VMOVUPS   192(SI), Y14
-	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    1024(SI), Y8, Y2
-	VANDPS    Y0, Y8, Y14
-	VMOVUPS   Y14, 192(SI)
-	VANDPS    Y2, Y0, Y2
-	VANDNPS   Y8, Y0, Y0
-	VORPS     32(SI), Y0, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   192(SI), Y8
-	SUBQ      $0x00000024, 152(DI)
+loop9:
+	VDIVPD    1152(SI), Y2, Y7
+	VDIVPD    1152(SI), Y0, Y14
+	VMOVUPS   Y14, 448(SI)
+	VROUNDPD  $0x0b, Y7, Y8
+	VROUNDPD  $0x0b, 448(SI), Y7
+	VSHUFPS   $0x88, Y7, Y8, Y14
+	VMOVUPS   Y14, 448(SI)
+	VSHUFPS   $0xdd, Y7, Y8, Y8
+	VMOVUPS   448(SI), Y14
+	VANDPS    shoalConstants<>+1216(SB), Y14, Y7
+	VUNPCKLPS Y8, Y7, Y14
+	VMOVUPS   Y14, 448(SI)
+	VUNPCKHPS Y8, Y7, Y7
+	VMOVUPS   1152(SI), Y14
+	VMULPD    448(SI), Y14, Y8
+	VMULPD    1152(SI), Y7, Y7
+	VSUBPD    Y8, Y2, Y2
+	VSUBPD    Y7, Y0, Y0
+	VANDPS    shoalConstants<>+1152(SB), Y2, Y7
+	VANDPS    shoalConstants<>+1152(SB), Y0, Y8
+	VMOVUPS   1152(SI), Y14
+	VCMPPD    $0x02, Y7, Y14, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   1152(SI), Y14
+	VCMPPD    $0x02, Y8, Y14, Y7
+	VMOVUPS   448(SI), Y14
+	VSHUFPS   $0x88, Y7, Y14, Y8
+	VANDNPS   Y5, Y8, Y7
+	VANDPS    Y8, Y5, Y5
+	VUNPCKLPS Y7, Y7, Y8
+	VUNPCKHPS Y7, Y7, Y7
+	VMOVUPS   320(SI), Y14
+	VBLENDVPS Y8, Y2, Y14, Y14
+	VMOVUPS   Y14, 320(SI)
+	VMOVUPS   352(SI), Y14
+	VBLENDVPS Y7, Y0, Y14, Y14
+	VMOVUPS   Y14, 352(SI)
+	SUBQ      $0x0000001d, 152(DI)
 	JS        pause22
 
 paused23:
-	VTESTPS Y2, Y2
-	JNE     loop15
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 128(SI), Y2
-	VMOVUPS 160(SI), Y6
-	JMP     join13
+	VTESTPS   Y5, Y5
+	JNE       loop9
+	VMOVUPS   320(SI), Y5
+	VMOVUPS   352(SI), Y7
+	VUNPCKLPS Y9, Y9, Y0
+	VUNPCKHPS Y9, Y9, Y2
+	VMOVUPS   384(SI), Y14
+	VBLENDVPS Y0, Y5, Y14, Y14
+	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y2, Y7, Y14, Y14
+	VMOVUPS   Y14, 416(SI)
+	JMP       join7
 
-arm12:
+arm6:
 	VPERMPD      $0xd8, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X6
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X6, Y6
-	VSHUFPS      $0x88, Y6, Y2, Y14
-	VMOVUPS      Y14, 224(SI)
-	VSHUFPS      $0xdd, Y6, Y2, Y14
-	VMOVUPS      Y14, 928(SI)
-	VANDPS       shoalConstants<>+1088(SB), Y2, Y2
-	VANDPS       shoalConstants<>+1088(SB), Y6, Y6
-	VMOVUPS      1152(SI), Y14
+	VEXTRACTF128 $0x01, Y2, X5
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 384(SI)
+	VCVTPS2PD    X5, Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      384(SI), Y14
+	VANDPS       shoalConstants<>+1152(SB), Y14, Y2
+	VMOVUPS      416(SI), Y14
+	VANDPS       shoalConstants<>+1152(SB), Y14, Y5
+	VMOVUPS      1184(SI), Y14
 	VCMPPD       $0x02, Y2, Y14, Y7
-	VMOVUPS      1120(SI), Y14
-	VCMPPD       $0x02, Y6, Y14, Y2
+	VMOVUPS      1184(SI), Y14
+	VCMPPD       $0x02, Y5, Y14, Y2
 	VSHUFPS      $0x88, Y2, Y7, Y9
 	VANDPS       Y9, Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          arm14
-	VXORPS       X0, X0, X0
-	VXORPS       X2, X2, X2
-	VXORPS       X6, X6, X6
+	JNE          arm8
 
-join13:
-	VANDPS      Y0, Y9, Y0
-	VMOVUPS     224(SI), Y14
-	VBLENDVPS   Y0, Y2, Y14, Y2
-	VMOVUPS     928(SI), Y14
-	VBLENDVPS   Y0, Y6, Y14, Y0
-	VUNPCKLPS   Y0, Y2, Y6
-	VUNPCKHPS   Y0, Y2, Y0
-	VCVTPD2PSY  Y6, X2
-	VCVTPD2PSY  Y0, X0
+join7:
+	VMOVUPS     384(SI), Y14
+	VCVTPD2PSY  Y14, X2
+	VMOVUPS     416(SI), Y14
+	VCVTPD2PSY  Y14, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-	VCMPPS      $0x01, shoalConstants<>+192(SB), Y0, Y6
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Y0, Y5
 	VADDPS      Y0, Y10, Y2
-	VBLENDVPS   Y6, Y2, Y0, Y2
+	VBLENDVPS   Y5, Y2, Y0, Y2
 	VCMPPS      $0x02, Y2, Y10, Y0
 	VANDPS      Y10, Y0, Y0
 	VSUBPS      Y0, Y2, Y0
-	VMOVUPS     shoalConstants<>+1216(SB), Y14
-	VBLENDVPS   Y3, Y0, Y14, Y0
-	JMP         join11
+	VMOVUPS     shoalConstants<>+1280(SB), Y14
+	VBLENDVPS   Y4, Y0, Y14, Y0
+	JMP         join5
 
-arm10:
-	VANDPS  shoalConstants<>+576(SB), Y2, Y3
-	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y3, Y3
-	VANDPS  1088(SI), Y3, Y3
+arm4:
+	VANDPS  shoalConstants<>+640(SB), Y2, Y4
+	VCMPPS  $0x02, shoalConstants<>+1088(SB), Y4, Y4
+	VANDPS  1216(SI), Y4, Y4
+	VANDPS  Y4, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm6
+	VMOVUPS shoalConstants<>+1280(SB), Y0
+
+join5:
+	VBLENDVPS Y1, Y6, Y0, Y6
+	JMP       join3
+
+arm15:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	VMOVUPS Y0, Y4
+	VMOVUPS 352(SI), Y2
+	VMOVUPS 384(SI), Y0
+	VMOVUPS 352(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 384(SI), Y14
+	VMOVUPS Y14, 320(SI)
+	VMOVUPS 1184(SI), Y14
+	VMOVUPS Y14, 448(SI)
+	PCALIGN $0x20
+
+loop16:
+	VDIVPD    448(SI), Y2, Y7
+	VDIVPD    448(SI), Y0, Y14
+	VMOVUPS   Y14, 416(SI)
+	VROUNDPD  $0x0b, Y7, Y8
+	VROUNDPD  $0x0b, 416(SI), Y7
+	VSHUFPS   $0x88, Y7, Y8, Y14
+	VMOVUPS   Y14, 416(SI)
+	VSHUFPS   $0xdd, Y7, Y8, Y8
+	VMOVUPS   416(SI), Y14
+	VANDPS    shoalConstants<>+1216(SB), Y14, Y7
+	VUNPCKLPS Y8, Y7, Y14
+	VMOVUPS   Y14, 416(SI)
+	VUNPCKHPS Y8, Y7, Y7
+	VMOVUPS   448(SI), Y14
+	VMULPD    416(SI), Y14, Y8
+	VMULPD    448(SI), Y7, Y7
+	VSUBPD    Y8, Y2, Y2
+	VSUBPD    Y7, Y0, Y0
+	VANDPS    shoalConstants<>+1152(SB), Y2, Y7
+	VANDPS    shoalConstants<>+1152(SB), Y0, Y8
+	VMOVUPS   448(SI), Y14
+	VCMPPD    $0x02, Y7, Y14, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   448(SI), Y14
+	VCMPPD    $0x02, Y8, Y14, Y7
+	VMOVUPS   416(SI), Y14
+	VSHUFPS   $0x88, Y7, Y14, Y8
+	VANDNPS   Y4, Y8, Y7
+	VANDPS    Y8, Y4, Y4
+	VUNPCKLPS Y7, Y7, Y8
+	VUNPCKHPS Y7, Y7, Y7
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y8, Y2, Y14, Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   320(SI), Y14
+	VBLENDVPS Y7, Y0, Y14, Y14
+	VMOVUPS   Y14, 320(SI)
+	SUBQ      $0x0000001d, 152(DI)
+	JS        pause24
+
+paused25:
+	VTESTPS   Y4, Y4
+	JNE       loop16
+	VMOVUPS   224(SI), Y4
+	VMOVUPS   320(SI), Y7
+	VUNPCKLPS Y9, Y9, Y0
+	VUNPCKHPS Y9, Y9, Y2
+	VMOVUPS   352(SI), Y14
+	VBLENDVPS Y0, Y4, Y14, Y14
+	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   384(SI), Y14
+	VBLENDVPS Y2, Y7, Y14, Y14
+	VMOVUPS   Y14, 384(SI)
+	JMP       join14
+
+arm13:
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 352(SI)
+	VCVTPS2PD    X4, Y14
+	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      352(SI), Y14
+	VANDPS       shoalConstants<>+1152(SB), Y14, Y2
+	VMOVUPS      384(SI), Y14
+	VANDPS       shoalConstants<>+1152(SB), Y14, Y4
+	VMOVUPS      1184(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y7
+	VMOVUPS      1184(SI), Y14
+	VCMPPD       $0x02, Y4, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y7, Y9
+	VANDPS       Y9, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm15
+
+join14:
+	VMOVUPS     352(SI), Y14
+	VCVTPD2PSY  Y14, X2
+	VMOVUPS     384(SI), Y14
+	VCVTPD2PSY  Y14, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y0
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Y0, Y4
+	VADDPS      Y0, Y10, Y2
+	VBLENDVPS   Y4, Y2, Y0, Y2
+	VCMPPS      $0x02, Y2, Y10, Y0
+	VANDPS      Y10, Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+1280(SB), Y14
+	VBLENDVPS   Y3, Y0, Y14, Y0
+	JMP         join12
+
+arm11:
+	VANDPS  shoalConstants<>+640(SB), Y2, Y3
+	VCMPPS  $0x02, shoalConstants<>+1088(SB), Y3, Y3
+	VANDPS  1216(SI), Y3, Y3
 	VANDPS  Y3, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm12
-	VMOVUPS shoalConstants<>+1216(SB), Y0
+	JNE     arm13
+	VMOVUPS shoalConstants<>+1280(SB), Y0
 
-join11:
-	VBLENDVPS Y1, Y4, Y0, Y4
-	JMP       join9
+join12:
+	VBLENDVPS Y1, Y5, Y0, Y5
+	JMP       join10
 
-pause18:
-	VMOVUPS Y10, 1184(SI)
+pause20:
+	VMOVUPS Y10, 1248(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -737,23 +788,22 @@ pause18:
 	RET
 
 resume1:
-	VMOVUPS 1184(SI), Y10
-	JMP     paused19
+	VMOVUPS 1248(SI), Y10
+	JMP     paused21
 
-pause20:
-	VMOVUPS Y1, 1216(SI)
-	VMOVUPS Y3, 1248(SI)
-	VMOVUPS Y5, 1280(SI)
-	VMOVUPS Y10, 1312(SI)
-	VMOVUPS Y4, 1344(SI)
-	VMOVUPS Y11, 1376(SI)
-	VMOVUPS Y12, 1408(SI)
-	VMOVUPS Y13, 1440(SI)
-	VMOVUPS Y2, 1472(SI)
-	VMOVUPS Y6, 1504(SI)
-	VMOVUPS Y7, 1536(SI)
-	VMOVUPS Y8, 1568(SI)
-	VMOVUPS Y9, 1600(SI)
+pause22:
+	VMOVUPS Y1, 1280(SI)
+	VMOVUPS Y3, 1312(SI)
+	VMOVUPS Y6, 1344(SI)
+	VMOVUPS Y10, 1376(SI)
+	VMOVUPS Y4, 1408(SI)
+	VMOVUPS Y11, 1440(SI)
+	VMOVUPS Y12, 1472(SI)
+	VMOVUPS Y0, 1504(SI)
+	VMOVUPS Y2, 1536(SI)
+	VMOVUPS Y5, 1568(SI)
+	VMOVUPS Y13, 1600(SI)
+	VMOVUPS Y9, 1632(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -761,34 +811,32 @@ pause20:
 	RET
 
 resume2:
-	VMOVUPS 1216(SI), Y1
-	VMOVUPS 1248(SI), Y3
-	VMOVUPS 1280(SI), Y5
-	VMOVUPS 1312(SI), Y10
-	VMOVUPS 1344(SI), Y4
-	VMOVUPS 1376(SI), Y11
-	VMOVUPS 1408(SI), Y12
-	VMOVUPS 1440(SI), Y13
-	VMOVUPS 1472(SI), Y2
-	VMOVUPS 1504(SI), Y6
-	VMOVUPS 1536(SI), Y7
-	VMOVUPS 1568(SI), Y8
-	VMOVUPS 1600(SI), Y9
-	JMP     paused21
+	VMOVUPS 1280(SI), Y1
+	VMOVUPS 1312(SI), Y3
+	VMOVUPS 1344(SI), Y6
+	VMOVUPS 1376(SI), Y10
+	VMOVUPS 1408(SI), Y4
+	VMOVUPS 1440(SI), Y11
+	VMOVUPS 1472(SI), Y12
+	VMOVUPS 1504(SI), Y0
+	VMOVUPS 1536(SI), Y2
+	VMOVUPS 1568(SI), Y5
+	VMOVUPS 1600(SI), Y13
+	VMOVUPS 1632(SI), Y9
+	JMP     paused23
 
-pause22:
-	VMOVUPS Y1, 1632(SI)
-	VMOVUPS Y4, 1664(SI)
+pause24:
+	VMOVUPS Y1, 1664(SI)
 	VMOVUPS Y5, 1696(SI)
-	VMOVUPS Y10, 1728(SI)
-	VMOVUPS Y3, 1760(SI)
-	VMOVUPS Y11, 1792(SI)
-	VMOVUPS Y12, 1824(SI)
-	VMOVUPS Y13, 1856(SI)
-	VMOVUPS Y2, 1888(SI)
-	VMOVUPS Y6, 1920(SI)
-	VMOVUPS Y7, 1952(SI)
-	VMOVUPS Y8, 1984(SI)
+	VMOVUPS Y6, 1728(SI)
+	VMOVUPS Y10, 1760(SI)
+	VMOVUPS Y3, 1792(SI)
+	VMOVUPS Y11, 1824(SI)
+	VMOVUPS Y12, 1856(SI)
+	VMOVUPS Y0, 1888(SI)
+	VMOVUPS Y2, 1920(SI)
+	VMOVUPS Y4, 1952(SI)
+	VMOVUPS Y13, 1984(SI)
 	VMOVUPS Y9, 2016(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -797,20 +845,19 @@ pause22:
 	RET
 
 resume3:
-	VMOVUPS 1632(SI), Y1
-	VMOVUPS 1664(SI), Y4
+	VMOVUPS 1664(SI), Y1
 	VMOVUPS 1696(SI), Y5
-	VMOVUPS 1728(SI), Y10
-	VMOVUPS 1760(SI), Y3
-	VMOVUPS 1792(SI), Y11
-	VMOVUPS 1824(SI), Y12
-	VMOVUPS 1856(SI), Y13
-	VMOVUPS 1888(SI), Y2
-	VMOVUPS 1920(SI), Y6
-	VMOVUPS 1952(SI), Y7
-	VMOVUPS 1984(SI), Y8
+	VMOVUPS 1728(SI), Y6
+	VMOVUPS 1760(SI), Y10
+	VMOVUPS 1792(SI), Y3
+	VMOVUPS 1824(SI), Y11
+	VMOVUPS 1856(SI), Y12
+	VMOVUPS 1888(SI), Y0
+	VMOVUPS 1920(SI), Y2
+	VMOVUPS 1952(SI), Y4
+	VMOVUPS 1984(SI), Y13
 	VMOVUPS 2016(SI), Y9
-	JMP     paused23
+	JMP     paused25
 
 // func shoalAVX512_graze(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -826,9 +873,194 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	JEQ          resume2
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
+	XORL         DX, DX
+	MOVQ         104(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000040
+	JAE          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X0, X0, X0
+	MOVL         384(SI), DX
+	VPINSRB      $0x00, (AX)(DX*1), X0, X0
+	MOVL         388(SI), DX
+	VPINSRB      $0x01, (AX)(DX*1), X0, X0
+	MOVL         392(SI), DX
+	VPINSRB      $0x02, (AX)(DX*1), X0, X0
+	MOVL         396(SI), DX
+	VPINSRB      $0x03, (AX)(DX*1), X0, X0
+	MOVL         400(SI), DX
+	VPINSRB      $0x04, (AX)(DX*1), X0, X0
+	MOVL         404(SI), DX
+	VPINSRB      $0x05, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRB      $0x06, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRB      $0x07, (AX)(DX*1), X0, X0
+	MOVL         416(SI), DX
+	VPINSRB      $0x08, (AX)(DX*1), X0, X0
+	MOVL         420(SI), DX
+	VPINSRB      $0x09, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRB      $0x0a, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRB      $0x0b, (AX)(DX*1), X0, X0
+	MOVL         432(SI), DX
+	VPINSRB      $0x0c, (AX)(DX*1), X0, X0
+	MOVL         436(SI), DX
+	VPINSRB      $0x0d, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRB      $0x0e, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRB      $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD    X0, Z0
+	VMOVUPS      Z0, 64(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X0, X0, X0
+	MOVL         384(SI), DX
+	VPINSRB      $0x00, (AX)(DX*1), X0, X0
+	MOVL         388(SI), DX
+	VPINSRB      $0x01, (AX)(DX*1), X0, X0
+	MOVL         392(SI), DX
+	VPINSRB      $0x02, (AX)(DX*1), X0, X0
+	MOVL         396(SI), DX
+	VPINSRB      $0x03, (AX)(DX*1), X0, X0
+	MOVL         400(SI), DX
+	VPINSRB      $0x04, (AX)(DX*1), X0, X0
+	MOVL         404(SI), DX
+	VPINSRB      $0x05, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRB      $0x06, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRB      $0x07, (AX)(DX*1), X0, X0
+	MOVL         416(SI), DX
+	VPINSRB      $0x08, (AX)(DX*1), X0, X0
+	MOVL         420(SI), DX
+	VPINSRB      $0x09, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRB      $0x0a, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRB      $0x0b, (AX)(DX*1), X0, X0
+	MOVL         432(SI), DX
+	VPINSRB      $0x0c, (AX)(DX*1), X0, X0
+	MOVL         436(SI), DX
+	VPINSRB      $0x0d, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRB      $0x0e, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRB      $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD    X0, Z0
+	VMOVUPS      Z0, 128(SI)
+	CMPQ         (SI), $0x00000020
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X0, X0, X0
+	MOVL         384(SI), DX
+	VPINSRB      $0x00, (AX)(DX*1), X0, X0
+	MOVL         388(SI), DX
+	VPINSRB      $0x01, (AX)(DX*1), X0, X0
+	MOVL         392(SI), DX
+	VPINSRB      $0x02, (AX)(DX*1), X0, X0
+	MOVL         396(SI), DX
+	VPINSRB      $0x03, (AX)(DX*1), X0, X0
+	MOVL         400(SI), DX
+	VPINSRB      $0x04, (AX)(DX*1), X0, X0
+	MOVL         404(SI), DX
+	VPINSRB      $0x05, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRB      $0x06, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRB      $0x07, (AX)(DX*1), X0, X0
+	MOVL         416(SI), DX
+	VPINSRB      $0x08, (AX)(DX*1), X0, X0
+	MOVL         420(SI), DX
+	VPINSRB      $0x09, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRB      $0x0a, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRB      $0x0b, (AX)(DX*1), X0, X0
+	MOVL         432(SI), DX
+	VPINSRB      $0x0c, (AX)(DX*1), X0, X0
+	MOVL         436(SI), DX
+	VPINSRB      $0x0d, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRB      $0x0e, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRB      $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD    X0, Z0
+	VMOVUPS      Z0, 192(SI)
+	CMPQ         (SI), $0x00000030
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VXORPS       X0, X0, X0
+	MOVL         384(SI), DX
+	VPINSRB      $0x00, (AX)(DX*1), X0, X0
+	MOVL         388(SI), DX
+	VPINSRB      $0x01, (AX)(DX*1), X0, X0
+	MOVL         392(SI), DX
+	VPINSRB      $0x02, (AX)(DX*1), X0, X0
+	MOVL         396(SI), DX
+	VPINSRB      $0x03, (AX)(DX*1), X0, X0
+	MOVL         400(SI), DX
+	VPINSRB      $0x04, (AX)(DX*1), X0, X0
+	MOVL         404(SI), DX
+	VPINSRB      $0x05, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRB      $0x06, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRB      $0x07, (AX)(DX*1), X0, X0
+	MOVL         416(SI), DX
+	VPINSRB      $0x08, (AX)(DX*1), X0, X0
+	MOVL         420(SI), DX
+	VPINSRB      $0x09, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRB      $0x0a, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRB      $0x0b, (AX)(DX*1), X0, X0
+	MOVL         432(SI), DX
+	VPINSRB      $0x0c, (AX)(DX*1), X0, X0
+	MOVL         436(SI), DX
+	VPINSRB      $0x0d, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRB      $0x0e, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRB      $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD    X0, Z0
+	VMOVUPS      Z0, 256(SI)
+	CMPQ         (SI), $0x00000040
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      Z14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -838,71 +1070,70 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z17
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z31
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 576(SI)
+	VMOVUPS      Z14, 960(SI)
 
 	// rules.go:66: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
-	VCVTDQ2PS Z31, Z9
+	VCVTDQ2PS 512(SI), Z9
 
 	// rules.go:22: halfTurns := 2 * c.Float32()
-	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
+	VPMULUDQ shoalConstants<>+192(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 512(SI)
-	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
+	VMOVUPS  Z14, 896(SI)
+	VPMULLD  shoalConstants<>+192(SB), Z2, Z1
 	VXORPS   Z4, Z3, Z14
-	VMOVUPS  Z14, 448(SI)
-	VMOVUPS  192(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z0
-	VPADDD   shoalConstants<>+128(SB), Z3, Z30
+	VMOVUPS  Z14, 832(SI)
+	VMOVUPS  576(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z0
+	VPADDD   shoalConstants<>+320(SB), Z3, Z31
 	VXORPS   Z0, Z1, Z14
-	VMOVUPS  Z14, 384(SI)
-	VPADDD   shoalConstants<>+64(SB), Z0, Z29
-	VPADDD   shoalConstants<>+128(SB), Z30, Z28
-	VPADDD   shoalConstants<>+64(SB), Z29, Z27
-	VPADDD   shoalConstants<>+128(SB), Z28, Z26
-	VPADDD   shoalConstants<>+64(SB), Z27, Z25
-	VPADDD   shoalConstants<>+128(SB), Z26, Z24
-	VPADDD   shoalConstants<>+64(SB), Z25, Z23
-	VPADDD   shoalConstants<>+128(SB), Z24, Z22
-	VPADDD   shoalConstants<>+64(SB), Z23, Z21
-	VPADDD   shoalConstants<>+128(SB), Z22, Z20
-	VPADDD   shoalConstants<>+64(SB), Z21, Z19
-	VPADDD   shoalConstants<>+128(SB), Z20, Z18
-	VPADDD   shoalConstants<>+64(SB), Z19, Z0
-	VPADDD   shoalConstants<>+128(SB), Z18, Z14
-	VMOVUPS  Z14, 320(SI)
-	VPADDD   shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS  Z14, 256(SI)
+	VMOVUPS  Z14, 768(SI)
+	VPADDD   shoalConstants<>+256(SB), Z0, Z30
+	VPADDD   shoalConstants<>+320(SB), Z31, Z29
+	VPADDD   shoalConstants<>+256(SB), Z30, Z28
+	VPADDD   shoalConstants<>+320(SB), Z29, Z27
+	VPADDD   shoalConstants<>+256(SB), Z28, Z26
+	VPADDD   shoalConstants<>+320(SB), Z27, Z25
+	VPADDD   shoalConstants<>+256(SB), Z26, Z24
+	VPADDD   shoalConstants<>+320(SB), Z25, Z23
+	VPADDD   shoalConstants<>+256(SB), Z24, Z22
+	VPADDD   shoalConstants<>+320(SB), Z23, Z21
+	VPADDD   shoalConstants<>+256(SB), Z22, Z20
+	VPADDD   shoalConstants<>+320(SB), Z21, Z19
+	VPADDD   shoalConstants<>+256(SB), Z20, Z0
+	VPADDD   shoalConstants<>+320(SB), Z19, Z14
+	VMOVUPS  Z14, 704(SI)
+	VPADDD   shoalConstants<>+256(SB), Z0, Z14
+	VMOVUPS  Z14, 640(SI)
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VCMPPS        $0x0e, shoalConstants<>+192(SB), Z9, K7
-	KMOVW         K7, 960(SI)
-	VMOVUPS       shoalConstants<>+1600(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCMPPS        $0x0e, shoalConstants<>+64(SB), Z9, K7
+	KMOVW         K7, 1152(SI)
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VCVTPS2PD     Y9, Z14
+	VMOVUPS       Z14, 1088(SI)
 	VCVTPS2PD     Y0, Z14
 	VMOVUPS       Z14, 1088(SI)
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1024(SI)
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VPERMPD      Z0, Z14, Z10
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1600(SB), Z14
-	VPERMPD      Z0, Z14, Z11
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VPERMPD      Z0, Z14, Z12
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z12
+	VMOVUPS      (AX)(R9*4), Z11
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z13
 	MOVQ         72(R8), AX
@@ -912,289 +1143,314 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K4
 
 	// rules.go:22: halfTurns := 2 * c.Float32()
-	VPMULUDQ  shoalConstants<>+320(SB), Z10, Z1
+	VPMULUDQ  shoalConstants<>+384(SB), Z10, Z1
 	VPSRLQ    $0x20, Z10, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z10, Z5
-	VXORPS    192(SI), Z11, Z0
-	VXORPS    512(SI), Z0, Z1
-	VXORPS    448(SI), Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULLD   shoalConstants<>+384(SB), Z10, Z5
+	VXORPS    576(SI), Z12, Z0
+	VXORPS    896(SI), Z0, Z1
+	VXORPS    832(SI), Z2, Z3
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z0
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
-	VXORPS    384(SI), Z0, Z1
-	VXORPS    Z5, Z30, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z4
+	VXORPS    768(SI), Z0, Z1
+	VXORPS    Z5, Z31, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
-	VXORPS    Z4, Z29, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z5
+	VXORPS    Z4, Z30, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    Z6, Z28, Z0
+	VXORPS    Z6, Z29, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
-	VXORPS    Z5, Z27, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z4
+	VXORPS    Z5, Z28, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    Z7, Z26, Z0
+	VXORPS    Z7, Z27, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
-	VXORPS    Z4, Z25, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z5
+	VXORPS    Z4, Z26, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    Z6, Z24, Z0
+	VXORPS    Z6, Z25, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
-	VXORPS    Z5, Z23, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z6
+	VXORPS    Z5, Z24, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    Z7, Z22, Z0
+	VXORPS    Z7, Z23, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
-	VXORPS    Z6, Z21, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z4
+	VXORPS    Z6, Z22, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    Z8, Z20, Z0
+	VXORPS    Z8, Z21, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z5
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z5
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VXORPS    Z4, Z19, Z0
+	VXORPS    Z4, Z20, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    Z7, Z18, Z0
+	VXORPS    Z7, Z19, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z2
-	VXORPS    320(SI), Z5, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z2
+	VXORPS    704(SI), Z5, Z0
 	VXORPS    Z0, Z1, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z1
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z1
 	VPSRLQ    $0x20, Z0, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VXORPS    256(SI), Z2, Z0
+	VXORPS    640(SI), Z2, Z0
 	VXORPS    Z0, Z1, Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VMULPS    shoalConstants<>+384(SB), Z0, Z0
-	VMULPS    shoalConstants<>+448(SB), Z0, Z3
+	VMULPS    shoalConstants<>+448(SB), Z0, Z0
+	VMULPS    shoalConstants<>+512(SB), Z0, Z3
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VMULPS      shoalConstants<>+512(SB), Z3, Z0
+	VMULPS      shoalConstants<>+576(SB), Z3, Z0
 	VRNDSCALEPS $0x08, Z0, Z0
 	VADDPS      Z0, Z0, Z0
 	VSUBPS      Z0, Z3, Z0
-	VANDPS      shoalConstants<>+576(SB), Z0, Z0
-	VMOVUPS     shoalConstants<>+512(SB), Z14
+	VANDPS      shoalConstants<>+640(SB), Z0, Z0
+	VMOVUPS     shoalConstants<>+576(SB), Z14
 	VSUBPS      Z0, Z14, Z2
 	VMULPS      Z2, Z2, Z1
-	VMULPS      shoalConstants<>+640(SB), Z1, Z0
-	VADDPS      shoalConstants<>+704(SB), Z0, Z0
-	VMULPS      Z0, Z1, Z0
+	VMULPS      shoalConstants<>+704(SB), Z1, Z0
 	VADDPS      shoalConstants<>+768(SB), Z0, Z0
 	VMULPS      Z0, Z1, Z0
 	VADDPS      shoalConstants<>+832(SB), Z0, Z0
 	VMULPS      Z0, Z1, Z0
 	VADDPS      shoalConstants<>+896(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+960(SB), Z0, Z0
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z0, Z17, Z0
-	VADDPS      Z0, Z12, Z0
-	VCMPPS      $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS      Z0, Z11, Z0
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Z0, K1
 	VMOVUPS     Z0, Z4
 	VADDPS      Z4, Z9, K1, Z4
 	VCMPPS      $0x02, Z4, Z9, K1
 	VSUBPS      Z9, Z4, K1, Z4
-	VCMPPS      $0x0d, shoalConstants<>+192(SB), Z4, K1
+	VCMPPS      $0x0d, shoalConstants<>+64(SB), Z4, K1
 	VCMPPS      $0x01, Z9, Z4, K1, K2
 	KANDNW      K4, K2, K1
 	KORTESTW    K1, K1
-	JNE         arm3
+	JNE         arm4
 
-join2:
+join3:
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VRNDSCALEPS $0x08, Z3, Z1
-	VANDPS      shoalConstants<>+576(SB), Z1, Z0
-	VADDPS      shoalConstants<>+1280(SB), Z0, Z0
+	VANDPS      shoalConstants<>+640(SB), Z1, Z0
+	VADDPS      shoalConstants<>+1344(SB), Z0, Z0
 	VSUBPS      Z1, Z3, Z1
 	VPSLLD      $0x1f, Z0, Z0
 	VXORPS      Z1, Z0, Z2
 	VMULPS      Z2, Z2, Z1
-	VMULPS      shoalConstants<>+640(SB), Z1, Z0
-	VADDPS      shoalConstants<>+704(SB), Z0, Z0
-	VMULPS      Z0, Z1, Z0
+	VMULPS      shoalConstants<>+704(SB), Z1, Z0
 	VADDPS      shoalConstants<>+768(SB), Z0, Z0
 	VMULPS      Z0, Z1, Z0
 	VADDPS      shoalConstants<>+832(SB), Z0, Z0
 	VMULPS      Z0, Z1, Z0
 	VADDPS      shoalConstants<>+896(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+960(SB), Z0, Z0
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z0, Z17, Z0
 	VADDPS      Z0, Z13, Z0
-	VCMPPS      $0x01, shoalConstants<>+192(SB), Z0, K1
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Z0, K1
 	VMOVUPS     Z0, Z3
 	VADDPS      Z3, Z9, K1, Z3
 	VCMPPS      $0x02, Z3, Z9, K1
 	VSUBPS      Z9, Z3, K1, Z3
-	VCMPPS      $0x0d, shoalConstants<>+192(SB), Z3, K1
+	VCMPPS      $0x0d, shoalConstants<>+64(SB), Z3, K1
 	VCMPPS      $0x01, Z9, Z3, K1, K2
 	KANDNW      K4, K2, K1
 	KORTESTW    K1, K1
-	JNE         arm10
+	JNE         arm11
 
-join9:
+join10:
 	// rules.go:25: a.Energy--
-	VSUBPS shoalConstants<>+1344(SB), Z16, Z8
+	VSUBPS shoalConstants<>+1408(SB), Z16, Z8
 
 	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
 	VCVTTPS2DQ Z3, Z0
-	VPMULLD    Z0, Z31, Z1
+	VPMULLD    512(SI), Z0, Z1
 	VCVTTPS2DQ Z4, Z0
 	VPADDD     Z0, Z1, Z2
 
 	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
-	VPSRAD       $0x1f, Z2, Z7
-	VPCMPUD      $0x01, 576(SI), Z2, K2
-	KANDNW       K4, K2, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K2, K4, K1
-	VMOVUPS.Z    Z2, K1, Z1
-	VMOVUPS      Z1, (SI)
+	VPSRAD    $0x1f, Z2, Z7
+	VPCMPUD   $0x01, 960(SI), Z2, K1
+	KANDNW    K4, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      (SI), $0x00000040
+	JAE       large17
+	VPERMPS   64(SI), Z2, Z1
+	CMPQ      (SI), $0x00000010
+	JLT       gathered18
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   128(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000020
+	JLT       gathered18
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   192(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      (SI), $0x00000030
+	JLT       gathered18
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   256(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered18
+
+large17:
+	VMOVUPS.Z    Z2, K4, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         96(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+256(SB), Z0, Z0
+	VPADDD       shoalConstants<>+0(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart16
-	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Z0
-	JMP          gathered17
+	JNE          apart19
+	MOVL         384(SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z1
+	JMP          gathered18
 
-apart16:
+apart19:
 	VXORPS    X0, X0, X0
-	MOVL      (SI), DX
+	MOVL      384(SI), DX
 	VPINSRB   $0x00, (AX)(DX*1), X0, X0
-	MOVL      4(SI), DX
+	MOVL      388(SI), DX
 	VPINSRB   $0x01, (AX)(DX*1), X0, X0
-	MOVL      8(SI), DX
+	MOVL      392(SI), DX
 	VPINSRB   $0x02, (AX)(DX*1), X0, X0
-	MOVL      12(SI), DX
+	MOVL      396(SI), DX
 	VPINSRB   $0x03, (AX)(DX*1), X0, X0
-	MOVL      16(SI), DX
+	MOVL      400(SI), DX
 	VPINSRB   $0x04, (AX)(DX*1), X0, X0
-	MOVL      20(SI), DX
+	MOVL      404(SI), DX
 	VPINSRB   $0x05, (AX)(DX*1), X0, X0
-	MOVL      24(SI), DX
+	MOVL      408(SI), DX
 	VPINSRB   $0x06, (AX)(DX*1), X0, X0
-	MOVL      28(SI), DX
+	MOVL      412(SI), DX
 	VPINSRB   $0x07, (AX)(DX*1), X0, X0
-	MOVL      32(SI), DX
+	MOVL      416(SI), DX
 	VPINSRB   $0x08, (AX)(DX*1), X0, X0
-	MOVL      36(SI), DX
+	MOVL      420(SI), DX
 	VPINSRB   $0x09, (AX)(DX*1), X0, X0
-	MOVL      40(SI), DX
+	MOVL      424(SI), DX
 	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
-	MOVL      44(SI), DX
+	MOVL      428(SI), DX
 	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
-	MOVL      48(SI), DX
+	MOVL      432(SI), DX
 	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
-	MOVL      52(SI), DX
+	MOVL      436(SI), DX
 	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
-	MOVL      56(SI), DX
+	MOVL      440(SI), DX
 	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
-	MOVL      60(SI), DX
+	MOVL      444(SI), DX
 	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Z0
+	VPMOVZXBD X0, Z1
 
-gathered17:
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K1
+gathered18:
+	VPCMPD $0x00, shoalConstants<>+64(SB), Z1, K1
 
 	// rules.go:69: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
-	VXORPS shoalConstants<>+1408(SB), Z8, Z0
+	VXORPS shoalConstants<>+1536(SB), Z8, Z0
 
 	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K1, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z2, K1, Z6
-	VBLENDMPS shoalConstants<>+192(SB), Z7, K1, Z7
+	VBLENDMPS shoalConstants<>+64(SB), Z0, K1, Z5
+	VBLENDMPS shoalConstants<>+64(SB), Z2, K1, Z6
+	VBLENDMPS shoalConstants<>+64(SB), Z7, K1, Z7
 	MOVQ      120(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      144(R8), AX
@@ -1202,13 +1458,13 @@ gathered17:
 	MOVQ      168(R8), AX
 	VMOVUPS   Z8, (AX)(R9*4)
 	MOVQ      192(R8), AX
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
 	VPERMPD   Z10, Z14, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VPERMPD   Z11, Z14, Z1
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
+	VPERMPD   Z12, Z14, Z1
 	MOVQ      216(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
@@ -1218,33 +1474,33 @@ gathered17:
 	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      264(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
+	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z0
 	MOVQ      288(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      312(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
 	VPERMPD   Z6, Z14, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
 	VPERMPD   Z7, Z14, Z1
 	MOVQ      336(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x00000175, 152(DI)
-	JS        pause18
+	SUBQ      $0x0000015c, 152(DI)
+	JS        pause20
 
-paused19:
+paused21:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
 	MOVQ $-1, ret+8(FP)
@@ -1257,267 +1513,207 @@ failed:
 	VZEROUPPER
 	RET
 
-arm7:
-	KMOVW   shoalConstants<>+960(SB), K6
-	VMOVUPS Z12, Z1
-	VMOVUPS 640(SI), Z0
-	KMOVW   shoalConstants<>+192(SB), K7
-	KMOVW   K7, 128(SI)
-	VMOVUPS Z12, Z6
-	VMOVUPS 640(SI), Z7
-	KMOVW   shoalConstants<>+960(SB), K5
+arm8:
+	VMOVUPS Z7, Z1
+	VMOVUPS Z8, Z0
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z5
 	VMOVUPS 1088(SI), Z14
-	VMOVUPS Z14, 832(SI)
-	VMOVUPS 1024(SI), Z14
-	VMOVUPS Z14, 768(SI)
-	KMOVW   K1, 896(SI)
+	VMOVUPS Z14, 1024(SI)
 	PCALIGN $0x20
 
-loop8:
-	VUNPCKLPS   Z0, Z1, Z5
-	VUNPCKHPS   Z0, Z1, Z8
-	VDIVPD      832(SI), Z5, Z0
-	VDIVPD      768(SI), Z8, Z2
-	VRNDSCALEPD $0x0b, Z0, Z1
-	VRNDSCALEPD $0x0b, Z2, Z0
-	VSHUFPS     $0x88, Z0, Z1, Z2
-	VSHUFPS     $0xdd, Z0, Z1, Z1
-	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
-	VUNPCKLPS   Z1, Z0, Z2
-	VUNPCKHPS   Z1, Z0, Z0
-	VMULPD      832(SI), Z2, Z1
-	VMULPD      768(SI), Z0, Z0
-	VSUBPD      Z1, Z5, Z2
-	VSUBPD      Z0, Z8, Z5
-	VSHUFPS     $0x88, Z5, Z2, Z1
-	VSHUFPS     $0xdd, Z5, Z2, Z0
-	VANDPS      shoalConstants<>+1088(SB), Z2, Z2
-	VANDPS      shoalConstants<>+1088(SB), Z5, Z5
-	VMOVUPS     832(SI), Z14
-	VCMPPD      $0x02, Z2, Z14, K1
-	VPMOVM2Q    K1, Z8
-	VMOVUPS     768(SI), Z14
-	VCMPPD      $0x02, Z5, Z14, K1
-	VPMOVM2Q    K1, Z2
-	VSHUFPS     $0x88, Z2, Z8, Z2
-	VPMOVD2M    Z2, K1
-	KMOVW       896(SI), K7
-	KANDW       K6, K7, K5
-	KANDW       K1, K6, K7
-	KMOVW       K7, 704(SI)
-	KANDW       K5, K1, K5
-	KANDNW      K6, K1, K1
-	KMOVW       128(SI), K7
-	KORW        K1, K7, K7
-	KMOVW       K7, 128(SI)
-	VBLENDMPS   Z1, Z6, K1, Z6
-	VBLENDMPS   Z0, Z7, K1, Z7
-	KMOVW       704(SI), K6
-	SUBQ        $0x00000024, 152(DI)
-	JS          pause20
-
-paused21:
-	KORTESTW K5, K5
-	JNE      loop8
-	KMOVW    128(SI), K1
-	VMOVUPS  Z6, Z1
-	VMOVUPS  Z7, Z0
-	JMP      join6
-
-arm5:
-	VMOVUPS       shoalConstants<>+1600(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z12
-	VSHUFPS       $0xdd, Z1, Z0, Z14
-	VMOVUPS       Z14, 640(SI)
-	VANDPS        shoalConstants<>+1088(SB), Z0, Z0
-	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
-	VMOVUPS       1088(SI), Z14
-	VCMPPD        $0x02, Z0, Z14, K5
-	VPMOVM2Q      K5, Z2
-	VMOVUPS       1024(SI), Z14
-	VCMPPD        $0x02, Z1, Z14, K5
-	VPMOVM2Q      K5, Z0
-	VSHUFPS       $0x88, Z0, Z2, Z0
-	VPMOVD2M      Z0, K7
-	KMOVW         K7, 64(SI)
-	KMOVW         64(SI), K7
-	KANDW         K7, K1, K1
-	KORTESTW      K1, K1
-	JNE           arm7
-	KMOVW         shoalConstants<>+192(SB), K1
-	VXORPS        X1, X1, X1
-	VXORPS        X0, X0, X0
-
-join6:
-	KMOVW        64(SI), K7
-	KANDW        K1, K7, K1
-	VBLENDMPS    Z1, Z12, K1, Z1
-	VMOVUPS      640(SI), Z14
-	VBLENDMPS    Z0, Z14, K1, Z0
-	VUNPCKLPS    Z0, Z1, Z2
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z2, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+1664(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-	VCMPPS       $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS       Z0, Z9, K1, Z0
-	VCMPPS       $0x02, Z0, Z9, K1
-	VSUBPS       Z9, Z0, K1, Z0
-	VMOVUPS      shoalConstants<>+1216(SB), Z14
-	VBLENDMPS    Z0, Z14, K3, Z0
-	JMP          join4
-
-arm3:
-	VANDPS   shoalConstants<>+576(SB), Z0, Z1
-	KMOVW    960(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
-	KANDW    K3, K1, K1
-	KORTESTW K1, K1
-	JNE      arm5
-	VMOVUPS  shoalConstants<>+1216(SB), Z0
-
-join4:
-	VBLENDMPS Z4, Z0, K2, Z4
-	JMP       join2
-
-arm14:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	KMOVW   shoalConstants<>+960(SB), K6
-	VMOVUPS Z12, Z1
-	VMOVUPS Z13, Z0
-	KMOVW   shoalConstants<>+192(SB), K7
-	KMOVW   K7, 128(SI)
-	VMOVUPS Z12, Z6
-	VMOVUPS Z13, Z7
-	KMOVW   shoalConstants<>+960(SB), K5
-	VMOVUPS 1088(SI), Z14
-	VMOVUPS Z14, 768(SI)
-	VMOVUPS 1024(SI), Z14
-	VMOVUPS Z14, 704(SI)
-	KMOVW   K1, 832(SI)
-	PCALIGN $0x20
-
-loop15:
-	VUNPCKLPS   Z0, Z1, Z5
-	VUNPCKHPS   Z0, Z1, Z8
-	VDIVPD      768(SI), Z5, Z0
-	VDIVPD      704(SI), Z8, Z2
-	VRNDSCALEPD $0x0b, Z0, Z1
-	VRNDSCALEPD $0x0b, Z2, Z0
-	VSHUFPS     $0x88, Z0, Z1, Z2
-	VSHUFPS     $0xdd, Z0, Z1, Z1
-	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
-	VUNPCKLPS   Z1, Z0, Z2
-	VUNPCKHPS   Z1, Z0, Z0
-	VMULPD      768(SI), Z2, Z1
-	VMULPD      704(SI), Z0, Z0
-	VSUBPD      Z1, Z5, Z2
-	VSUBPD      Z0, Z8, Z5
-	VSHUFPS     $0x88, Z5, Z2, Z1
-	VSHUFPS     $0xdd, Z5, Z2, Z0
-	VANDPS      shoalConstants<>+1088(SB), Z2, Z2
-	VANDPS      shoalConstants<>+1088(SB), Z5, Z5
-	VMOVUPS     768(SI), Z14
-	VCMPPD      $0x02, Z2, Z14, K1
-	VPMOVM2Q    K1, Z8
-	VMOVUPS     704(SI), Z14
-	VCMPPD      $0x02, Z5, Z14, K1
-	VPMOVM2Q    K1, Z2
-	VSHUFPS     $0x88, Z2, Z8, Z2
-	VPMOVD2M    Z2, K1
-	KMOVW       832(SI), K7
-	KANDW       K6, K7, K5
-	KANDW       K1, K6, K7
-	KMOVW       K7, 640(SI)
-	KANDW       K5, K1, K5
-	KANDNW      K6, K1, K1
-	KMOVW       128(SI), K7
-	KORW        K1, K7, K7
-	KMOVW       K7, 128(SI)
-	VBLENDMPS   Z1, Z6, K1, Z6
-	VBLENDMPS   Z0, Z7, K1, Z7
-	KMOVW       640(SI), K6
-	SUBQ        $0x00000024, 152(DI)
+loop9:
+	VDIVPD      1024(SI), Z1, Z6
+	VDIVPD      1024(SI), Z0, Z11
+	VRNDSCALEPD $0x0b, Z6, Z18
+	VRNDSCALEPD $0x0b, Z11, Z6
+	VMOVUPS     Z18, Z11
+	VMOVUPS     shoalConstants<>+1984(SB), Z14
+	VPERMT2PS   Z6, Z14, Z11
+	VMOVUPS     shoalConstants<>+2048(SB), Z14
+	VPERMT2PS   Z6, Z14, Z18
+	VANDPS      shoalConstants<>+1216(SB), Z11, Z6
+	VMOVUPS     Z6, Z11
+	VMOVUPS     shoalConstants<>+2112(SB), Z14
+	VPERMT2PS   Z18, Z14, Z11
+	VMOVUPS     shoalConstants<>+2176(SB), Z14
+	VPERMT2PS   Z18, Z14, Z6
+	VMULPD      1024(SI), Z11, Z11
+	VMULPD      1024(SI), Z6, Z6
+	VSUBPD      Z11, Z1, Z1
+	VSUBPD      Z6, Z0, Z0
+	VANDPS      shoalConstants<>+1152(SB), Z1, Z6
+	VANDPS      shoalConstants<>+1152(SB), Z0, Z11
+	VMOVUPS     1024(SI), Z14
+	VCMPPD      $0x02, Z6, Z14, K7
+	KMOVW       K7, 448(SI)
+	VMOVUPS     1024(SI), Z14
+	VCMPPD      $0x02, Z11, Z14, K5
+	KMOVW       448(SI), K7
+	KUNPCKBW    K7, K5, K5
+	KANDNW      K1, K5, K7
+	KMOVW       K7, 448(SI)
+	KANDW       K5, K1, K1
+	KMOVW       448(SI), K5
+	KMOVW       448(SI), K7
+	KSHIFTRW    $0x08, K7, K7
+	KMOVW       K7, 448(SI)
+	VBLENDMPD   Z1, Z2, K5, Z2
+	KMOVW       448(SI), K7
+	VBLENDMPD   Z0, Z5, K7, Z5
+	SUBQ        $0x0000001d, 152(DI)
 	JS          pause22
 
 paused23:
-	KORTESTW K5, K5
-	JNE      loop15
-	KMOVW    128(SI), K1
-	VMOVUPS  Z6, Z1
-	VMOVUPS  Z7, Z0
-	JMP      join13
+	KORTESTW  K1, K1
+	JNE       loop9
+	KMOVW     K6, K1
+	KSHIFTRW  $0x08, K6, K5
+	VBLENDMPD Z2, Z7, K1, Z7
+	VBLENDMPD Z5, Z8, K5, Z8
+	JMP       join7
 
-arm12:
-	VMOVUPS       shoalConstants<>+1600(SB), Z14
-	VPERMPD       Z0, Z14, Z0
+arm6:
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z12
-	VSHUFPS       $0xdd, Z1, Z0, Z13
-	VANDPS        shoalConstants<>+1088(SB), Z0, Z0
-	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
+	VCVTPS2PD     Y0, Z7
+	VCVTPS2PD     Y1, Z8
+	VANDPS        shoalConstants<>+1152(SB), Z7, Z0
+	VANDPS        shoalConstants<>+1152(SB), Z8, Z1
 	VMOVUPS       1088(SI), Z14
-	VCMPPD        $0x02, Z0, Z14, K5
-	VPMOVM2Q      K5, Z2
-	VMOVUPS       1024(SI), Z14
+	VCMPPD        $0x02, Z0, Z14, K6
+	VMOVUPS       1088(SI), Z14
 	VCMPPD        $0x02, Z1, Z14, K5
-	VPMOVM2Q      K5, Z0
-	VSHUFPS       $0x88, Z0, Z2, Z0
-	VPMOVD2M      Z0, K7
-	KMOVW         K7, 64(SI)
-	KMOVW         64(SI), K7
-	KANDW         K7, K1, K1
+	KUNPCKBW      K6, K5, K6
+	KANDW         K6, K1, K1
 	KORTESTW      K1, K1
-	JNE           arm14
-	KMOVW         shoalConstants<>+192(SB), K1
-	VXORPS        X1, X1, X1
-	VXORPS        X0, X0, X0
+	JNE           arm8
 
-join13:
-	KMOVW        64(SI), K7
-	KANDW        K1, K7, K1
-	VBLENDMPS    Z1, Z12, K1, Z1
-	VBLENDMPS    Z0, Z13, K1, Z0
-	VUNPCKLPS    Z0, Z1, Z2
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z2, Y1
-	VCVTPD2PS    Z0, Y0
+join7:
+	VCVTPD2PS    Z7, Y1
+	VCVTPD2PS    Z8, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+1664(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-	VCMPPS       $0x01, shoalConstants<>+192(SB), Z0, K1
+	VCMPPS       $0x01, shoalConstants<>+64(SB), Z0, K1
 	VADDPS       Z0, Z9, K1, Z0
 	VCMPPS       $0x02, Z0, Z9, K1
 	VSUBPS       Z9, Z0, K1, Z0
-	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VMOVUPS      shoalConstants<>+1280(SB), Z14
 	VBLENDMPS    Z0, Z14, K3, Z0
-	JMP          join11
+	JMP          join5
 
-arm10:
-	VANDPS   shoalConstants<>+576(SB), Z0, Z1
-	KMOVW    960(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
+arm4:
+	VANDPS   shoalConstants<>+640(SB), Z0, Z1
+	KMOVW    1152(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+1088(SB), Z1, K7, K3
 	KANDW    K3, K1, K1
 	KORTESTW K1, K1
-	JNE      arm12
-	VMOVUPS  shoalConstants<>+1216(SB), Z0
+	JNE      arm6
+	VMOVUPS  shoalConstants<>+1280(SB), Z0
 
-join11:
+join5:
+	VBLENDMPS Z4, Z0, K2, Z4
+	JMP       join3
+
+arm15:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	VMOVUPS Z7, Z1
+	VMOVUPS Z8, Z0
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z5
+	VMOVUPS 1088(SI), Z18
+	PCALIGN $0x20
+
+loop16:
+	VDIVPD      Z18, Z1, Z6
+	VDIVPD      Z18, Z0, Z11
+	VRNDSCALEPD $0x0b, Z6, Z13
+	VRNDSCALEPD $0x0b, Z11, Z6
+	VMOVUPS     Z13, Z11
+	VMOVUPS     shoalConstants<>+1984(SB), Z14
+	VPERMT2PS   Z6, Z14, Z11
+	VMOVUPS     shoalConstants<>+2048(SB), Z14
+	VPERMT2PS   Z6, Z14, Z13
+	VANDPS      shoalConstants<>+1216(SB), Z11, Z6
+	VMOVUPS     Z6, Z11
+	VMOVUPS     shoalConstants<>+2112(SB), Z14
+	VPERMT2PS   Z13, Z14, Z11
+	VMOVUPS     shoalConstants<>+2176(SB), Z14
+	VPERMT2PS   Z13, Z14, Z6
+	VMULPD      Z11, Z18, Z11
+	VMULPD      Z6, Z18, Z6
+	VSUBPD      Z11, Z1, Z1
+	VSUBPD      Z6, Z0, Z0
+	VANDPS      shoalConstants<>+1152(SB), Z1, Z6
+	VANDPS      shoalConstants<>+1152(SB), Z0, Z11
+	VCMPPD      $0x02, Z6, Z18, K7
+	KMOVW       K7, 448(SI)
+	VCMPPD      $0x02, Z11, Z18, K5
+	KMOVW       448(SI), K7
+	KUNPCKBW    K7, K5, K5
+	KANDNW      K1, K5, K7
+	KMOVW       K7, 448(SI)
+	KANDW       K5, K1, K1
+	KMOVW       448(SI), K5
+	KMOVW       448(SI), K7
+	KSHIFTRW    $0x08, K7, K7
+	KMOVW       K7, 448(SI)
+	VBLENDMPD   Z1, Z2, K5, Z2
+	KMOVW       448(SI), K7
+	VBLENDMPD   Z0, Z5, K7, Z5
+	SUBQ        $0x0000001d, 152(DI)
+	JS          pause24
+
+paused25:
+	KORTESTW  K1, K1
+	JNE       loop16
+	KMOVW     K6, K1
+	KSHIFTRW  $0x08, K6, K5
+	VBLENDMPD Z2, Z7, K1, Z7
+	VBLENDMPD Z5, Z8, K5, Z8
+	JMP       join14
+
+arm13:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z7
+	VCVTPS2PD     Y1, Z8
+	VANDPS        shoalConstants<>+1152(SB), Z7, Z0
+	VANDPS        shoalConstants<>+1152(SB), Z8, Z1
+	VMOVUPS       1088(SI), Z14
+	VCMPPD        $0x02, Z0, Z14, K6
+	VMOVUPS       1088(SI), Z14
+	VCMPPD        $0x02, Z1, Z14, K5
+	KUNPCKBW      K6, K5, K6
+	KANDW         K6, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm15
+
+join14:
+	VCVTPD2PS    Z7, Y1
+	VCVTPD2PS    Z8, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VCMPPS       $0x01, shoalConstants<>+64(SB), Z0, K1
+	VADDPS       Z0, Z9, K1, Z0
+	VCMPPS       $0x02, Z0, Z9, K1
+	VSUBPS       Z9, Z0, K1, Z0
+	VMOVUPS      shoalConstants<>+1280(SB), Z14
+	VBLENDMPS    Z0, Z14, K3, Z0
+	JMP          join12
+
+arm11:
+	VANDPS   shoalConstants<>+640(SB), Z0, Z1
+	KMOVW    1152(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+1088(SB), Z1, K7, K3
+	KANDW    K3, K1, K1
+	KORTESTW K1, K1
+	JNE      arm13
+	VMOVUPS  shoalConstants<>+1280(SB), Z0
+
+join12:
 	VBLENDMPS Z3, Z0, K2, Z3
-	JMP       join9
+	JMP       join10
 
-pause18:
-	VMOVUPS Z9, 1152(SI)
-	VMOVUPS Z17, 1216(SI)
-	VMOVUPS Z18, 1280(SI)
+pause20:
+	VMOVUPS Z9, 1216(SI)
+	VMOVUPS Z17, 1280(SI)
 	VMOVUPS Z19, 1344(SI)
 	VMOVUPS Z20, 1408(SI)
 	VMOVUPS Z21, 1472(SI)
@@ -1538,9 +1734,8 @@ pause18:
 	RET
 
 resume1:
-	VMOVUPS 1152(SI), Z9
-	VMOVUPS 1216(SI), Z17
-	VMOVUPS 1280(SI), Z18
+	VMOVUPS 1216(SI), Z9
+	VMOVUPS 1280(SI), Z17
 	VMOVUPS 1344(SI), Z19
 	VMOVUPS 1408(SI), Z20
 	VMOVUPS 1472(SI), Z21
@@ -1554,9 +1749,9 @@ resume1:
 	VMOVUPS 1984(SI), Z29
 	VMOVUPS 2048(SI), Z30
 	VMOVUPS 2112(SI), Z31
-	JMP     paused19
+	JMP     paused21
 
-pause20:
+pause22:
 	KMOVW   K2, 2176(SI)
 	VMOVUPS Z3, 2240(SI)
 	VMOVUPS Z4, 2304(SI)
@@ -1564,31 +1759,31 @@ pause20:
 	KMOVW   K3, 2432(SI)
 	KMOVW   K4, 2496(SI)
 	VMOVUPS Z10, 2560(SI)
-	VMOVUPS Z11, 2624(SI)
-	KMOVW   K5, 2688(SI)
-	VMOVUPS Z13, 2752(SI)
-	VMOVUPS Z0, 2816(SI)
-	VMOVUPS Z16, 2880(SI)
-	VMOVUPS Z1, 2944(SI)
-	KMOVW   K6, 3008(SI)
-	VMOVUPS Z17, 3072(SI)
-	VMOVUPS Z6, 3136(SI)
-	VMOVUPS Z7, 3200(SI)
-	VMOVUPS Z18, 3264(SI)
-	VMOVUPS Z19, 3328(SI)
-	VMOVUPS Z20, 3392(SI)
-	VMOVUPS Z21, 3456(SI)
-	VMOVUPS Z22, 3520(SI)
-	VMOVUPS Z23, 3584(SI)
-	VMOVUPS Z24, 3648(SI)
-	VMOVUPS Z25, 3712(SI)
-	VMOVUPS Z26, 3776(SI)
-	VMOVUPS Z27, 3840(SI)
-	VMOVUPS Z28, 3904(SI)
-	VMOVUPS Z29, 3968(SI)
-	VMOVUPS Z30, 4032(SI)
-	VMOVUPS Z31, 4096(SI)
-	VMOVUPS Z12, 4160(SI)
+	VMOVUPS Z12, 2624(SI)
+	VMOVUPS Z0, 2688(SI)
+	VMOVUPS Z1, 2752(SI)
+	KMOVW   K1, 2816(SI)
+	VMOVUPS Z13, 2880(SI)
+	VMOVUPS Z16, 2944(SI)
+	VMOVUPS Z17, 3008(SI)
+	KMOVW   K6, 3072(SI)
+	VMOVUPS Z2, 3136(SI)
+	VMOVUPS Z5, 3200(SI)
+	VMOVUPS Z7, 3264(SI)
+	VMOVUPS Z8, 3328(SI)
+	VMOVUPS Z19, 3392(SI)
+	VMOVUPS Z20, 3456(SI)
+	VMOVUPS Z21, 3520(SI)
+	VMOVUPS Z22, 3584(SI)
+	VMOVUPS Z23, 3648(SI)
+	VMOVUPS Z24, 3712(SI)
+	VMOVUPS Z25, 3776(SI)
+	VMOVUPS Z26, 3840(SI)
+	VMOVUPS Z27, 3904(SI)
+	VMOVUPS Z28, 3968(SI)
+	VMOVUPS Z29, 4032(SI)
+	VMOVUPS Z30, 4096(SI)
+	VMOVUPS Z31, 4160(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1603,34 +1798,34 @@ resume2:
 	KMOVW   2432(SI), K3
 	KMOVW   2496(SI), K4
 	VMOVUPS 2560(SI), Z10
-	VMOVUPS 2624(SI), Z11
-	KMOVW   2688(SI), K5
-	VMOVUPS 2752(SI), Z13
-	VMOVUPS 2816(SI), Z0
-	VMOVUPS 2880(SI), Z16
-	VMOVUPS 2944(SI), Z1
-	KMOVW   3008(SI), K6
-	VMOVUPS 3072(SI), Z17
-	VMOVUPS 3136(SI), Z6
-	VMOVUPS 3200(SI), Z7
-	VMOVUPS 3264(SI), Z18
-	VMOVUPS 3328(SI), Z19
-	VMOVUPS 3392(SI), Z20
-	VMOVUPS 3456(SI), Z21
-	VMOVUPS 3520(SI), Z22
-	VMOVUPS 3584(SI), Z23
-	VMOVUPS 3648(SI), Z24
-	VMOVUPS 3712(SI), Z25
-	VMOVUPS 3776(SI), Z26
-	VMOVUPS 3840(SI), Z27
-	VMOVUPS 3904(SI), Z28
-	VMOVUPS 3968(SI), Z29
-	VMOVUPS 4032(SI), Z30
-	VMOVUPS 4096(SI), Z31
-	VMOVUPS 4160(SI), Z12
-	JMP     paused21
+	VMOVUPS 2624(SI), Z12
+	VMOVUPS 2688(SI), Z0
+	VMOVUPS 2752(SI), Z1
+	KMOVW   2816(SI), K1
+	VMOVUPS 2880(SI), Z13
+	VMOVUPS 2944(SI), Z16
+	VMOVUPS 3008(SI), Z17
+	KMOVW   3072(SI), K6
+	VMOVUPS 3136(SI), Z2
+	VMOVUPS 3200(SI), Z5
+	VMOVUPS 3264(SI), Z7
+	VMOVUPS 3328(SI), Z8
+	VMOVUPS 3392(SI), Z19
+	VMOVUPS 3456(SI), Z20
+	VMOVUPS 3520(SI), Z21
+	VMOVUPS 3584(SI), Z22
+	VMOVUPS 3648(SI), Z23
+	VMOVUPS 3712(SI), Z24
+	VMOVUPS 3776(SI), Z25
+	VMOVUPS 3840(SI), Z26
+	VMOVUPS 3904(SI), Z27
+	VMOVUPS 3968(SI), Z28
+	VMOVUPS 4032(SI), Z29
+	VMOVUPS 4096(SI), Z30
+	VMOVUPS 4160(SI), Z31
+	JMP     paused23
 
-pause22:
+pause24:
 	KMOVW   K2, 4224(SI)
 	VMOVUPS Z3, 4288(SI)
 	VMOVUPS Z4, 4352(SI)
@@ -1638,31 +1833,31 @@ pause22:
 	KMOVW   K3, 4480(SI)
 	KMOVW   K4, 4544(SI)
 	VMOVUPS Z10, 4608(SI)
-	VMOVUPS Z11, 4672(SI)
-	KMOVW   K5, 4736(SI)
-	VMOVUPS Z0, 4800(SI)
-	VMOVUPS Z16, 4864(SI)
-	VMOVUPS Z1, 4928(SI)
-	KMOVW   K6, 4992(SI)
-	VMOVUPS Z17, 5056(SI)
-	VMOVUPS Z6, 5120(SI)
-	VMOVUPS Z7, 5184(SI)
-	VMOVUPS Z18, 5248(SI)
-	VMOVUPS Z19, 5312(SI)
-	VMOVUPS Z20, 5376(SI)
-	VMOVUPS Z21, 5440(SI)
-	VMOVUPS Z22, 5504(SI)
-	VMOVUPS Z23, 5568(SI)
-	VMOVUPS Z24, 5632(SI)
-	VMOVUPS Z25, 5696(SI)
-	VMOVUPS Z26, 5760(SI)
-	VMOVUPS Z27, 5824(SI)
-	VMOVUPS Z28, 5888(SI)
-	VMOVUPS Z29, 5952(SI)
-	VMOVUPS Z30, 6016(SI)
-	VMOVUPS Z31, 6080(SI)
-	VMOVUPS Z12, 6144(SI)
-	VMOVUPS Z13, 6208(SI)
+	VMOVUPS Z12, 4672(SI)
+	VMOVUPS Z0, 4736(SI)
+	VMOVUPS Z1, 4800(SI)
+	KMOVW   K1, 4864(SI)
+	VMOVUPS Z16, 4928(SI)
+	VMOVUPS Z17, 4992(SI)
+	KMOVW   K6, 5056(SI)
+	VMOVUPS Z2, 5120(SI)
+	VMOVUPS Z5, 5184(SI)
+	VMOVUPS Z7, 5248(SI)
+	VMOVUPS Z8, 5312(SI)
+	VMOVUPS Z19, 5376(SI)
+	VMOVUPS Z20, 5440(SI)
+	VMOVUPS Z21, 5504(SI)
+	VMOVUPS Z22, 5568(SI)
+	VMOVUPS Z23, 5632(SI)
+	VMOVUPS Z24, 5696(SI)
+	VMOVUPS Z25, 5760(SI)
+	VMOVUPS Z26, 5824(SI)
+	VMOVUPS Z27, 5888(SI)
+	VMOVUPS Z28, 5952(SI)
+	VMOVUPS Z29, 6016(SI)
+	VMOVUPS Z30, 6080(SI)
+	VMOVUPS Z31, 6144(SI)
+	VMOVUPS Z18, 6208(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1677,32 +1872,32 @@ resume3:
 	KMOVW   4480(SI), K3
 	KMOVW   4544(SI), K4
 	VMOVUPS 4608(SI), Z10
-	VMOVUPS 4672(SI), Z11
-	KMOVW   4736(SI), K5
-	VMOVUPS 4800(SI), Z0
-	VMOVUPS 4864(SI), Z16
-	VMOVUPS 4928(SI), Z1
-	KMOVW   4992(SI), K6
-	VMOVUPS 5056(SI), Z17
-	VMOVUPS 5120(SI), Z6
-	VMOVUPS 5184(SI), Z7
-	VMOVUPS 5248(SI), Z18
-	VMOVUPS 5312(SI), Z19
-	VMOVUPS 5376(SI), Z20
-	VMOVUPS 5440(SI), Z21
-	VMOVUPS 5504(SI), Z22
-	VMOVUPS 5568(SI), Z23
-	VMOVUPS 5632(SI), Z24
-	VMOVUPS 5696(SI), Z25
-	VMOVUPS 5760(SI), Z26
-	VMOVUPS 5824(SI), Z27
-	VMOVUPS 5888(SI), Z28
-	VMOVUPS 5952(SI), Z29
-	VMOVUPS 6016(SI), Z30
-	VMOVUPS 6080(SI), Z31
-	VMOVUPS 6144(SI), Z12
-	VMOVUPS 6208(SI), Z13
-	JMP     paused23
+	VMOVUPS 4672(SI), Z12
+	VMOVUPS 4736(SI), Z0
+	VMOVUPS 4800(SI), Z1
+	KMOVW   4864(SI), K1
+	VMOVUPS 4928(SI), Z16
+	VMOVUPS 4992(SI), Z17
+	KMOVW   5056(SI), K6
+	VMOVUPS 5120(SI), Z2
+	VMOVUPS 5184(SI), Z5
+	VMOVUPS 5248(SI), Z7
+	VMOVUPS 5312(SI), Z8
+	VMOVUPS 5376(SI), Z19
+	VMOVUPS 5440(SI), Z20
+	VMOVUPS 5504(SI), Z21
+	VMOVUPS 5568(SI), Z22
+	VMOVUPS 5632(SI), Z23
+	VMOVUPS 5696(SI), Z24
+	VMOVUPS 5760(SI), Z25
+	VMOVUPS 5824(SI), Z26
+	VMOVUPS 5888(SI), Z27
+	VMOVUPS 5952(SI), Z28
+	VMOVUPS 6016(SI), Z29
+	VMOVUPS 6080(SI), Z30
+	VMOVUPS 6144(SI), Z31
+	VMOVUPS 6208(SI), Z18
+	JMP     paused25
 
 // func shoalAVX2_prowl(f *byte) int
 // Requires: AVX, AVX2
@@ -1720,7 +1915,7 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -1734,73 +1929,73 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 	VBROADCASTSS 20(AX), Y9
 
 	// rules.go:22: halfTurns := 2 * c.Float32()
-	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
+	VPMULUDQ shoalConstants<>+192(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 704(SI)
-	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
-	VXORPS   Y4, Y3, Y14
 	VMOVUPS  Y14, 672(SI)
-	VMOVUPS  448(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y0
-	VPADDD   shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS  Y14, 416(SI)
-	VXORPS   Y0, Y1, Y14
+	VPMULLD  shoalConstants<>+192(SB), Y2, Y1
+	VXORPS   Y4, Y3, Y14
 	VMOVUPS  Y14, 640(SI)
-	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  512(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y0
+	VPADDD   shoalConstants<>+320(SB), Y3, Y14
+	VMOVUPS  Y14, 480(SI)
+	VXORPS   Y0, Y1, Y14
+	VMOVUPS  Y14, 608(SI)
+	VPADDD   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 448(SI)
+	VMOVUPS  480(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 416(SI)
+	VMOVUPS  448(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 384(SI)
 	VMOVUPS  416(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
 	VMOVUPS  Y14, 352(SI)
 	VMOVUPS  384(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 320(SI)
 	VMOVUPS  352(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
 	VMOVUPS  Y14, 288(SI)
 	VMOVUPS  320(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 256(SI)
 	VMOVUPS  288(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
 	VMOVUPS  Y14, 224(SI)
 	VMOVUPS  256(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 192(SI)
 	VMOVUPS  224(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
 	VMOVUPS  Y14, 160(SI)
 	VMOVUPS  192(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 128(SI)
 	VMOVUPS  160(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
 	VMOVUPS  Y14, 96(SI)
 	VMOVUPS  128(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 64(SI)
+	VPADDD   shoalConstants<>+256(SB), Y14, Y0
 	VMOVUPS  96(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  64(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y0
-	VMOVUPS  32(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 608(SI)
-	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
 	VMOVUPS  Y14, 576(SI)
+	VPADDD   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 544(SI)
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VCMPPS       $0x0e, shoalConstants<>+192(SB), Y9, Y14
-	VMOVUPS      Y14, 896(SI)
+	VCMPPS       $0x0e, shoalConstants<>+64(SB), Y9, Y14
+	VMOVUPS      Y14, 864(SI)
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 832(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 832(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1822,175 +2017,175 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y10
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y10
 
 	// rules.go:22: halfTurns := 2 * c.Float32()
-	VPMULUDQ  shoalConstants<>+320(SB), Y3, Y1
+	VPMULUDQ  shoalConstants<>+384(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y3, Y5
-	VXORPS    448(SI), Y4, Y0
-	VXORPS    704(SI), Y0, Y1
-	VXORPS    672(SI), Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULLD   shoalConstants<>+384(SB), Y3, Y5
+	VXORPS    512(SI), Y4, Y0
+	VXORPS    672(SI), Y0, Y1
+	VXORPS    640(SI), Y2, Y3
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y0
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
-	VXORPS    640(SI), Y0, Y1
-	VXORPS    416(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y4
+	VXORPS    608(SI), Y0, Y1
+	VXORPS    480(SI), Y5, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
-	VXORPS    384(SI), Y4, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y5
+	VXORPS    448(SI), Y4, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    352(SI), Y6, Y0
+	VXORPS    416(SI), Y6, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
-	VXORPS    320(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y4
+	VXORPS    384(SI), Y5, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    288(SI), Y7, Y0
+	VXORPS    352(SI), Y7, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
-	VXORPS    256(SI), Y4, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y5
+	VXORPS    320(SI), Y4, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    224(SI), Y6, Y0
+	VXORPS    288(SI), Y6, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
-	VXORPS    192(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y6
+	VXORPS    256(SI), Y5, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    160(SI), Y7, Y0
+	VXORPS    224(SI), Y7, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
-	VXORPS    128(SI), Y6, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y4
+	VXORPS    192(SI), Y6, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    96(SI), Y8, Y0
+	VXORPS    160(SI), Y8, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y5
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y5
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VXORPS    64(SI), Y4, Y0
+	VXORPS    128(SI), Y4, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    32(SI), Y7, Y0
+	VXORPS    96(SI), Y7, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y2
-	VXORPS    608(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y2
+	VXORPS    576(SI), Y5, Y0
 	VXORPS    Y0, Y1, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y1
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y1
 	VPSRLQ    $0x20, Y0, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VXORPS    576(SI), Y2, Y0
+	VXORPS    544(SI), Y2, Y0
 	VXORPS    Y0, Y1, Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-	VMULPS    shoalConstants<>+448(SB), Y0, Y3
+	VMULPS    shoalConstants<>+448(SB), Y0, Y0
+	VMULPS    shoalConstants<>+512(SB), Y0, Y3
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VMULPS    shoalConstants<>+512(SB), Y3, Y0
+	VMULPS    shoalConstants<>+576(SB), Y3, Y0
 	VROUNDPS  $0x08, Y0, Y0
 	VADDPS    Y0, Y0, Y0
 	VSUBPS    Y0, Y3, Y0
-	VANDPS    shoalConstants<>+576(SB), Y0, Y0
-	VMOVUPS   shoalConstants<>+512(SB), Y14
+	VANDPS    shoalConstants<>+640(SB), Y0, Y0
+	VMOVUPS   shoalConstants<>+576(SB), Y14
 	VSUBPS    Y0, Y14, Y2
 	VMULPS    Y2, Y2, Y1
-	VMULPS    shoalConstants<>+640(SB), Y1, Y0
-	VADDPS    shoalConstants<>+704(SB), Y0, Y0
-	VMULPS    Y0, Y1, Y0
+	VMULPS    shoalConstants<>+704(SB), Y1, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y0
 	VMULPS    Y0, Y1, Y0
 	VADDPS    shoalConstants<>+832(SB), Y0, Y0
 	VMULPS    Y0, Y1, Y0
 	VADDPS    shoalConstants<>+896(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+960(SB), Y0, Y0
 	VMULPS    Y0, Y2, Y0
 	VMULPS    (SI), Y0, Y0
 	VADDPS    Y0, Y11, Y2
-	VCMPPS    $0x01, shoalConstants<>+192(SB), Y2, Y1
+	VCMPPS    $0x01, shoalConstants<>+64(SB), Y2, Y1
 	VADDPS    Y2, Y9, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
 	VCMPPS    $0x02, Y1, Y9, Y0
 	VANDPS    Y9, Y0, Y0
 	VSUBPS    Y0, Y1, Y5
-	VCMPPS    $0x0d, shoalConstants<>+192(SB), Y5, Y1
+	VCMPPS    $0x0d, shoalConstants<>+64(SB), Y5, Y1
 	VCMPPS    $0x01, Y9, Y5, Y0
 	VANDPS    Y0, Y1, Y1
 	VANDNPS   Y10, Y1, Y0
@@ -2000,30 +2195,30 @@ loop1:
 join2:
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VROUNDPS  $0x08, Y3, Y1
-	VANDPS    shoalConstants<>+576(SB), Y1, Y0
-	VADDPS    shoalConstants<>+1280(SB), Y0, Y0
+	VANDPS    shoalConstants<>+640(SB), Y1, Y0
+	VADDPS    shoalConstants<>+1344(SB), Y0, Y0
 	VSUBPS    Y1, Y3, Y1
 	VPSLLD    $0x1f, Y0, Y0
 	VXORPS    Y1, Y0, Y2
 	VMULPS    Y2, Y2, Y1
-	VMULPS    shoalConstants<>+640(SB), Y1, Y0
-	VADDPS    shoalConstants<>+704(SB), Y0, Y0
-	VMULPS    Y0, Y1, Y0
+	VMULPS    shoalConstants<>+704(SB), Y1, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y0
 	VMULPS    Y0, Y1, Y0
 	VADDPS    shoalConstants<>+832(SB), Y0, Y0
 	VMULPS    Y0, Y1, Y0
 	VADDPS    shoalConstants<>+896(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+960(SB), Y0, Y0
 	VMULPS    Y0, Y2, Y0
 	VMULPS    (SI), Y0, Y0
 	VADDPS    Y0, Y12, Y2
-	VCMPPS    $0x01, shoalConstants<>+192(SB), Y2, Y1
+	VCMPPS    $0x01, shoalConstants<>+64(SB), Y2, Y1
 	VADDPS    Y2, Y9, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
 	VCMPPS    $0x02, Y1, Y9, Y0
 	VANDPS    Y9, Y0, Y0
 	VSUBPS    Y0, Y1, Y3
-	VCMPPS    $0x0d, shoalConstants<>+192(SB), Y3, Y1
+	VCMPPS    $0x0d, shoalConstants<>+64(SB), Y3, Y1
 	VCMPPS    $0x01, Y9, Y3, Y0
 	VANDPS    Y0, Y1, Y1
 	VANDNPS   Y10, Y1, Y0
@@ -2032,14 +2227,14 @@ join2:
 
 join9:
 	// rules.go:25: a.Energy--
-	VSUBPS  shoalConstants<>+1344(SB), Y13, Y0
+	VSUBPS  shoalConstants<>+1408(SB), Y13, Y0
 	MOVQ    96(R8), AX
 	VMOVUPS Y5, (AX)(R9*4)
 	MOVQ    120(R8), AX
 	VMOVUPS Y3, (AX)(R9*4)
 	MOVQ    144(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x0000014f, 152(DI)
+	SUBQ    $0x00000137, 152(DI)
 	JS      pause16
 
 paused17:
@@ -2057,131 +2252,118 @@ paused17:
 	RET
 
 arm7:
-	VMOVUPS shoalConstants<>+960(SB), Y8
-	VMOVUPS 768(SI), Y7
-	VMOVUPS 800(SI), Y6
-	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 480(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS 800(SI), Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS shoalConstants<>+960(SB), Y2
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, 864(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 832(SI)
-	VMOVUPS Y0, 928(SI)
+	VMOVUPS Y0, Y6
+	VMOVUPS 704(SI), Y2
+	VMOVUPS 736(SI), Y0
+	VMOVUPS 704(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 736(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 832(SI), Y14
+	VMOVUPS Y14, 800(SI)
 	PCALIGN $0x20
 
 loop8:
-	VUNPCKLPS Y6, Y7, Y14
-	VMOVUPS   Y14, 736(SI)
-	VUNPCKHPS Y6, Y7, Y7
-	VMOVUPS   736(SI), Y14
-	VDIVPD    864(SI), Y14, Y0
-	VDIVPD    832(SI), Y7, Y6
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y6, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y6
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
-	VUNPCKLPS Y2, Y0, Y6
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    864(SI), Y6, Y2
-	VMULPD    832(SI), Y0, Y6
-	VMOVUPS   736(SI), Y14
-	VSUBPD    Y2, Y14, Y0
-	VSUBPD    Y6, Y7, Y2
-	VSHUFPS   $0x88, Y2, Y0, Y7
-	VSHUFPS   $0xdd, Y2, Y0, Y6
-	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
-	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
-	VMOVUPS   864(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 736(SI)
-	VMOVUPS   832(SI), Y14
-	VCMPPD    $0x02, Y2, Y14, Y0
-	VMOVUPS   736(SI), Y14
-	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    928(SI), Y8, Y2
-	VANDPS    Y0, Y8, Y14
-	VMOVUPS   Y14, 736(SI)
-	VANDPS    Y2, Y0, Y2
-	VANDNPS   Y8, Y0, Y0
-	VORPS     480(SI), Y0, Y14
-	VMOVUPS   Y14, 480(SI)
-	VMOVUPS   512(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y14
-	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   544(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
-	VMOVUPS   Y14, 544(SI)
-	VMOVUPS   736(SI), Y8
-	SUBQ      $0x00000024, 152(DI)
+	VDIVPD    800(SI), Y2, Y7
+	VDIVPD    800(SI), Y0, Y14
+	VMOVUPS   Y14, 768(SI)
+	VROUNDPD  $0x0b, Y7, Y8
+	VROUNDPD  $0x0b, 768(SI), Y7
+	VSHUFPS   $0x88, Y7, Y8, Y14
+	VMOVUPS   Y14, 768(SI)
+	VSHUFPS   $0xdd, Y7, Y8, Y8
+	VMOVUPS   768(SI), Y14
+	VANDPS    shoalConstants<>+1216(SB), Y14, Y7
+	VUNPCKLPS Y8, Y7, Y14
+	VMOVUPS   Y14, 768(SI)
+	VUNPCKHPS Y8, Y7, Y7
+	VMOVUPS   800(SI), Y14
+	VMULPD    768(SI), Y14, Y8
+	VMULPD    800(SI), Y7, Y7
+	VSUBPD    Y8, Y2, Y2
+	VSUBPD    Y7, Y0, Y0
+	VANDPS    shoalConstants<>+1152(SB), Y2, Y7
+	VANDPS    shoalConstants<>+1152(SB), Y0, Y8
+	VMOVUPS   800(SI), Y14
+	VCMPPD    $0x02, Y7, Y14, Y14
+	VMOVUPS   Y14, 768(SI)
+	VMOVUPS   800(SI), Y14
+	VCMPPD    $0x02, Y8, Y14, Y7
+	VMOVUPS   768(SI), Y14
+	VSHUFPS   $0x88, Y7, Y14, Y8
+	VANDNPS   Y6, Y8, Y7
+	VANDPS    Y8, Y6, Y6
+	VUNPCKLPS Y7, Y7, Y8
+	VUNPCKHPS Y7, Y7, Y7
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y8, Y2, Y14, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y7, Y0, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	SUBQ      $0x0000001d, 152(DI)
 	JS        pause18
 
 paused19:
-	VTESTPS Y2, Y2
-	JNE     loop8
-	VMOVUPS 480(SI), Y0
-	VMOVUPS 512(SI), Y2
-	VMOVUPS 544(SI), Y6
-	JMP     join6
+	VTESTPS   Y6, Y6
+	JNE       loop8
+	VMOVUPS   32(SI), Y6
+	VMOVUPS   64(SI), Y7
+	VUNPCKLPS Y11, Y11, Y0
+	VUNPCKHPS Y11, Y11, Y2
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+	VMOVUPS   736(SI), Y14
+	VBLENDVPS Y2, Y7, Y14, Y14
+	VMOVUPS   Y14, 736(SI)
+	JMP       join6
 
 arm5:
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X6
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X6, Y6
-	VSHUFPS      $0x88, Y6, Y2, Y14
-	VMOVUPS      Y14, 768(SI)
-	VSHUFPS      $0xdd, Y6, Y2, Y14
-	VMOVUPS      Y14, 800(SI)
-	VANDPS       shoalConstants<>+1088(SB), Y2, Y2
-	VANDPS       shoalConstants<>+1088(SB), Y6, Y6
-	VMOVUPS      992(SI), Y14
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 704(SI)
+	VCVTPS2PD    X6, Y14
+	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      704(SI), Y14
+	VANDPS       shoalConstants<>+1152(SB), Y14, Y2
+	VMOVUPS      736(SI), Y14
+	VANDPS       shoalConstants<>+1152(SB), Y14, Y6
+	VMOVUPS      832(SI), Y14
 	VCMPPD       $0x02, Y2, Y14, Y7
-	VMOVUPS      960(SI), Y14
+	VMOVUPS      832(SI), Y14
 	VCMPPD       $0x02, Y6, Y14, Y2
 	VSHUFPS      $0x88, Y2, Y7, Y11
 	VANDPS       Y11, Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          arm7
-	VXORPS       X0, X0, X0
-	VXORPS       X2, X2, X2
-	VXORPS       X6, X6, X6
 
 join6:
-	VANDPS      Y0, Y11, Y0
-	VMOVUPS     768(SI), Y14
-	VBLENDVPS   Y0, Y2, Y14, Y2
-	VMOVUPS     800(SI), Y14
-	VBLENDVPS   Y0, Y6, Y14, Y0
-	VUNPCKLPS   Y0, Y2, Y6
-	VUNPCKHPS   Y0, Y2, Y0
-	VCVTPD2PSY  Y6, X2
-	VCVTPD2PSY  Y0, X0
+	VMOVUPS     704(SI), Y14
+	VCVTPD2PSY  Y14, X2
+	VMOVUPS     736(SI), Y14
+	VCVTPD2PSY  Y14, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-	VCMPPS      $0x01, shoalConstants<>+192(SB), Y0, Y6
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Y0, Y6
 	VADDPS      Y0, Y9, Y2
 	VBLENDVPS   Y6, Y2, Y0, Y2
 	VCMPPS      $0x02, Y2, Y9, Y0
 	VANDPS      Y9, Y0, Y0
 	VSUBPS      Y0, Y2, Y0
-	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VMOVUPS     shoalConstants<>+1280(SB), Y14
 	VBLENDVPS   Y4, Y0, Y14, Y0
 	JMP         join4
 
 arm3:
-	VANDPS  shoalConstants<>+576(SB), Y2, Y4
-	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y4, Y4
-	VANDPS  896(SI), Y4, Y4
+	VANDPS  shoalConstants<>+640(SB), Y2, Y4
+	VCMPPS  $0x02, shoalConstants<>+1088(SB), Y4, Y4
+	VANDPS  864(SI), Y4, Y4
 	VANDPS  Y4, Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
-	VMOVUPS shoalConstants<>+1216(SB), Y0
+	VMOVUPS shoalConstants<>+1280(SB), Y0
 
 join4:
 	VBLENDVPS Y1, Y5, Y0, Y5
@@ -2189,133 +2371,117 @@ join4:
 
 arm14:
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	VMOVUPS shoalConstants<>+960(SB), Y8
-	VMOVUPS 544(SI), Y7
-	VMOVUPS 736(SI), Y6
-	VXORPS  X11, X11, X11
-	VMOVUPS 544(SI), Y12
-	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 480(SI)
-	VMOVUPS shoalConstants<>+960(SB), Y2
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, 800(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 768(SI)
-	VMOVUPS Y0, 832(SI)
+	VMOVUPS Y0, Y6
+	VMOVUPS 32(SI), Y2
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 32(SI), Y11
+	VMOVUPS 64(SI), Y12
+	VMOVUPS 832(SI), Y14
+	VMOVUPS Y14, 736(SI)
 	PCALIGN $0x20
 
 loop15:
-	VUNPCKLPS Y6, Y7, Y14
-	VMOVUPS   Y14, 512(SI)
-	VUNPCKHPS Y6, Y7, Y7
-	VMOVUPS   512(SI), Y14
-	VDIVPD    800(SI), Y14, Y0
-	VDIVPD    768(SI), Y7, Y6
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y6, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y6
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
-	VUNPCKLPS Y2, Y0, Y6
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    800(SI), Y6, Y2
-	VMULPD    768(SI), Y0, Y6
-	VMOVUPS   512(SI), Y14
-	VSUBPD    Y2, Y14, Y0
-	VSUBPD    Y6, Y7, Y2
-	VSHUFPS   $0x88, Y2, Y0, Y7
-	VSHUFPS   $0xdd, Y2, Y0, Y6
-	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
-	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
-	VMOVUPS   800(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   768(SI), Y14
-	VCMPPD    $0x02, Y2, Y14, Y0
-	VMOVUPS   512(SI), Y14
-	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    832(SI), Y8, Y2
-	VANDPS    Y0, Y8, Y14
-	VMOVUPS   Y14, 512(SI)
-	VANDPS    Y2, Y0, Y2
-	VANDNPS   Y8, Y0, Y0
-	VORPS     Y0, Y11, Y11
-	VBLENDVPS Y0, Y7, Y12, Y12
-	VMOVUPS   480(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y14
-	VMOVUPS   Y14, 480(SI)
-	VMOVUPS   512(SI), Y8
-	SUBQ      $0x00000024, 152(DI)
+	VDIVPD    736(SI), Y2, Y7
+	VDIVPD    736(SI), Y0, Y14
+	VMOVUPS   Y14, 704(SI)
+	VROUNDPD  $0x0b, Y7, Y8
+	VROUNDPD  $0x0b, 704(SI), Y7
+	VSHUFPS   $0x88, Y7, Y8, Y14
+	VMOVUPS   Y14, 704(SI)
+	VSHUFPS   $0xdd, Y7, Y8, Y8
+	VMOVUPS   704(SI), Y14
+	VANDPS    shoalConstants<>+1216(SB), Y14, Y7
+	VUNPCKLPS Y8, Y7, Y14
+	VMOVUPS   Y14, 704(SI)
+	VUNPCKHPS Y8, Y7, Y7
+	VMOVUPS   736(SI), Y14
+	VMULPD    704(SI), Y14, Y8
+	VMULPD    736(SI), Y7, Y7
+	VSUBPD    Y8, Y2, Y2
+	VSUBPD    Y7, Y0, Y0
+	VANDPS    shoalConstants<>+1152(SB), Y2, Y7
+	VANDPS    shoalConstants<>+1152(SB), Y0, Y8
+	VMOVUPS   736(SI), Y14
+	VCMPPD    $0x02, Y7, Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+	VMOVUPS   736(SI), Y14
+	VCMPPD    $0x02, Y8, Y14, Y7
+	VMOVUPS   704(SI), Y14
+	VSHUFPS   $0x88, Y7, Y14, Y8
+	VANDNPS   Y6, Y8, Y7
+	VANDPS    Y8, Y6, Y6
+	VUNPCKLPS Y7, Y7, Y8
+	VUNPCKHPS Y7, Y7, Y7
+	VBLENDVPS Y8, Y2, Y11, Y11
+	VBLENDVPS Y7, Y0, Y12, Y12
+	SUBQ      $0x0000001d, 152(DI)
 	JS        pause20
 
 paused21:
-	VTESTPS Y2, Y2
-	JNE     loop15
-	VMOVUPS Y11, Y0
-	VMOVUPS Y12, Y2
-	VMOVUPS 480(SI), Y6
-	JMP     join13
+	VTESTPS   Y6, Y6
+	JNE       loop15
+	VUNPCKLPS Y10, Y10, Y0
+	VUNPCKHPS Y10, Y10, Y2
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y0, Y11, Y14, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y2, Y12, Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	JMP       join13
 
 arm12:
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X6
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X6, Y6
-	VSHUFPS      $0x88, Y6, Y2, Y14
-	VMOVUPS      Y14, 544(SI)
-	VSHUFPS      $0xdd, Y6, Y2, Y14
-	VMOVUPS      Y14, 736(SI)
-	VANDPS       shoalConstants<>+1088(SB), Y2, Y2
-	VANDPS       shoalConstants<>+1088(SB), Y6, Y6
-	VMOVUPS      992(SI), Y14
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 32(SI)
+	VCVTPS2PD    X6, Y14
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      32(SI), Y14
+	VANDPS       shoalConstants<>+1152(SB), Y14, Y2
+	VMOVUPS      64(SI), Y14
+	VANDPS       shoalConstants<>+1152(SB), Y14, Y6
+	VMOVUPS      832(SI), Y14
 	VCMPPD       $0x02, Y2, Y14, Y7
-	VMOVUPS      960(SI), Y14
+	VMOVUPS      832(SI), Y14
 	VCMPPD       $0x02, Y6, Y14, Y2
 	VSHUFPS      $0x88, Y2, Y7, Y10
 	VANDPS       Y10, Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          arm14
-	VXORPS       X0, X0, X0
-	VXORPS       X2, X2, X2
-	VXORPS       X6, X6, X6
 
 join13:
-	VANDPS      Y0, Y10, Y0
-	VMOVUPS     544(SI), Y14
-	VBLENDVPS   Y0, Y2, Y14, Y2
-	VMOVUPS     736(SI), Y14
-	VBLENDVPS   Y0, Y6, Y14, Y0
-	VUNPCKLPS   Y0, Y2, Y6
-	VUNPCKHPS   Y0, Y2, Y0
-	VCVTPD2PSY  Y6, X2
-	VCVTPD2PSY  Y0, X0
+	VMOVUPS     32(SI), Y14
+	VCVTPD2PSY  Y14, X2
+	VMOVUPS     64(SI), Y14
+	VCVTPD2PSY  Y14, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-	VCMPPS      $0x01, shoalConstants<>+192(SB), Y0, Y6
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Y0, Y6
 	VADDPS      Y0, Y9, Y2
 	VBLENDVPS   Y6, Y2, Y0, Y2
 	VCMPPS      $0x02, Y2, Y9, Y0
 	VANDPS      Y9, Y0, Y0
 	VSUBPS      Y0, Y2, Y0
-	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VMOVUPS     shoalConstants<>+1280(SB), Y14
 	VBLENDVPS   Y4, Y0, Y14, Y0
 	JMP         join11
 
 arm10:
-	VANDPS  shoalConstants<>+576(SB), Y2, Y4
-	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y4, Y4
-	VANDPS  896(SI), Y4, Y4
+	VANDPS  shoalConstants<>+640(SB), Y2, Y4
+	VCMPPS  $0x02, shoalConstants<>+1088(SB), Y4, Y4
+	VANDPS  864(SI), Y4, Y4
 	VANDPS  Y4, Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm12
-	VMOVUPS shoalConstants<>+1216(SB), Y0
+	VMOVUPS shoalConstants<>+1280(SB), Y0
 
 join11:
 	VBLENDVPS Y1, Y3, Y0, Y3
 	JMP       join9
 
 pause16:
-	VMOVUPS Y9, 1024(SI)
+	VMOVUPS Y9, 896(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2323,23 +2489,22 @@ pause16:
 	RET
 
 resume1:
-	VMOVUPS 1024(SI), Y9
+	VMOVUPS 896(SI), Y9
 	JMP     paused17
 
 pause18:
-	VMOVUPS Y1, 1056(SI)
-	VMOVUPS Y3, 1088(SI)
-	VMOVUPS Y5, 1120(SI)
-	VMOVUPS Y9, 1152(SI)
-	VMOVUPS Y4, 1184(SI)
-	VMOVUPS Y10, 1216(SI)
-	VMOVUPS Y2, 1248(SI)
-	VMOVUPS Y6, 1280(SI)
-	VMOVUPS Y12, 1312(SI)
-	VMOVUPS Y7, 1344(SI)
-	VMOVUPS Y13, 1376(SI)
-	VMOVUPS Y8, 1408(SI)
-	VMOVUPS Y11, 1440(SI)
+	VMOVUPS Y1, 928(SI)
+	VMOVUPS Y3, 960(SI)
+	VMOVUPS Y5, 992(SI)
+	VMOVUPS Y9, 1024(SI)
+	VMOVUPS Y4, 1056(SI)
+	VMOVUPS Y10, 1088(SI)
+	VMOVUPS Y0, 1120(SI)
+	VMOVUPS Y2, 1152(SI)
+	VMOVUPS Y6, 1184(SI)
+	VMOVUPS Y12, 1216(SI)
+	VMOVUPS Y13, 1248(SI)
+	VMOVUPS Y11, 1280(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2347,35 +2512,33 @@ pause18:
 	RET
 
 resume2:
-	VMOVUPS 1056(SI), Y1
-	VMOVUPS 1088(SI), Y3
-	VMOVUPS 1120(SI), Y5
-	VMOVUPS 1152(SI), Y9
-	VMOVUPS 1184(SI), Y4
-	VMOVUPS 1216(SI), Y10
-	VMOVUPS 1248(SI), Y2
-	VMOVUPS 1280(SI), Y6
-	VMOVUPS 1312(SI), Y12
-	VMOVUPS 1344(SI), Y7
-	VMOVUPS 1376(SI), Y13
-	VMOVUPS 1408(SI), Y8
-	VMOVUPS 1440(SI), Y11
+	VMOVUPS 928(SI), Y1
+	VMOVUPS 960(SI), Y3
+	VMOVUPS 992(SI), Y5
+	VMOVUPS 1024(SI), Y9
+	VMOVUPS 1056(SI), Y4
+	VMOVUPS 1088(SI), Y10
+	VMOVUPS 1120(SI), Y0
+	VMOVUPS 1152(SI), Y2
+	VMOVUPS 1184(SI), Y6
+	VMOVUPS 1216(SI), Y12
+	VMOVUPS 1248(SI), Y13
+	VMOVUPS 1280(SI), Y11
 	JMP     paused19
 
 pause20:
-	VMOVUPS Y1, 1472(SI)
-	VMOVUPS Y3, 1504(SI)
-	VMOVUPS Y5, 1536(SI)
-	VMOVUPS Y9, 1568(SI)
-	VMOVUPS Y4, 1600(SI)
-	VMOVUPS Y2, 1632(SI)
-	VMOVUPS Y6, 1664(SI)
-	VMOVUPS Y7, 1696(SI)
-	VMOVUPS Y13, 1728(SI)
-	VMOVUPS Y8, 1760(SI)
-	VMOVUPS Y10, 1792(SI)
-	VMOVUPS Y11, 1824(SI)
-	VMOVUPS Y12, 1856(SI)
+	VMOVUPS Y1, 1312(SI)
+	VMOVUPS Y3, 1344(SI)
+	VMOVUPS Y5, 1376(SI)
+	VMOVUPS Y9, 1408(SI)
+	VMOVUPS Y4, 1440(SI)
+	VMOVUPS Y0, 1472(SI)
+	VMOVUPS Y2, 1504(SI)
+	VMOVUPS Y6, 1536(SI)
+	VMOVUPS Y13, 1568(SI)
+	VMOVUPS Y10, 1600(SI)
+	VMOVUPS Y11, 1632(SI)
+	VMOVUPS Y12, 1664(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2383,19 +2546,18 @@ pause20:
 	RET
 
 resume3:
-	VMOVUPS 1472(SI), Y1
-	VMOVUPS 1504(SI), Y3
-	VMOVUPS 1536(SI), Y5
-	VMOVUPS 1568(SI), Y9
-	VMOVUPS 1600(SI), Y4
-	VMOVUPS 1632(SI), Y2
-	VMOVUPS 1664(SI), Y6
-	VMOVUPS 1696(SI), Y7
-	VMOVUPS 1728(SI), Y13
-	VMOVUPS 1760(SI), Y8
-	VMOVUPS 1792(SI), Y10
-	VMOVUPS 1824(SI), Y11
-	VMOVUPS 1856(SI), Y12
+	VMOVUPS 1312(SI), Y1
+	VMOVUPS 1344(SI), Y3
+	VMOVUPS 1376(SI), Y5
+	VMOVUPS 1408(SI), Y9
+	VMOVUPS 1440(SI), Y4
+	VMOVUPS 1472(SI), Y0
+	VMOVUPS 1504(SI), Y2
+	VMOVUPS 1536(SI), Y6
+	VMOVUPS 1568(SI), Y13
+	VMOVUPS 1600(SI), Y10
+	VMOVUPS 1632(SI), Y11
+	VMOVUPS 1664(SI), Y12
 	JMP     paused21
 
 // func shoalAVX512_prowl(f *byte) int
@@ -2426,56 +2588,54 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	VBROADCASTSS 20(AX), Z9
 
 	// rules.go:22: halfTurns := 2 * c.Float32()
-	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
+	VPMULUDQ shoalConstants<>+192(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 256(SI)
-	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
-	VXORPS   Z4, Z3, Z14
 	VMOVUPS  Z14, 192(SI)
-	VPADDD   shoalConstants<>+64(SB), Z29, Z0
-	VPADDD   shoalConstants<>+128(SB), Z3, Z28
-	VXORPS   Z0, Z1, Z14
+	VPMULLD  shoalConstants<>+192(SB), Z2, Z1
+	VXORPS   Z4, Z3, Z14
 	VMOVUPS  Z14, 128(SI)
-	VPADDD   shoalConstants<>+64(SB), Z0, Z27
-	VPADDD   shoalConstants<>+128(SB), Z28, Z26
-	VPADDD   shoalConstants<>+64(SB), Z27, Z25
-	VPADDD   shoalConstants<>+128(SB), Z26, Z24
-	VPADDD   shoalConstants<>+64(SB), Z25, Z23
-	VPADDD   shoalConstants<>+128(SB), Z24, Z22
-	VPADDD   shoalConstants<>+64(SB), Z23, Z21
-	VPADDD   shoalConstants<>+128(SB), Z22, Z20
-	VPADDD   shoalConstants<>+64(SB), Z21, Z19
-	VPADDD   shoalConstants<>+128(SB), Z20, Z18
-	VPADDD   shoalConstants<>+64(SB), Z19, Z17
-	VPADDD   shoalConstants<>+128(SB), Z18, Z16
-	VPADDD   shoalConstants<>+64(SB), Z17, Z0
-	VPADDD   shoalConstants<>+128(SB), Z16, Z31
-	VPADDD   shoalConstants<>+64(SB), Z0, Z30
+	VPADDD   shoalConstants<>+256(SB), Z29, Z0
+	VPADDD   shoalConstants<>+320(SB), Z3, Z28
+	VXORPS   Z0, Z1, Z14
+	VMOVUPS  Z14, 64(SI)
+	VPADDD   shoalConstants<>+256(SB), Z0, Z27
+	VPADDD   shoalConstants<>+320(SB), Z28, Z26
+	VPADDD   shoalConstants<>+256(SB), Z27, Z25
+	VPADDD   shoalConstants<>+320(SB), Z26, Z24
+	VPADDD   shoalConstants<>+256(SB), Z25, Z23
+	VPADDD   shoalConstants<>+320(SB), Z24, Z22
+	VPADDD   shoalConstants<>+256(SB), Z23, Z21
+	VPADDD   shoalConstants<>+320(SB), Z22, Z20
+	VPADDD   shoalConstants<>+256(SB), Z21, Z19
+	VPADDD   shoalConstants<>+320(SB), Z20, Z18
+	VPADDD   shoalConstants<>+256(SB), Z19, Z17
+	VPADDD   shoalConstants<>+320(SB), Z18, Z16
+	VPADDD   shoalConstants<>+256(SB), Z17, Z0
+	VPADDD   shoalConstants<>+320(SB), Z16, Z31
+	VPADDD   shoalConstants<>+256(SB), Z0, Z30
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VCMPPS        $0x0e, shoalConstants<>+192(SB), Z9, K7
-	KMOVW         K7, 576(SI)
-	VMOVUPS       shoalConstants<>+1600(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCMPPS        $0x0e, shoalConstants<>+64(SB), Z9, K7
+	KMOVW         K7, 384(SI)
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VCVTPS2PD     Y9, Z14
+	VMOVUPS       Z14, 320(SI)
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 768(SI)
-	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 704(SI)
+	VMOVUPS       Z14, 320(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VPERMPD      Z0, Z14, Z3
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VPERMPD      Z0, Z14, Z4
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z10
@@ -2488,175 +2648,175 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K4
 
 	// rules.go:22: halfTurns := 2 * c.Float32()
-	VPMULUDQ  shoalConstants<>+320(SB), Z3, Z1
+	VPMULUDQ  shoalConstants<>+384(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z3, Z5
+	VPMULLD   shoalConstants<>+384(SB), Z3, Z5
 	VXORPS    Z4, Z29, Z0
-	VXORPS    256(SI), Z0, Z1
-	VXORPS    192(SI), Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VXORPS    192(SI), Z0, Z1
+	VXORPS    128(SI), Z2, Z3
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z0
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
-	VXORPS    128(SI), Z0, Z1
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z4
+	VXORPS    64(SI), Z0, Z1
 	VXORPS    Z5, Z28, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z5
 	VXORPS    Z4, Z27, Z0
 	VXORPS    Z0, Z1, Z1
 	VXORPS    Z6, Z26, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z4
 	VXORPS    Z5, Z25, Z0
 	VXORPS    Z0, Z1, Z1
 	VXORPS    Z7, Z24, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z5
 	VXORPS    Z4, Z23, Z0
 	VXORPS    Z0, Z1, Z1
 	VXORPS    Z6, Z22, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z6
 	VXORPS    Z5, Z21, Z0
 	VXORPS    Z0, Z1, Z1
 	VXORPS    Z7, Z20, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z4
 	VXORPS    Z6, Z19, Z0
 	VXORPS    Z0, Z1, Z1
 	VXORPS    Z8, Z18, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z5
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z5
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
 	VXORPS    Z4, Z17, Z0
 	VXORPS    Z0, Z1, Z1
 	VXORPS    Z7, Z16, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z2
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z2
 	VXORPS    Z5, Z31, Z0
 	VXORPS    Z0, Z1, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z1
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z1
 	VPSRLQ    $0x20, Z0, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
 	VXORPS    Z2, Z30, Z0
 	VXORPS    Z0, Z1, Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VMULPS    shoalConstants<>+384(SB), Z0, Z0
-	VMULPS    shoalConstants<>+448(SB), Z0, Z4
+	VMULPS    shoalConstants<>+448(SB), Z0, Z0
+	VMULPS    shoalConstants<>+512(SB), Z0, Z4
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VMULPS      shoalConstants<>+512(SB), Z4, Z0
+	VMULPS      shoalConstants<>+576(SB), Z4, Z0
 	VRNDSCALEPS $0x08, Z0, Z0
 	VADDPS      Z0, Z0, Z0
 	VSUBPS      Z0, Z4, Z0
-	VANDPS      shoalConstants<>+576(SB), Z0, Z0
-	VMOVUPS     shoalConstants<>+512(SB), Z14
+	VANDPS      shoalConstants<>+640(SB), Z0, Z0
+	VMOVUPS     shoalConstants<>+576(SB), Z14
 	VSUBPS      Z0, Z14, Z2
 	VMULPS      Z2, Z2, Z1
-	VMULPS      shoalConstants<>+640(SB), Z1, Z0
-	VADDPS      shoalConstants<>+704(SB), Z0, Z0
-	VMULPS      Z0, Z1, Z0
+	VMULPS      shoalConstants<>+704(SB), Z1, Z0
 	VADDPS      shoalConstants<>+768(SB), Z0, Z0
 	VMULPS      Z0, Z1, Z0
 	VADDPS      shoalConstants<>+832(SB), Z0, Z0
 	VMULPS      Z0, Z1, Z0
 	VADDPS      shoalConstants<>+896(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+960(SB), Z0, Z0
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z0, Z13, Z0
 	VADDPS      Z0, Z10, Z0
-	VCMPPS      $0x01, shoalConstants<>+192(SB), Z0, K1
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Z0, K1
 	VMOVUPS     Z0, Z3
 	VADDPS      Z3, Z9, K1, Z3
 	VCMPPS      $0x02, Z3, Z9, K1
 	VSUBPS      Z9, Z3, K1, Z3
-	VCMPPS      $0x0d, shoalConstants<>+192(SB), Z3, K1
+	VCMPPS      $0x0d, shoalConstants<>+64(SB), Z3, K1
 	VCMPPS      $0x01, Z9, Z3, K1, K2
 	KANDNW      K4, K2, K1
 	KORTESTW    K1, K1
@@ -2665,29 +2825,29 @@ loop1:
 join2:
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VRNDSCALEPS $0x08, Z4, Z1
-	VANDPS      shoalConstants<>+576(SB), Z1, Z0
-	VADDPS      shoalConstants<>+1280(SB), Z0, Z0
+	VANDPS      shoalConstants<>+640(SB), Z1, Z0
+	VADDPS      shoalConstants<>+1344(SB), Z0, Z0
 	VSUBPS      Z1, Z4, Z1
 	VPSLLD      $0x1f, Z0, Z0
 	VXORPS      Z1, Z0, Z2
 	VMULPS      Z2, Z2, Z1
-	VMULPS      shoalConstants<>+640(SB), Z1, Z0
-	VADDPS      shoalConstants<>+704(SB), Z0, Z0
-	VMULPS      Z0, Z1, Z0
+	VMULPS      shoalConstants<>+704(SB), Z1, Z0
 	VADDPS      shoalConstants<>+768(SB), Z0, Z0
 	VMULPS      Z0, Z1, Z0
 	VADDPS      shoalConstants<>+832(SB), Z0, Z0
 	VMULPS      Z0, Z1, Z0
 	VADDPS      shoalConstants<>+896(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+960(SB), Z0, Z0
 	VMULPS      Z0, Z2, Z0
 	VMULPS      Z0, Z13, Z0
 	VADDPS      Z0, Z11, Z1
-	VCMPPS      $0x01, shoalConstants<>+192(SB), Z1, K1
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Z1, K1
 	VMOVUPS     Z1, Z0
 	VADDPS      Z0, Z9, K1, Z0
 	VCMPPS      $0x02, Z0, Z9, K1
 	VSUBPS      Z9, Z0, K1, Z0
-	VCMPPS      $0x0d, shoalConstants<>+192(SB), Z0, K1
+	VCMPPS      $0x0d, shoalConstants<>+64(SB), Z0, K1
 	VCMPPS      $0x01, Z9, Z0, K1, K2
 	KANDNW      K4, K2, K1
 	KORTESTW    K1, K1
@@ -2695,14 +2855,14 @@ join2:
 
 join9:
 	// rules.go:25: a.Energy--
-	VSUBPS  shoalConstants<>+1344(SB), Z12, Z1
+	VSUBPS  shoalConstants<>+1408(SB), Z12, Z1
 	MOVQ    96(R8), AX
 	VMOVUPS Z3, (AX)(R9*4)
 	MOVQ    120(R8), AX
 	VMOVUPS Z0, (AX)(R9*4)
 	MOVQ    144(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	SUBQ    $0x0000014f, 152(DI)
+	SUBQ    $0x00000137, 152(DI)
 	JS      pause16
 
 paused17:
@@ -2720,129 +2880,103 @@ paused17:
 	RET
 
 arm7:
-	KMOVW   shoalConstants<>+960(SB), K6
-	VMOVUPS Z10, Z1
-	VMOVUPS 320(SI), Z0
-	KMOVW   shoalConstants<>+192(SB), K7
-	KMOVW   K7, 64(SI)
-	VMOVUPS Z10, Z6
-	VMOVUPS 320(SI), Z7
-	KMOVW   shoalConstants<>+960(SB), K5
-	VMOVUPS 768(SI), Z14
-	VMOVUPS Z14, 512(SI)
-	VMOVUPS 704(SI), Z14
-	VMOVUPS Z14, 448(SI)
-	KMOVW   K1, 640(SI)
+	VMOVUPS Z7, Z1
+	VMOVUPS Z8, Z0
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z5
+	VMOVUPS 320(SI), Z14
+	VMOVUPS Z14, 256(SI)
 	PCALIGN $0x20
 
 loop8:
-	VUNPCKLPS   Z0, Z1, Z5
-	VUNPCKHPS   Z0, Z1, Z8
-	VDIVPD      512(SI), Z5, Z0
-	VDIVPD      448(SI), Z8, Z2
-	VRNDSCALEPD $0x0b, Z0, Z1
-	VRNDSCALEPD $0x0b, Z2, Z0
-	VSHUFPS     $0x88, Z0, Z1, Z2
-	VSHUFPS     $0xdd, Z0, Z1, Z1
-	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
-	VUNPCKLPS   Z1, Z0, Z2
-	VUNPCKHPS   Z1, Z0, Z0
-	VMULPD      512(SI), Z2, Z1
-	VMULPD      448(SI), Z0, Z0
-	VSUBPD      Z1, Z5, Z2
-	VSUBPD      Z0, Z8, Z5
-	VSHUFPS     $0x88, Z5, Z2, Z1
-	VSHUFPS     $0xdd, Z5, Z2, Z0
-	VANDPS      shoalConstants<>+1088(SB), Z2, Z2
-	VANDPS      shoalConstants<>+1088(SB), Z5, Z5
-	VMOVUPS     512(SI), Z14
-	VCMPPD      $0x02, Z2, Z14, K1
-	VPMOVM2Q    K1, Z8
-	VMOVUPS     448(SI), Z14
-	VCMPPD      $0x02, Z5, Z14, K1
-	VPMOVM2Q    K1, Z2
-	VSHUFPS     $0x88, Z2, Z8, Z2
-	VPMOVD2M    Z2, K1
-	KMOVW       640(SI), K7
-	KANDW       K6, K7, K5
-	KANDW       K1, K6, K7
-	KMOVW       K7, 384(SI)
-	KANDW       K5, K1, K5
-	KANDNW      K6, K1, K1
-	KMOVW       64(SI), K7
-	KORW        K1, K7, K7
-	KMOVW       K7, 64(SI)
-	VBLENDMPS   Z1, Z6, K1, Z6
-	VBLENDMPS   Z0, Z7, K1, Z7
-	KMOVW       384(SI), K6
-	SUBQ        $0x00000024, 152(DI)
+	VDIVPD      256(SI), Z1, Z6
+	VDIVPD      256(SI), Z0, Z10
+	VRNDSCALEPD $0x0b, Z6, Z14
+	VMOVUPS     Z14, (SI)
+	VRNDSCALEPD $0x0b, Z10, Z6
+	VMOVUPS     (SI), Z10
+	VMOVUPS     shoalConstants<>+1984(SB), Z14
+	VPERMT2PS   Z6, Z14, Z10
+	VMOVUPS     shoalConstants<>+2048(SB), Z14
+	VMOVUPS     (SI), Z15
+	VPERMT2PS   Z6, Z14, Z15
+	VMOVUPS     Z15, (SI)
+	VANDPS      shoalConstants<>+1216(SB), Z10, Z6
+	VMOVUPS     Z6, Z10
+	VMOVUPS     shoalConstants<>+2112(SB), Z14
+	VPERMT2PS   (SI), Z14, Z10
+	VMOVUPS     shoalConstants<>+2176(SB), Z14
+	VPERMT2PS   (SI), Z14, Z6
+	VMULPD      256(SI), Z10, Z10
+	VMULPD      256(SI), Z6, Z6
+	VSUBPD      Z10, Z1, Z1
+	VSUBPD      Z6, Z0, Z0
+	VANDPS      shoalConstants<>+1152(SB), Z1, Z6
+	VANDPS      shoalConstants<>+1152(SB), Z0, Z10
+	VMOVUPS     256(SI), Z14
+	VCMPPD      $0x02, Z6, Z14, K7
+	KMOVW       K7, (SI)
+	VMOVUPS     256(SI), Z14
+	VCMPPD      $0x02, Z10, Z14, K5
+	KMOVW       (SI), K7
+	KUNPCKBW    K7, K5, K5
+	KANDNW      K1, K5, K7
+	KMOVW       K7, (SI)
+	KANDW       K5, K1, K1
+	KMOVW       (SI), K5
+	KMOVW       (SI), K7
+	KSHIFTRW    $0x08, K7, K7
+	KMOVW       K7, (SI)
+	VBLENDMPD   Z1, Z2, K5, Z2
+	KMOVW       (SI), K7
+	VBLENDMPD   Z0, Z5, K7, Z5
+	SUBQ        $0x0000001d, 152(DI)
 	JS          pause18
 
 paused19:
-	KORTESTW K5, K5
-	JNE      loop8
-	KMOVW    64(SI), K1
-	VMOVUPS  Z6, Z1
-	VMOVUPS  Z7, Z0
-	JMP      join6
+	KORTESTW  K1, K1
+	JNE       loop8
+	KMOVW     K6, K1
+	KSHIFTRW  $0x08, K6, K5
+	VBLENDMPD Z2, Z7, K1, Z7
+	VBLENDMPD Z5, Z8, K5, Z8
+	JMP       join6
 
 arm5:
-	VMOVUPS       shoalConstants<>+1600(SB), Z14
-	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z10
-	VSHUFPS       $0xdd, Z1, Z0, Z14
-	VMOVUPS       Z14, 320(SI)
-	VANDPS        shoalConstants<>+1088(SB), Z0, Z0
-	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
-	VMOVUPS       768(SI), Z14
-	VCMPPD        $0x02, Z0, Z14, K5
-	VPMOVM2Q      K5, Z2
-	VMOVUPS       704(SI), Z14
+	VCVTPS2PD     Y0, Z7
+	VCVTPS2PD     Y1, Z8
+	VANDPS        shoalConstants<>+1152(SB), Z7, Z0
+	VANDPS        shoalConstants<>+1152(SB), Z8, Z1
+	VMOVUPS       320(SI), Z14
+	VCMPPD        $0x02, Z0, Z14, K6
+	VMOVUPS       320(SI), Z14
 	VCMPPD        $0x02, Z1, Z14, K5
-	VPMOVM2Q      K5, Z0
-	VSHUFPS       $0x88, Z0, Z2, Z0
-	VPMOVD2M      Z0, K7
-	KMOVW         K7, (SI)
-	KMOVW         (SI), K7
-	KANDW         K7, K1, K1
+	KUNPCKBW      K6, K5, K6
+	KANDW         K6, K1, K1
 	KORTESTW      K1, K1
 	JNE           arm7
-	KMOVW         shoalConstants<>+192(SB), K1
-	VXORPS        X1, X1, X1
-	VXORPS        X0, X0, X0
 
 join6:
-	KMOVW        (SI), K7
-	KANDW        K1, K7, K1
-	VBLENDMPS    Z1, Z10, K1, Z1
-	VMOVUPS      320(SI), Z14
-	VBLENDMPS    Z0, Z14, K1, Z0
-	VUNPCKLPS    Z0, Z1, Z2
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z2, Y1
-	VCVTPD2PS    Z0, Y0
+	VCVTPD2PS    Z7, Y1
+	VCVTPD2PS    Z8, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+1664(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-	VCMPPS       $0x01, shoalConstants<>+192(SB), Z0, K1
+	VCMPPS       $0x01, shoalConstants<>+64(SB), Z0, K1
 	VADDPS       Z0, Z9, K1, Z0
 	VCMPPS       $0x02, Z0, Z9, K1
 	VSUBPS       Z9, Z0, K1, Z0
-	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VMOVUPS      shoalConstants<>+1280(SB), Z14
 	VBLENDMPS    Z0, Z14, K3, Z0
 	JMP          join4
 
 arm3:
-	VANDPS   shoalConstants<>+576(SB), Z0, Z1
-	KMOVW    576(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
+	VANDPS   shoalConstants<>+640(SB), Z0, Z1
+	KMOVW    384(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+1088(SB), Z1, K7, K3
 	KANDW    K3, K1, K1
 	KORTESTW K1, K1
 	JNE      arm5
-	VMOVUPS  shoalConstants<>+1216(SB), Z0
+	VMOVUPS  shoalConstants<>+1280(SB), Z0
 
 join4:
 	VBLENDMPS Z3, Z0, K2, Z3
@@ -2850,148 +2984,118 @@ join4:
 
 arm14:
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	KMOVW   shoalConstants<>+960(SB), K5
-	VMOVUPS Z10, Z2
-	VMOVUPS Z11, Z1
-	KMOVW   shoalConstants<>+192(SB), K7
-	KMOVW   K7, (SI)
-	VMOVUPS Z10, Z6
-	VMOVUPS Z11, Z7
-	KMOVW   shoalConstants<>+960(SB), K4
-	VMOVUPS 768(SI), Z14
-	VMOVUPS Z14, 384(SI)
-	VMOVUPS 704(SI), Z14
-	VMOVUPS Z14, 320(SI)
-	KMOVW   K1, 448(SI)
+	VMOVUPS Z7, Z2
+	VMOVUPS Z8, Z1
+	VMOVUPS Z7, Z4
+	VMOVUPS Z8, Z5
+	VMOVUPS 320(SI), Z14
+	VMOVUPS Z14, (SI)
 	PCALIGN $0x20
 
 loop15:
-	VUNPCKLPS   Z1, Z2, Z5
-	VUNPCKHPS   Z1, Z2, Z8
-	VDIVPD      384(SI), Z5, Z1
-	VDIVPD      320(SI), Z8, Z4
-	VRNDSCALEPD $0x0b, Z1, Z2
-	VRNDSCALEPD $0x0b, Z4, Z1
-	VSHUFPS     $0x88, Z1, Z2, Z4
-	VSHUFPS     $0xdd, Z1, Z2, Z2
-	VANDPS      shoalConstants<>+1152(SB), Z4, Z1
-	VUNPCKLPS   Z2, Z1, Z4
-	VUNPCKHPS   Z2, Z1, Z1
-	VMULPD      384(SI), Z4, Z2
-	VMULPD      320(SI), Z1, Z1
-	VSUBPD      Z2, Z5, Z4
-	VSUBPD      Z1, Z8, Z5
-	VSHUFPS     $0x88, Z5, Z4, Z2
-	VSHUFPS     $0xdd, Z5, Z4, Z1
-	VANDPS      shoalConstants<>+1088(SB), Z4, Z4
-	VANDPS      shoalConstants<>+1088(SB), Z5, Z5
-	VMOVUPS     384(SI), Z14
-	VCMPPD      $0x02, Z4, Z14, K1
-	VPMOVM2Q    K1, Z8
-	VMOVUPS     320(SI), Z14
-	VCMPPD      $0x02, Z5, Z14, K1
-	VPMOVM2Q    K1, Z4
-	VSHUFPS     $0x88, Z4, Z8, Z4
-	VPMOVD2M    Z4, K1
-	KMOVW       448(SI), K7
-	KANDW       K5, K7, K4
-	KANDW       K1, K5, K7
-	KMOVW       K7, 64(SI)
-	KANDW       K4, K1, K4
-	KANDNW      K5, K1, K1
-	KMOVW       (SI), K7
-	KORW        K1, K7, K7
-	KMOVW       K7, (SI)
-	VBLENDMPS   Z2, Z6, K1, Z6
-	VBLENDMPS   Z1, Z7, K1, Z7
-	KMOVW       64(SI), K5
-	SUBQ        $0x00000024, 152(DI)
+	VDIVPD      (SI), Z2, Z6
+	VDIVPD      (SI), Z1, Z10
+	VRNDSCALEPD $0x0b, Z6, Z11
+	VRNDSCALEPD $0x0b, Z10, Z6
+	VMOVUPS     Z11, Z10
+	VMOVUPS     shoalConstants<>+1984(SB), Z14
+	VPERMT2PS   Z6, Z14, Z10
+	VMOVUPS     shoalConstants<>+2048(SB), Z14
+	VPERMT2PS   Z6, Z14, Z11
+	VANDPS      shoalConstants<>+1216(SB), Z10, Z6
+	VMOVUPS     Z6, Z10
+	VMOVUPS     shoalConstants<>+2112(SB), Z14
+	VPERMT2PS   Z11, Z14, Z10
+	VMOVUPS     shoalConstants<>+2176(SB), Z14
+	VPERMT2PS   Z11, Z14, Z6
+	VMULPD      (SI), Z10, Z10
+	VMULPD      (SI), Z6, Z6
+	VSUBPD      Z10, Z2, Z2
+	VSUBPD      Z6, Z1, Z1
+	VANDPS      shoalConstants<>+1152(SB), Z2, Z6
+	VANDPS      shoalConstants<>+1152(SB), Z1, Z10
+	VMOVUPS     (SI), Z14
+	VCMPPD      $0x02, Z6, Z14, K6
+	VMOVUPS     (SI), Z14
+	VCMPPD      $0x02, Z10, Z14, K4
+	KUNPCKBW    K6, K4, K4
+	KANDNW      K1, K4, K6
+	KANDW       K4, K1, K1
+	KMOVW       K6, K4
+	KSHIFTRW    $0x08, K6, K6
+	VBLENDMPD   Z2, Z4, K4, Z4
+	VBLENDMPD   Z1, Z5, K6, Z5
+	SUBQ        $0x0000001d, 152(DI)
 	JS          pause20
 
 paused21:
-	KORTESTW K4, K4
-	JNE      loop15
-	KMOVW    (SI), K1
-	VMOVUPS  Z6, Z2
-	VMOVUPS  Z7, Z1
-	JMP      join13
+	KORTESTW  K1, K1
+	JNE       loop15
+	KMOVW     K5, K1
+	KSHIFTRW  $0x08, K5, K4
+	VBLENDMPD Z4, Z7, K1, Z7
+	VBLENDMPD Z5, Z8, K4, Z8
+	JMP       join13
 
 arm12:
-	VMOVUPS       shoalConstants<>+1600(SB), Z14
-	VPERMPD       Z1, Z14, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y2, Z2
-	VSHUFPS       $0x88, Z2, Z1, Z10
-	VSHUFPS       $0xdd, Z2, Z1, Z11
-	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
-	VANDPS        shoalConstants<>+1088(SB), Z2, Z2
-	VMOVUPS       768(SI), Z14
-	VCMPPD        $0x02, Z1, Z14, K4
-	VPMOVM2Q      K4, Z4
-	VMOVUPS       704(SI), Z14
+	VCVTPS2PD     Y1, Z7
+	VCVTPS2PD     Y2, Z8
+	VANDPS        shoalConstants<>+1152(SB), Z7, Z1
+	VANDPS        shoalConstants<>+1152(SB), Z8, Z2
+	VMOVUPS       320(SI), Z14
+	VCMPPD        $0x02, Z1, Z14, K5
+	VMOVUPS       320(SI), Z14
 	VCMPPD        $0x02, Z2, Z14, K4
-	VPMOVM2Q      K4, Z1
-	VSHUFPS       $0x88, Z1, Z4, Z1
-	VPMOVD2M      Z1, K6
-	KANDW         K6, K1, K1
+	KUNPCKBW      K5, K4, K5
+	KANDW         K5, K1, K1
 	KORTESTW      K1, K1
 	JNE           arm14
-	KMOVW         shoalConstants<>+192(SB), K1
-	VXORPS        X2, X2, X2
-	VXORPS        X1, X1, X1
 
 join13:
-	KANDW        K1, K6, K1
-	VBLENDMPS    Z2, Z10, K1, Z2
-	VBLENDMPS    Z1, Z11, K1, Z1
-	VUNPCKLPS    Z1, Z2, Z4
-	VUNPCKHPS    Z1, Z2, Z1
-	VCVTPD2PS    Z4, Y2
-	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z7, Y2
+	VCVTPD2PS    Z8, Y1
 	VINSERTF64X4 $0x01, Y1, Z2, Z1
-	VMOVUPS      shoalConstants<>+1664(SB), Z14
-	VPERMPD      Z1, Z14, Z1
-	VCMPPS       $0x01, shoalConstants<>+192(SB), Z1, K1
+	VCMPPS       $0x01, shoalConstants<>+64(SB), Z1, K1
 	VADDPS       Z1, Z9, K1, Z1
 	VCMPPS       $0x02, Z1, Z9, K1
 	VSUBPS       Z9, Z1, K1, Z1
-	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VMOVUPS      shoalConstants<>+1280(SB), Z14
 	VBLENDMPS    Z1, Z14, K3, Z1
 	JMP          join11
 
 arm10:
-	VANDPS   shoalConstants<>+576(SB), Z1, Z2
-	KMOVW    576(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z2, K7, K3
+	VANDPS   shoalConstants<>+640(SB), Z1, Z2
+	KMOVW    384(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+1088(SB), Z2, K7, K3
 	KANDW    K3, K1, K1
 	KORTESTW K1, K1
 	JNE      arm12
-	VMOVUPS  shoalConstants<>+1216(SB), Z1
+	VMOVUPS  shoalConstants<>+1280(SB), Z1
 
 join11:
 	VBLENDMPS Z0, Z1, K2, Z0
 	JMP       join9
 
 pause16:
-	VMOVUPS Z9, 832(SI)
-	VMOVUPS Z13, 896(SI)
-	VMOVUPS Z16, 960(SI)
-	VMOVUPS Z17, 1024(SI)
-	VMOVUPS Z18, 1088(SI)
-	VMOVUPS Z19, 1152(SI)
-	VMOVUPS Z20, 1216(SI)
-	VMOVUPS Z21, 1280(SI)
-	VMOVUPS Z22, 1344(SI)
-	VMOVUPS Z23, 1408(SI)
-	VMOVUPS Z24, 1472(SI)
-	VMOVUPS Z25, 1536(SI)
-	VMOVUPS Z26, 1600(SI)
-	VMOVUPS Z27, 1664(SI)
-	VMOVUPS Z28, 1728(SI)
-	VMOVUPS Z29, 1792(SI)
-	VMOVUPS Z30, 1856(SI)
-	VMOVUPS Z31, 1920(SI)
+	VMOVUPS Z9, 448(SI)
+	VMOVUPS Z13, 512(SI)
+	VMOVUPS Z16, 576(SI)
+	VMOVUPS Z17, 640(SI)
+	VMOVUPS Z18, 704(SI)
+	VMOVUPS Z19, 768(SI)
+	VMOVUPS Z20, 832(SI)
+	VMOVUPS Z21, 896(SI)
+	VMOVUPS Z22, 960(SI)
+	VMOVUPS Z23, 1024(SI)
+	VMOVUPS Z24, 1088(SI)
+	VMOVUPS Z25, 1152(SI)
+	VMOVUPS Z26, 1216(SI)
+	VMOVUPS Z27, 1280(SI)
+	VMOVUPS Z28, 1344(SI)
+	VMOVUPS Z29, 1408(SI)
+	VMOVUPS Z30, 1472(SI)
+	VMOVUPS Z31, 1536(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2999,59 +3103,60 @@ pause16:
 	RET
 
 resume1:
-	VMOVUPS 832(SI), Z9
-	VMOVUPS 896(SI), Z13
-	VMOVUPS 960(SI), Z16
-	VMOVUPS 1024(SI), Z17
-	VMOVUPS 1088(SI), Z18
-	VMOVUPS 1152(SI), Z19
-	VMOVUPS 1216(SI), Z20
-	VMOVUPS 1280(SI), Z21
-	VMOVUPS 1344(SI), Z22
-	VMOVUPS 1408(SI), Z23
-	VMOVUPS 1472(SI), Z24
-	VMOVUPS 1536(SI), Z25
-	VMOVUPS 1600(SI), Z26
-	VMOVUPS 1664(SI), Z27
-	VMOVUPS 1728(SI), Z28
-	VMOVUPS 1792(SI), Z29
-	VMOVUPS 1856(SI), Z30
-	VMOVUPS 1920(SI), Z31
+	VMOVUPS 448(SI), Z9
+	VMOVUPS 512(SI), Z13
+	VMOVUPS 576(SI), Z16
+	VMOVUPS 640(SI), Z17
+	VMOVUPS 704(SI), Z18
+	VMOVUPS 768(SI), Z19
+	VMOVUPS 832(SI), Z20
+	VMOVUPS 896(SI), Z21
+	VMOVUPS 960(SI), Z22
+	VMOVUPS 1024(SI), Z23
+	VMOVUPS 1088(SI), Z24
+	VMOVUPS 1152(SI), Z25
+	VMOVUPS 1216(SI), Z26
+	VMOVUPS 1280(SI), Z27
+	VMOVUPS 1344(SI), Z28
+	VMOVUPS 1408(SI), Z29
+	VMOVUPS 1472(SI), Z30
+	VMOVUPS 1536(SI), Z31
 	JMP     paused17
 
 pause18:
-	KMOVW   K2, 1984(SI)
-	VMOVUPS Z3, 2048(SI)
-	VMOVUPS Z4, 2112(SI)
-	VMOVUPS Z9, 2176(SI)
-	KMOVW   K3, 2240(SI)
-	KMOVW   K4, 2304(SI)
-	KMOVW   K5, 2368(SI)
-	VMOVUPS Z11, 2432(SI)
-	VMOVUPS Z0, 2496(SI)
-	VMOVUPS Z12, 2560(SI)
-	VMOVUPS Z1, 2624(SI)
-	KMOVW   K6, 2688(SI)
-	VMOVUPS Z13, 2752(SI)
-	VMOVUPS Z16, 2816(SI)
-	VMOVUPS Z17, 2880(SI)
-	VMOVUPS Z18, 2944(SI)
-	VMOVUPS Z19, 3008(SI)
-	VMOVUPS Z20, 3072(SI)
-	VMOVUPS Z21, 3136(SI)
-	VMOVUPS Z22, 3200(SI)
-	VMOVUPS Z23, 3264(SI)
-	VMOVUPS Z24, 3328(SI)
-	VMOVUPS Z25, 3392(SI)
-	VMOVUPS Z26, 3456(SI)
-	VMOVUPS Z27, 3520(SI)
-	VMOVUPS Z28, 3584(SI)
-	VMOVUPS Z29, 3648(SI)
-	VMOVUPS Z6, 3712(SI)
-	VMOVUPS Z7, 3776(SI)
-	VMOVUPS Z30, 3840(SI)
-	VMOVUPS Z31, 3904(SI)
-	VMOVUPS Z10, 3968(SI)
+	KMOVW   K2, 1600(SI)
+	VMOVUPS Z3, 1664(SI)
+	VMOVUPS Z4, 1728(SI)
+	VMOVUPS Z9, 1792(SI)
+	KMOVW   K3, 1856(SI)
+	KMOVW   K4, 1920(SI)
+	VMOVUPS Z0, 1984(SI)
+	VMOVUPS Z1, 2048(SI)
+	KMOVW   K1, 2112(SI)
+	VMOVUPS Z11, 2176(SI)
+	VMOVUPS Z12, 2240(SI)
+	VMOVUPS Z13, 2304(SI)
+	KMOVW   K6, 2368(SI)
+	VMOVUPS Z2, 2432(SI)
+	VMOVUPS Z5, 2496(SI)
+	VMOVUPS Z16, 2560(SI)
+	VMOVUPS Z17, 2624(SI)
+	VMOVUPS Z18, 2688(SI)
+	VMOVUPS Z19, 2752(SI)
+	VMOVUPS Z20, 2816(SI)
+	VMOVUPS Z21, 2880(SI)
+	VMOVUPS Z22, 2944(SI)
+	VMOVUPS Z23, 3008(SI)
+	VMOVUPS Z24, 3072(SI)
+	VMOVUPS Z25, 3136(SI)
+	VMOVUPS Z26, 3200(SI)
+	VMOVUPS Z27, 3264(SI)
+	VMOVUPS Z28, 3328(SI)
+	VMOVUPS Z29, 3392(SI)
+	VMOVUPS Z30, 3456(SI)
+	VMOVUPS Z31, 3520(SI)
+	VMOVUPS Z7, 3584(SI)
+	VMOVUPS Z8, 3648(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3059,73 +3164,73 @@ pause18:
 	RET
 
 resume2:
-	KMOVW   1984(SI), K2
-	VMOVUPS 2048(SI), Z3
-	VMOVUPS 2112(SI), Z4
-	VMOVUPS 2176(SI), Z9
-	KMOVW   2240(SI), K3
-	KMOVW   2304(SI), K4
-	KMOVW   2368(SI), K5
-	VMOVUPS 2432(SI), Z11
-	VMOVUPS 2496(SI), Z0
-	VMOVUPS 2560(SI), Z12
-	VMOVUPS 2624(SI), Z1
-	KMOVW   2688(SI), K6
-	VMOVUPS 2752(SI), Z13
-	VMOVUPS 2816(SI), Z16
-	VMOVUPS 2880(SI), Z17
-	VMOVUPS 2944(SI), Z18
-	VMOVUPS 3008(SI), Z19
-	VMOVUPS 3072(SI), Z20
-	VMOVUPS 3136(SI), Z21
-	VMOVUPS 3200(SI), Z22
-	VMOVUPS 3264(SI), Z23
-	VMOVUPS 3328(SI), Z24
-	VMOVUPS 3392(SI), Z25
-	VMOVUPS 3456(SI), Z26
-	VMOVUPS 3520(SI), Z27
-	VMOVUPS 3584(SI), Z28
-	VMOVUPS 3648(SI), Z29
-	VMOVUPS 3712(SI), Z6
-	VMOVUPS 3776(SI), Z7
-	VMOVUPS 3840(SI), Z30
-	VMOVUPS 3904(SI), Z31
-	VMOVUPS 3968(SI), Z10
+	KMOVW   1600(SI), K2
+	VMOVUPS 1664(SI), Z3
+	VMOVUPS 1728(SI), Z4
+	VMOVUPS 1792(SI), Z9
+	KMOVW   1856(SI), K3
+	KMOVW   1920(SI), K4
+	VMOVUPS 1984(SI), Z0
+	VMOVUPS 2048(SI), Z1
+	KMOVW   2112(SI), K1
+	VMOVUPS 2176(SI), Z11
+	VMOVUPS 2240(SI), Z12
+	VMOVUPS 2304(SI), Z13
+	KMOVW   2368(SI), K6
+	VMOVUPS 2432(SI), Z2
+	VMOVUPS 2496(SI), Z5
+	VMOVUPS 2560(SI), Z16
+	VMOVUPS 2624(SI), Z17
+	VMOVUPS 2688(SI), Z18
+	VMOVUPS 2752(SI), Z19
+	VMOVUPS 2816(SI), Z20
+	VMOVUPS 2880(SI), Z21
+	VMOVUPS 2944(SI), Z22
+	VMOVUPS 3008(SI), Z23
+	VMOVUPS 3072(SI), Z24
+	VMOVUPS 3136(SI), Z25
+	VMOVUPS 3200(SI), Z26
+	VMOVUPS 3264(SI), Z27
+	VMOVUPS 3328(SI), Z28
+	VMOVUPS 3392(SI), Z29
+	VMOVUPS 3456(SI), Z30
+	VMOVUPS 3520(SI), Z31
+	VMOVUPS 3584(SI), Z7
+	VMOVUPS 3648(SI), Z8
 	JMP     paused19
 
 pause20:
-	VMOVUPS Z0, 4032(SI)
-	KMOVW   K2, 4096(SI)
-	VMOVUPS Z3, 4160(SI)
-	VMOVUPS Z9, 4224(SI)
-	KMOVW   K3, 4288(SI)
-	KMOVW   K4, 4352(SI)
-	VMOVUPS Z1, 4416(SI)
-	VMOVUPS Z12, 4480(SI)
-	VMOVUPS Z2, 4544(SI)
-	KMOVW   K5, 4608(SI)
-	VMOVUPS Z13, 4672(SI)
-	VMOVUPS Z16, 4736(SI)
-	VMOVUPS Z17, 4800(SI)
-	VMOVUPS Z18, 4864(SI)
-	VMOVUPS Z19, 4928(SI)
-	VMOVUPS Z20, 4992(SI)
-	VMOVUPS Z21, 5056(SI)
-	VMOVUPS Z22, 5120(SI)
-	VMOVUPS Z23, 5184(SI)
-	VMOVUPS Z24, 5248(SI)
-	VMOVUPS Z25, 5312(SI)
-	VMOVUPS Z26, 5376(SI)
-	VMOVUPS Z27, 5440(SI)
-	VMOVUPS Z28, 5504(SI)
-	KMOVW   K6, 5568(SI)
-	VMOVUPS Z29, 5632(SI)
-	VMOVUPS Z6, 5696(SI)
-	VMOVUPS Z7, 5760(SI)
-	VMOVUPS Z30, 5824(SI)
-	VMOVUPS Z31, 5888(SI)
-	VMOVUPS Z10, 5952(SI)
-	VMOVUPS Z11, 6016(SI)
+	VMOVUPS Z0, 3712(SI)
+	KMOVW   K2, 3776(SI)
+	VMOVUPS Z3, 3840(SI)
+	VMOVUPS Z9, 3904(SI)
+	KMOVW   K3, 3968(SI)
+	VMOVUPS Z1, 4032(SI)
+	VMOVUPS Z2, 4096(SI)
+	KMOVW   K1, 4160(SI)
+	VMOVUPS Z12, 4224(SI)
+	VMOVUPS Z13, 4288(SI)
+	KMOVW   K5, 4352(SI)
+	VMOVUPS Z4, 4416(SI)
+	VMOVUPS Z5, 4480(SI)
+	VMOVUPS Z16, 4544(SI)
+	VMOVUPS Z17, 4608(SI)
+	VMOVUPS Z18, 4672(SI)
+	VMOVUPS Z19, 4736(SI)
+	VMOVUPS Z20, 4800(SI)
+	VMOVUPS Z21, 4864(SI)
+	VMOVUPS Z22, 4928(SI)
+	VMOVUPS Z23, 4992(SI)
+	VMOVUPS Z24, 5056(SI)
+	VMOVUPS Z25, 5120(SI)
+	VMOVUPS Z26, 5184(SI)
+	VMOVUPS Z27, 5248(SI)
+	VMOVUPS Z28, 5312(SI)
+	VMOVUPS Z29, 5376(SI)
+	VMOVUPS Z30, 5440(SI)
+	VMOVUPS Z31, 5504(SI)
+	VMOVUPS Z7, 5568(SI)
+	VMOVUPS Z8, 5632(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3133,38 +3238,37 @@ pause20:
 	RET
 
 resume3:
-	VMOVUPS 4032(SI), Z0
-	KMOVW   4096(SI), K2
-	VMOVUPS 4160(SI), Z3
-	VMOVUPS 4224(SI), Z9
-	KMOVW   4288(SI), K3
-	KMOVW   4352(SI), K4
-	VMOVUPS 4416(SI), Z1
-	VMOVUPS 4480(SI), Z12
-	VMOVUPS 4544(SI), Z2
-	KMOVW   4608(SI), K5
-	VMOVUPS 4672(SI), Z13
-	VMOVUPS 4736(SI), Z16
-	VMOVUPS 4800(SI), Z17
-	VMOVUPS 4864(SI), Z18
-	VMOVUPS 4928(SI), Z19
-	VMOVUPS 4992(SI), Z20
-	VMOVUPS 5056(SI), Z21
-	VMOVUPS 5120(SI), Z22
-	VMOVUPS 5184(SI), Z23
-	VMOVUPS 5248(SI), Z24
-	VMOVUPS 5312(SI), Z25
-	VMOVUPS 5376(SI), Z26
-	VMOVUPS 5440(SI), Z27
-	VMOVUPS 5504(SI), Z28
-	KMOVW   5568(SI), K6
-	VMOVUPS 5632(SI), Z29
-	VMOVUPS 5696(SI), Z6
-	VMOVUPS 5760(SI), Z7
-	VMOVUPS 5824(SI), Z30
-	VMOVUPS 5888(SI), Z31
-	VMOVUPS 5952(SI), Z10
-	VMOVUPS 6016(SI), Z11
+	VMOVUPS 3712(SI), Z0
+	KMOVW   3776(SI), K2
+	VMOVUPS 3840(SI), Z3
+	VMOVUPS 3904(SI), Z9
+	KMOVW   3968(SI), K3
+	VMOVUPS 4032(SI), Z1
+	VMOVUPS 4096(SI), Z2
+	KMOVW   4160(SI), K1
+	VMOVUPS 4224(SI), Z12
+	VMOVUPS 4288(SI), Z13
+	KMOVW   4352(SI), K5
+	VMOVUPS 4416(SI), Z4
+	VMOVUPS 4480(SI), Z5
+	VMOVUPS 4544(SI), Z16
+	VMOVUPS 4608(SI), Z17
+	VMOVUPS 4672(SI), Z18
+	VMOVUPS 4736(SI), Z19
+	VMOVUPS 4800(SI), Z20
+	VMOVUPS 4864(SI), Z21
+	VMOVUPS 4928(SI), Z22
+	VMOVUPS 4992(SI), Z23
+	VMOVUPS 5056(SI), Z24
+	VMOVUPS 5120(SI), Z25
+	VMOVUPS 5184(SI), Z26
+	VMOVUPS 5248(SI), Z27
+	VMOVUPS 5312(SI), Z28
+	VMOVUPS 5376(SI), Z29
+	VMOVUPS 5440(SI), Z30
+	VMOVUPS 5504(SI), Z31
+	VMOVUPS 5568(SI), Z7
+	VMOVUPS 5632(SI), Z8
 	JMP     paused21
 
 // func shoalAVX2_hunt(f *byte) int
@@ -3214,16 +3318,16 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 	VMULPS  736(SI), Y14, Y14
 	VMOVUPS Y14, 320(SI)
 	VMOVUPS 448(SI), Y14
-	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
+	VXORPS  shoalConstants<>+1536(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 	VMOVUPS 416(SI), Y14
-	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
+	VXORPS  shoalConstants<>+1536(SB), Y14, Y14
 	VMOVUPS Y14, 544(SI)
 	VMOVUPS 384(SI), Y14
-	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
+	VXORPS  shoalConstants<>+1536(SB), Y14, Y14
 	VMOVUPS Y14, 512(SI)
 	VMOVUPS 352(SI), Y14
-	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
+	VXORPS  shoalConstants<>+1536(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
 
 loop1:
@@ -3236,7 +3340,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS      Y14, 288(SI)
 	VMOVUPS      288(SI), Y14
 	VMOVMSKPS    Y14, AX
@@ -3246,17 +3350,17 @@ loop1:
 	MOVL         $0x00000001, 4612(AX)
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      Y1, 64(AX)
-	VMOVUPS      shoalConstants<>+192(SB), Y14
+	VMOVUPS      shoalConstants<>+64(SB), Y14
 	VMOVUPS      Y14, 128(AX)
 	VMOVUPS      736(SI), Y14
 	VMOVUPS      Y14, 192(AX)
-	VMOVUPS      shoalConstants<>+1024(SB), Y14
+	VMOVUPS      shoalConstants<>+1088(SB), Y14
 	VMOVUPS      Y14, (SI)
-	VMOVUPS      shoalConstants<>+192(SB), Y14
+	VMOVUPS      shoalConstants<>+64(SB), Y14
 	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      shoalConstants<>+192(SB), Y14
+	VMOVUPS      shoalConstants<>+64(SB), Y14
 	VMOVUPS      Y14, 64(SI)
-	VMOVUPS      shoalConstants<>+960(SB), Y0
+	VMOVUPS      shoalConstants<>+1024(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -3270,15 +3374,15 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4628(AX), Y0
-	VANDPS       shoalConstants<>+1728(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+1728(SB), Y0, Y14
+	VANDPS       shoalConstants<>+2496(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+2496(SB), Y0, Y14
 	VMOVUPS      Y14, 192(SI)
 	VMOVUPS      288(SI), Y14
 	VANDPS       192(SI), Y14, Y14
 	VMOVUPS      Y14, 256(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y14
 	VMOVUPS      Y14, 224(SI)
 	VMOVUPS      256(SI), Y14
 	VANDPS       224(SI), Y14, Y0
@@ -3447,7 +3551,7 @@ join8:
 	VMOVUPS      Y15, 64(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
+	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
 	VANDPS       288(SI), Y0, Y0
 	SUBQ         $0x0000003a, 152(DI)
 	JS           pause13
@@ -3460,12 +3564,12 @@ paused14:
 	VMOVUPS 64(SI), Y4
 
 	// rules.go:95: if wolf.Prey != 0 {
-	VPCMPEQD shoalConstants<>+192(SB), Y2, Y1
-	VPCMPEQD shoalConstants<>+192(SB), Y4, Y0
+	VPCMPEQD shoalConstants<>+64(SB), Y2, Y1
+	VPCMPEQD shoalConstants<>+64(SB), Y4, Y0
 	VANDPS   Y0, Y1, Y3
 
 	// rules.go:96: r.Kills.Bid(c, wolf.Prey, -nearest)
-	VXORPS shoalConstants<>+1408(SB), Y5, Y0
+	VXORPS shoalConstants<>+1536(SB), Y5, Y0
 
 	// rules.go:95: if wolf.Prey != 0 {
 	VANDNPS      Y0, Y3, Y5
@@ -3478,9 +3582,9 @@ paused14:
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDNPS      shoalConstants<>+1472(SB), Y3, Y0
+	VANDNPS      shoalConstants<>+1600(SB), Y3, Y0
 	MOVQ         144(R8), AX
-	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1664(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
@@ -3588,16 +3692,16 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	VMULPS  1088(SI), Z14, Z14
 	VMOVUPS Z14, 256(SI)
 	VMOVUPS 512(SI), Z14
-	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1536(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 	VMOVUPS 448(SI), Z14
-	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1536(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 	VMOVUPS 384(SI), Z14
-	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1536(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
 	VMOVUPS 320(SI), Z14
-	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1536(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
 
 loop1:
@@ -3610,7 +3714,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 	KMOVW        192(SI), K7
@@ -3621,17 +3725,17 @@ loop1:
 	MOVL         $0x00000001, 4612(AX)
 	VMOVUPS      Z2, (AX)
 	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VMOVUPS      Z14, 128(AX)
 	VMOVUPS      1088(SI), Z14
 	VMOVUPS      Z14, 192(AX)
-	VMOVUPS      shoalConstants<>+1024(SB), Z14
+	VMOVUPS      shoalConstants<>+1088(SB), Z14
 	VMOVUPS      Z14, (SI)
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VMOVUPS      Z14, 64(SI)
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VMOVUPS      Z14, 128(SI)
-	KMOVW        shoalConstants<>+960(SB), K1
+	KMOVW        shoalConstants<>+1024(SB), K1
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -3649,7 +3753,7 @@ resume1:
 	KANDW        K2, K7, K4
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K3
 	KANDW        K3, K4, K1
 	KORTESTW     K1, K1
@@ -3664,8 +3768,8 @@ resume1:
 	VMOVUPS      512(SI), Z14
 	VBLENDMPS    960(SI), Z14, K1, Z5
 	VMOVUPS      448(SI), Z14
-	VBLENDMPS    shoalConstants<>+192(SB), Z14, K1, Z6
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z6
+	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VBLENDMPS    704(SI), Z14, K1, Z7
 	VMOVUPS      896(SI), Z14
 	VSUBPS       Z2, Z14, Z0
@@ -3673,11 +3777,11 @@ resume1:
 	VMOVUPS      384(SI), Z14
 	VBLENDMPS    832(SI), Z14, K1, Z8
 	VMOVUPS      320(SI), Z14
-	VBLENDMPS    shoalConstants<>+192(SB), Z14, K1, Z9
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z9
+	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VBLENDMPS    576(SI), Z14, K1, Z10
-	VXORPS       shoalConstants<>+1408(SB), Z1, Z1
-	VXORPS       shoalConstants<>+1408(SB), Z2, Z4
+	VXORPS       shoalConstants<>+1536(SB), Z1, Z1
+	VXORPS       shoalConstants<>+1536(SB), Z2, Z4
 	VMOVUPS      (SI), Z0
 	VMOVUPS      64(SI), Z2
 	VMOVUPS      128(SI), Z3
@@ -3746,8 +3850,8 @@ join3:
 	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
-	VXORPS   shoalConstants<>+1408(SB), Z1, Z3
-	VXORPS   shoalConstants<>+1408(SB), Z0, Z4
+	VXORPS   shoalConstants<>+1536(SB), Z1, Z3
+	VXORPS   shoalConstants<>+1536(SB), Z0, Z4
 	VMOVUPS  (SI), Z0
 	VMOVUPS  64(SI), Z1
 	VMOVUPS  128(SI), Z2
@@ -3808,7 +3912,7 @@ join8:
 	VMOVUPS      Z14, 128(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        192(SI), K7
 	KANDW        K1, K7, K1
@@ -3823,36 +3927,36 @@ paused14:
 	VMOVUPS  128(SI), Z3
 
 	// rules.go:95: if wolf.Prey != 0 {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K2
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z3, K1
+	VPCMPD $0x00, shoalConstants<>+64(SB), Z1, K2
+	VPCMPD $0x00, shoalConstants<>+64(SB), Z3, K1
 	KANDW  K1, K2, K1
 
 	// rules.go:96: r.Kills.Bid(c, wolf.Prey, -nearest)
-	VXORPS shoalConstants<>+1408(SB), Z0, Z0
+	VXORPS shoalConstants<>+1536(SB), Z0, Z0
 
 	// rules.go:95: if wolf.Prey != 0 {
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K1, Z4
-	VBLENDMPS shoalConstants<>+192(SB), Z1, K1, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z3, K1, Z6
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VBLENDMPS shoalConstants<>+64(SB), Z0, K1, Z4
+	VBLENDMPS shoalConstants<>+64(SB), Z1, K1, Z5
+	VBLENDMPS shoalConstants<>+64(SB), Z3, K1, Z6
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
 	VPERMPD   Z1, Z14, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
 	VPERMPD   Z3, Z14, Z1
 	MOVQ      120(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
+	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z0
 	MOVQ      144(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      168(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
 	VPERMPD   Z5, Z14, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
 	VPERMPD   Z6, Z14, Z1
 	MOVQ      192(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
@@ -3921,9 +4025,604 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	JEQ          resume2
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
+	XORL         DX, DX
+	MOVQ         104(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000010
+	JAE          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	CMPQ         (SI), $0x00000008
+	JLT          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+
+large1:
+	XORL         DX, DX
+	MOVQ         128(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 224(SI)
+	CMPQ         224(SI), $0x00000010
+	JAE          large2
+	VPBROADCASTD 224(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 256(SI)
+	CMPQ         224(SI), $0x00000008
+	JLT          large2
+	VPBROADCASTD 224(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 288(SI)
+	CMPQ         224(SI), $0x00000010
+	JLT          large2
+
+large2:
+	XORL         DX, DX
+	MOVQ         152(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 384(SI)
+	CMPQ         384(SI), $0x00000010
+	JAE          large3
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 448(SI)
+	CMPQ         384(SI), $0x00000008
+	JLT          large3
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 480(SI)
+	CMPQ         384(SI), $0x00000010
+	JLT          large3
+
+large3:
+	XORL         DX, DX
+	MOVQ         176(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 576(SI)
+	CMPQ         576(SI), $0x00000010
+	JAE          large4
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 640(SI)
+	CMPQ         576(SI), $0x00000008
+	JLT          large4
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 672(SI)
+	CMPQ         576(SI), $0x00000010
+	JLT          large4
+
+large4:
+	XORL         DX, DX
+	MOVQ         200(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 768(SI)
+	CMPQ         768(SI), $0x00000010
+	JAE          large5
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 832(SI)
+	CMPQ         768(SI), $0x00000008
+	JLT          large5
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 864(SI)
+	CMPQ         768(SI), $0x00000010
+	JLT          large5
+
+large5:
+	XORL         DX, DX
+	MOVQ         224(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 960(SI)
+	CMPQ         960(SI), $0x00000010
+	JAE          large6
+	VPBROADCASTD 960(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 232(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1024(SI)
+	CMPQ         960(SI), $0x00000008
+	JLT          large6
+	VPBROADCASTD 960(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 232(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1056(SI)
+	CMPQ         960(SI), $0x00000010
+	JLT          large6
+
+large6:
+	XORL         DX, DX
+	MOVQ         248(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1152(SI)
+	CMPQ         1152(SI), $0x00000010
+	JAE          large7
+	VPBROADCASTD 1152(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 256(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1216(SI)
+	CMPQ         1152(SI), $0x00000008
+	JLT          large7
+	VPBROADCASTD 1152(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 256(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1248(SI)
+	CMPQ         1152(SI), $0x00000010
+	JLT          large7
+
+large7:
+	XORL         DX, DX
+	MOVQ         272(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1344(SI)
+	CMPQ         1344(SI), $0x00000010
+	JAE          large8
+	VPBROADCASTD 1344(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1408(SI)
+	CMPQ         1344(SI), $0x00000008
+	JLT          large8
+	VPBROADCASTD 1344(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1440(SI)
+	CMPQ         1344(SI), $0x00000010
+	JLT          large8
+
+large8:
+	XORL         DX, DX
+	MOVQ         272(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1536(SI)
+	CMPQ         1536(SI), $0x00000010
+	JAE          large9
+	VPBROADCASTD 1536(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1600(SI)
+	CMPQ         1536(SI), $0x00000008
+	JLT          large9
+	VPBROADCASTD 1536(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1632(SI)
+	CMPQ         1536(SI), $0x00000010
+	JLT          large9
+
+large9:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1568(SI)
+	VMOVUPS      Y14, 3232(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y4
 	MOVQ         (DI), AX
@@ -3932,932 +4631,1033 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VBROADCASTSS 12(AX), Y6
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 1952(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y5
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 2528(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 2496(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 2784(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y3
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 2752(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 2464(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 2720(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 1920(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 60(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 2432(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 2400(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 68(AX), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      Y14, 2688(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 72(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 76(AX), Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 2656(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 80(AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 2368(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 84(AX), Y14
-	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      Y14, 3456(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 88(AX), Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 2624(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 92(AX), Y14
-	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      Y14, 2592(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 96(AX), Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 2560(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 100(AX), Y14
-	VMOVUPS      Y14, 1760(SI)
+	VMOVUPS      Y14, 3424(SI)
 
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
-	VPCMPEQD shoalConstants<>+192(SB), Y5, Y14
-	VMOVUPS  Y14, 672(SI)
-	VMOVUPS  288(SI), Y14
+	VPCMPEQD shoalConstants<>+64(SB), Y5, Y14
+	VMOVUPS  Y14, 2336(SI)
+	VMOVUPS  1952(SI), Y14
 	VPSRAD   $0x1f, Y14, Y14
-	VMOVUPS  Y14, 640(SI)
-	VPCMPEQD shoalConstants<>+192(SB), Y3, Y14
-	VMOVUPS  Y14, 352(SI)
-	VMOVUPS  352(SI), Y14
-	VXORPS   shoalConstants<>+960(SB), Y14, Y14
-	VMOVUPS  Y14, 608(SI)
-	VMOVUPS  288(SI), Y14
-	VPSUBD   shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS  Y14, 576(SI)
+	VMOVUPS  Y14, 2304(SI)
+	VPCMPEQD shoalConstants<>+64(SB), Y3, Y14
+	VMOVUPS  Y14, 2016(SI)
+	VMOVUPS  2016(SI), Y14
+	VXORPS   shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS  Y14, 2272(SI)
+	VMOVUPS  1952(SI), Y14
+	VPSUBD   shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS  Y14, 2240(SI)
 
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS  Y14, 544(SI)
-	VMOVUPS  256(SI), Y14
+	VPCMPEQD shoalConstants<>+64(SB), Y1, Y14
+	VMOVUPS  Y14, 2208(SI)
+	VMOVUPS  1920(SI), Y14
 	VPSRAD   $0x1f, Y14, Y14
-	VMOVUPS  Y14, 512(SI)
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 320(SI)
-	VMOVUPS  320(SI), Y14
-	VXORPS   shoalConstants<>+960(SB), Y14, Y14
-	VMOVUPS  Y14, 480(SI)
-	VMOVUPS  256(SI), Y14
-	VPSUBD   shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS  Y14, 448(SI)
+	VMOVUPS  Y14, 2176(SI)
+	VPCMPEQD shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 1984(SI)
+	VMOVUPS  1984(SI), Y14
+	VXORPS   shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS  Y14, 2144(SI)
+	VMOVUPS  1920(SI), Y14
+	VPSUBD   shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS  Y14, 2112(SI)
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
+	VPMULUDQ shoalConstants<>+192(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1728(SI)
-	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
+	VMOVUPS  Y14, 3392(SI)
+	VPMULLD  shoalConstants<>+192(SB), Y2, Y1
 	VXORPS   Y6, Y4, Y14
-	VMOVUPS  Y14, 1696(SI)
-	VMOVUPS  1568(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y0
-	VPADDD   shoalConstants<>+128(SB), Y4, Y14
-	VMOVUPS  Y14, 1536(SI)
+	VMOVUPS  Y14, 3360(SI)
+	VMOVUPS  3232(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y0
+	VPADDD   shoalConstants<>+320(SB), Y4, Y14
+	VMOVUPS  Y14, 3200(SI)
 	VXORPS   Y0, Y1, Y14
-	VMOVUPS  Y14, 1664(SI)
-	VPADDD   shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS  Y14, 1504(SI)
-	VMOVUPS  1536(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1472(SI)
-	VMOVUPS  1504(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 1440(SI)
-	VMOVUPS  1472(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1408(SI)
-	VMOVUPS  1440(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 1376(SI)
-	VMOVUPS  1408(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1344(SI)
-	VMOVUPS  1376(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 1312(SI)
-	VMOVUPS  1344(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1280(SI)
-	VMOVUPS  1312(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 1248(SI)
-	VMOVUPS  1280(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1216(SI)
-	VMOVUPS  1248(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 1184(SI)
-	VMOVUPS  1216(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1152(SI)
-	VMOVUPS  1184(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y0
-	VMOVUPS  1152(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1632(SI)
-	VPADDD   shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS  Y14, 1600(SI)
+	VMOVUPS  Y14, 3328(SI)
+	VPADDD   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 3168(SI)
+	VMOVUPS  3200(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 3136(SI)
+	VMOVUPS  3168(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 3104(SI)
+	VMOVUPS  3136(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 3072(SI)
+	VMOVUPS  3104(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 3040(SI)
+	VMOVUPS  3072(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 3008(SI)
+	VMOVUPS  3040(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 2976(SI)
+	VMOVUPS  3008(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 2944(SI)
+	VMOVUPS  2976(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 2912(SI)
+	VMOVUPS  2944(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 2880(SI)
+	VMOVUPS  2912(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 2848(SI)
+	VMOVUPS  2880(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 2816(SI)
+	VMOVUPS  2848(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y0
+	VMOVUPS  2816(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 3296(SI)
+	VPADDD   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 3264(SI)
 
-loop1:
+loop10:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 1792(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 1760(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 2080(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 2048(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y14, 1856(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y12
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y12
 
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
-	VMOVUPS   128(SI), Y14
-	VPSUBD    864(SI), Y14, Y3
-	VMOVUPS   96(SI), Y14
-	VPSUBD    832(SI), Y14, Y1
-	VMOVUPS   128(SI), Y14
-	VPMAXUD   864(SI), Y14, Y0
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   1792(SI), Y14
+	VPSUBD    2528(SI), Y14, Y3
+	VMOVUPS   1760(SI), Y14
+	VPSUBD    2496(SI), Y14, Y1
+	VMOVUPS   1792(SI), Y14
+	VPMAXUD   2528(SI), Y14, Y0
+	VMOVUPS   1792(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+960(SB), Y0, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   640(SI), Y14
+	VMOVUPS   2304(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   288(SI), Y3, Y0
+	VPMAXUD   1952(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+960(SB), Y0, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   640(SI), Y1, Y0
+	VPMAXUD   2304(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+960(SB), Y0, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   288(SI), Y14
+	VMOVUPS   1952(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VANDPS    672(SI), Y12, Y1
-	VMOVUPS   1120(SI), Y14
-	VXORPS    128(SI), Y14, Y13
-	VMOVUPS   832(SI), Y14
-	VPCMPEQD  96(SI), Y14, Y0
-	VORPS     352(SI), Y0, Y14
-	VMOVUPS   Y14, 32(SI)
-	VANDPS    32(SI), Y1, Y2
-	VTESTPS   Y2, Y2
-	JEQ       arm3
-	VPMULLD   shoalConstants<>+1792(SB), Y13, Y0
+	VMOVUPS   Y14, 1728(SI)
+	VANDPS    2336(SI), Y12, Y1
+	VMOVUPS   2784(SI), Y14
+	VXORPS    1792(SI), Y14, Y11
+	VMOVUPS   2496(SI), Y14
+	VPCMPEQD  1760(SI), Y14, Y0
+	VORPS     2016(SI), Y0, Y13
+	VANDPS    Y13, Y1, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm12
+	VPMULLD   shoalConstants<>+2560(SB), Y11, Y0
 	VPSRLD    $0x0f, Y0, Y1
 	VXORPS    Y1, Y0, Y1
-	VMOVUPS   1088(SI), Y14
-	VXORPS    96(SI), Y14, Y0
+	VMOVUPS   2752(SI), Y14
+	VXORPS    1760(SI), Y14, Y0
 	VPADDD    Y0, Y1, Y0
-	VPMULLD   shoalConstants<>+1856(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+2624(SB), Y0, Y0
 	VPSRLD    $0x0d, Y0, Y1
 	VXORPS    Y1, Y0, Y0
-	VPMULLD   shoalConstants<>+1920(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+2688(SB), Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
 	VXORPS    Y1, Y0, Y0
-	VANDPS    576(SI), Y0, Y0
-	VMOVUPS   shoalConstants<>+960(SB), Y3
-	VMOVUPS   Y0, Y1
-	VMOVUPS   Y0, Y4
-	VMOVUPS   shoalConstants<>+960(SB), Y0
-	VMOVUPS   800(SI), Y11
-	VMOVUPS   Y2, Y10
-	VMOVUPS   576(SI), Y9
+	VANDPS    2240(SI), Y0, Y2
+	VMOVUPS   Y3, Y1
+	VMOVUPS   Y2, Y0
+	VMOVUPS   Y2, Y5
+	VMOVUPS   2464(SI), Y10
+	VMOVUPS   2240(SI), Y9
 	PCALIGN   $0x20
 
-loop4:
-	VPMAXUD      Y11, Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y6
-	VANDPS       Y3, Y10, Y7
-	VANDNPS      Y7, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y7, Y6, Y0
-	VANDPS       Y1, Y0, Y2
-	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+loop13:
+	VPMAXUD   Y10, Y0, Y2
+	VPCMPEQD  Y2, Y0, Y2
+	VXORPS    shoalConstants<>+1024(SB), Y2, Y7
+	VANDNPS   Y1, Y7, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      (SI), $0x00000010
+	JAE       large14
+	VPERMPS   64(SI), Y0, Y3
+	CMPQ      (SI), $0x00000008
+	JLT       gathered15
+	VPCMPGTD  shoalConstants<>+1472(SB), Y0, Y4
+	VPERMPS   96(SI), Y0, Y2
+	VBLENDVPS Y4, Y2, Y3, Y3
+	JMP       gathered15
+
+large14:
+	VANDPS       Y0, Y1, Y3
+	VPBROADCASTD (SI), Y2
+	VPMINUD      Y3, Y2, Y3
+	VPBROADCASTD 112(R8), Y2
+	VPMULLD      Y2, Y3, Y3
+	VMOVUPS      Y3, 192(SI)
 	MOVQ         96(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VPTEST       Y0, Y0
-	JNE          apart5
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y2
-	JMP          gathered6
+	VPBROADCASTD X3, Y2
+	VPADDD       shoalConstants<>+2752(SB), Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VPTEST       Y2, Y2
+	JNE          apart16
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered15
 
-apart5:
-	MOVL        (SI), DX
+apart16:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X3
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X2
-	MOVL        4(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
-	MOVL        8(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
-	MOVL        12(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
+	VINSERTF128 $0x01, X2, Y3, Y3
 
-gathered6:
-	VPCMPEQD     shoalConstants<>+192(SB), Y2, Y5
-	VANDNPS      Y7, Y5, Y0
-	VTESTPS      Y0, Y0
-	JEQ          arm8
-	VPCMPEQD     Y2, Y13, Y8
-	VANDPS       Y8, Y0, Y0
-	VANDPS       352(SI), Y0, Y2
-	VANDNPS      Y2, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y2, Y6, Y0
-	VANDPS       Y1, Y0, Y2
-	VPBROADCASTD 136(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+gathered15:
+	VPCMPEQD  shoalConstants<>+64(SB), Y3, Y6
+	VANDNPS   Y1, Y6, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm18
+	VPCMPEQD  Y3, Y11, Y8
+	VANDPS    Y8, Y2, Y2
+	VANDPS    2016(SI), Y2, Y3
+	VANDNPS   Y3, Y7, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      224(SI), $0x00000010
+	JAE       large19
+	VPERMPS   256(SI), Y0, Y3
+	CMPQ      224(SI), $0x00000008
+	JLT       gathered20
+	VPCMPGTD  shoalConstants<>+1472(SB), Y0, Y4
+	VPERMPS   288(SI), Y0, Y2
+	VBLENDVPS Y4, Y2, Y3, Y3
+	JMP       gathered20
+
+large19:
+	VANDPS       Y0, Y3, Y3
+	VPBROADCASTD 224(SI), Y2
+	VPMINUD      Y3, Y2, Y3
+	VPBROADCASTD 136(R8), Y2
+	VPMULLD      Y2, Y3, Y3
+	VMOVUPS      Y3, 192(SI)
 	MOVQ         120(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VPTEST       Y0, Y0
-	JNE          apart9
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y2
-	JMP          gathered10
+	VPBROADCASTD X3, Y2
+	VPADDD       shoalConstants<>+2752(SB), Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VPTEST       Y2, Y2
+	JNE          apart21
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered20
 
-apart9:
-	MOVL        (SI), DX
+apart21:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X3
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X2
-	MOVL        4(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
-	MOVL        8(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
-	MOVL        12(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
+	VINSERTF128 $0x01, X2, Y3, Y3
 
-gathered10:
-	VMOVUPS  96(SI), Y14
-	VPCMPEQD Y2, Y14, Y0
-	VORPS    608(SI), Y0, Y0
-	VANDPS   Y0, Y8, Y0
+gathered20:
+	VMOVUPS  1760(SI), Y14
+	VPCMPEQD Y3, Y14, Y2
+	VORPS    2272(SI), Y2, Y2
+	VANDPS   Y2, Y8, Y2
 
-join7:
-	VORPS     Y0, Y5, Y2
-	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
-	VANDPS    Y0, Y9, Y6
-	VANDNPS   Y3, Y2, Y5
-	VANDNPS   Y7, Y2, Y0
-	VANDPS    Y2, Y3, Y2
-	VBLENDVPS Y2, Y1, Y4, Y4
-	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause32
+join17:
+	VORPS     Y2, Y6, Y3
+	VANDPS    Y3, Y1, Y4
+	VPADDD    shoalConstants<>+1600(SB), Y0, Y2
+	VANDPS    Y2, Y9, Y2
+	VANDNPS   Y1, Y3, Y1
+	VBLENDVPS Y4, Y0, Y5, Y5
+	VMOVUPS   Y2, Y0
+	SUBQ      $0x00000035, 152(DI)
+	JS        pause52
 
-paused33:
+paused53:
+	VTESTPS   Y1, Y1
+	JNE       loop13
+	VMOVUPS   Y5, Y0
+	VMOVUPS   1952(SI), Y14
+	VBLENDVPS Y13, Y0, Y14, Y0
+
+join11:
+	VMOVUPS   2336(SI), Y14
+	VMOVUPS   1728(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y2
+	VPMAXUD   2464(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
+	VANDNPS   Y12, Y0, Y0
 	VTESTPS   Y0, Y0
-	JNE       loop4
-	VMOVUPS   Y4, Y0
-	VMOVUPS   32(SI), Y14
-	VMOVUPS   288(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y0
+	JNE       failed
+	VTESTPS   Y0, Y0
+	JNE       failed
+	CMPQ      384(SI), $0x00000010
+	JAE       large22
+	VPERMPS   448(SI), Y2, Y1
+	CMPQ      384(SI), $0x00000008
+	JLT       gathered23
+	VPCMPGTD  shoalConstants<>+1472(SB), Y2, Y3
+	VPERMPS   480(SI), Y2, Y0
+	VBLENDVPS Y3, Y0, Y1, Y1
+	JMP       gathered23
 
-join2:
-	VMOVUPS      672(SI), Y14
-	VMOVUPS      64(SI), Y15
-	VBLENDVPS    Y14, Y0, Y15, Y2
-	VPMAXUD      800(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y1
-	VANDNPS      Y12, Y1, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y1, Y12, Y1
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y2, Y1, Y1
+large22:
+	VANDPS       Y2, Y12, Y1
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      Y1, Y0, Y1
 	VPBROADCASTD 160(R8), Y0
 	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         144(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
+	VPADDD       shoalConstants<>+2752(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart11
-	MOVL         (SI), DX
+	JNE          apart24
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered12
+	JMP          gathered23
 
-apart11:
-	MOVL        (SI), DX
+apart24:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*1), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered12:
-	VPCMPGTD shoalConstants<>+192(SB), Y1, Y11
+gathered23:
+	VPCMPGTD shoalConstants<>+64(SB), Y1, Y11
 	VANDNPS  Y12, Y11, Y10
 	VTESTPS  Y10, Y10
-	JEQ      arm14
+	JEQ      arm26
 
 	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
-	VCVTTPS2DQ 384(SI), Y0
-	VPMULLD    1056(SI), Y0, Y1
-	VCVTTPS2DQ 416(SI), Y0
+	VCVTTPS2DQ 2048(SI), Y0
+	VPMULLD    2720(SI), Y0, Y1
+	VCVTTPS2DQ 2080(SI), Y0
 	VPADDD     Y0, Y1, Y2
 
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
 	VPSRAD    $0x1f, Y2, Y9
-	VPSUBD    768(SI), Y2, Y4
-	VPSUBD    736(SI), Y9, Y1
-	VPMAXUD   768(SI), Y2, Y0
+	VPSUBD    2432(SI), Y2, Y4
+	VPSUBD    2400(SI), Y9, Y1
+	VPMAXUD   2432(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+960(SB), Y0, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   512(SI), Y14
+	VMOVUPS   2176(SI), Y14
 	VPCMPEQD  Y1, Y14, Y3
-	VPMAXUD   256(SI), Y4, Y0
+	VPMAXUD   1920(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+960(SB), Y0, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
 	VANDPS    Y0, Y3, Y3
-	VPMAXUD   512(SI), Y1, Y0
+	VPMAXUD   2176(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+960(SB), Y0, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
 	VORPS     Y0, Y3, Y0
-	VMOVUPS   256(SI), Y14
+	VMOVUPS   1920(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VANDPS    544(SI), Y10, Y1
-	VXORPS    1024(SI), Y2, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   736(SI), Y14
+	VMOVUPS   Y14, 1888(SI)
+	VANDPS    2208(SI), Y10, Y1
+	VXORPS    2688(SI), Y2, Y14
+	VMOVUPS   Y14, 1728(SI)
+	VMOVUPS   2400(SI), Y14
 	VPCMPEQD  Y9, Y14, Y0
-	VORPS     320(SI), Y0, Y14
-	VMOVUPS   Y14, 160(SI)
-	VANDPS    160(SI), Y1, Y2
-	VTESTPS   Y2, Y2
-	JEQ       arm16
-	VMOVUPS   64(SI), Y14
-	VPMULLD   shoalConstants<>+1792(SB), Y14, Y0
+	VORPS     1984(SI), Y0, Y14
+	VMOVUPS   Y14, 1824(SI)
+	VANDPS    1824(SI), Y1, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm28
+	VMOVUPS   1728(SI), Y14
+	VPMULLD   shoalConstants<>+2560(SB), Y14, Y0
 	VPSRLD    $0x0f, Y0, Y1
 	VXORPS    Y1, Y0, Y1
-	VXORPS    992(SI), Y9, Y0
+	VXORPS    2656(SI), Y9, Y0
 	VPADDD    Y0, Y1, Y0
-	VPMULLD   shoalConstants<>+1856(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+2624(SB), Y0, Y0
 	VPSRLD    $0x0d, Y0, Y1
 	VXORPS    Y1, Y0, Y0
-	VPMULLD   shoalConstants<>+1920(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+2688(SB), Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
 	VXORPS    Y1, Y0, Y0
-	VANDPS    448(SI), Y0, Y0
-	VMOVUPS   shoalConstants<>+960(SB), Y3
-	VMOVUPS   Y0, Y1
-	VMOVUPS   Y0, Y4
-	VMOVUPS   shoalConstants<>+960(SB), Y0
-	VMOVUPS   704(SI), Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   Y2, Y13
-	VMOVUPS   448(SI), Y12
+	VANDPS    2112(SI), Y0, Y2
+	VMOVUPS   Y3, Y1
+	VMOVUPS   Y2, Y0
+	VMOVUPS   Y2, Y5
+	VMOVUPS   2368(SI), Y13
+	VMOVUPS   2112(SI), Y12
 	PCALIGN   $0x20
 
-loop17:
-	VPMAXUD      32(SI), Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y6
-	VANDPS       Y3, Y13, Y7
-	VANDNPS      Y7, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y7, Y6, Y0
-	VANDPS       Y1, Y0, Y2
-	VPBROADCASTD 184(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+loop29:
+	VPMAXUD   Y13, Y0, Y2
+	VPCMPEQD  Y2, Y0, Y2
+	VXORPS    shoalConstants<>+1024(SB), Y2, Y7
+	VANDNPS   Y1, Y7, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      576(SI), $0x00000010
+	JAE       large30
+	VPERMPS   640(SI), Y0, Y3
+	CMPQ      576(SI), $0x00000008
+	JLT       gathered31
+	VPCMPGTD  shoalConstants<>+1472(SB), Y0, Y4
+	VPERMPS   672(SI), Y0, Y2
+	VBLENDVPS Y4, Y2, Y3, Y3
+	JMP       gathered31
+
+large30:
+	VANDPS       Y0, Y1, Y3
+	VPBROADCASTD 576(SI), Y2
+	VPMINUD      Y3, Y2, Y3
+	VPBROADCASTD 184(R8), Y2
+	VPMULLD      Y2, Y3, Y3
+	VMOVUPS      Y3, 192(SI)
 	MOVQ         168(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VPTEST       Y0, Y0
-	JNE          apart18
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y2
-	JMP          gathered19
+	VPBROADCASTD X3, Y2
+	VPADDD       shoalConstants<>+2752(SB), Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VPTEST       Y2, Y2
+	JNE          apart32
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered31
 
-apart18:
-	MOVL        (SI), DX
+apart32:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X3
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X2
-	MOVL        4(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
-	MOVL        8(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
-	MOVL        12(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
+	VINSERTF128 $0x01, X2, Y3, Y3
 
-gathered19:
-	VPCMPEQD     shoalConstants<>+192(SB), Y2, Y5
-	VANDNPS      Y7, Y5, Y0
-	VTESTPS      Y0, Y0
-	JEQ          arm21
-	VMOVUPS      64(SI), Y14
-	VPCMPEQD     Y2, Y14, Y8
-	VANDPS       Y8, Y0, Y0
-	VANDPS       320(SI), Y0, Y2
-	VANDNPS      Y2, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y2, Y6, Y0
-	VANDPS       Y1, Y0, Y2
-	VPBROADCASTD 208(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+gathered31:
+	VPCMPEQD  shoalConstants<>+64(SB), Y3, Y6
+	VANDNPS   Y1, Y6, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm34
+	VMOVUPS   1728(SI), Y14
+	VPCMPEQD  Y3, Y14, Y8
+	VANDPS    Y8, Y2, Y2
+	VANDPS    1984(SI), Y2, Y3
+	VANDNPS   Y3, Y7, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      768(SI), $0x00000010
+	JAE       large35
+	VPERMPS   832(SI), Y0, Y3
+	CMPQ      768(SI), $0x00000008
+	JLT       gathered36
+	VPCMPGTD  shoalConstants<>+1472(SB), Y0, Y4
+	VPERMPS   864(SI), Y0, Y2
+	VBLENDVPS Y4, Y2, Y3, Y3
+	JMP       gathered36
+
+large35:
+	VANDPS       Y0, Y3, Y3
+	VPBROADCASTD 768(SI), Y2
+	VPMINUD      Y3, Y2, Y3
+	VPBROADCASTD 208(R8), Y2
+	VPMULLD      Y2, Y3, Y3
+	VMOVUPS      Y3, 192(SI)
 	MOVQ         192(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VPTEST       Y0, Y0
-	JNE          apart22
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y2
-	JMP          gathered23
+	VPBROADCASTD X3, Y2
+	VPADDD       shoalConstants<>+2752(SB), Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VPTEST       Y2, Y2
+	JNE          apart37
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered36
 
-apart22:
-	MOVL        (SI), DX
+apart37:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X3
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X2
-	MOVL        4(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
-	MOVL        8(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
-	MOVL        12(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
+	VINSERTF128 $0x01, X2, Y3, Y3
 
-gathered23:
-	VPCMPEQD Y2, Y9, Y0
-	VORPS    480(SI), Y0, Y0
-	VANDPS   Y0, Y8, Y0
+gathered36:
+	VPCMPEQD Y3, Y9, Y2
+	VORPS    2144(SI), Y2, Y2
+	VANDPS   Y2, Y8, Y2
 
-join20:
-	VORPS     Y0, Y5, Y2
-	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
-	VANDPS    Y0, Y12, Y6
-	VANDNPS   Y3, Y2, Y5
-	VANDNPS   Y7, Y2, Y0
-	VANDPS    Y2, Y3, Y2
-	VBLENDVPS Y2, Y1, Y4, Y4
-	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause34
+join33:
+	VORPS     Y2, Y6, Y3
+	VANDPS    Y3, Y1, Y4
+	VPADDD    shoalConstants<>+1600(SB), Y0, Y2
+	VANDPS    Y2, Y12, Y2
+	VANDNPS   Y1, Y3, Y1
+	VBLENDVPS Y4, Y0, Y5, Y5
+	VMOVUPS   Y2, Y0
+	SUBQ      $0x00000035, 152(DI)
+	JS        pause54
 
-paused35:
-	VTESTPS   Y0, Y0
-	JNE       loop17
-	VMOVUPS   Y4, Y0
-	VMOVUPS   160(SI), Y14
-	VMOVUPS   256(SI), Y15
+paused55:
+	VTESTPS   Y1, Y1
+	JNE       loop29
+	VMOVUPS   Y5, Y0
+	VMOVUPS   1824(SI), Y14
+	VMOVUPS   1920(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
-join15:
-	VMOVUPS      544(SI), Y14
-	VMOVUPS      224(SI), Y15
-	VBLENDVPS    Y14, Y0, Y15, Y4
-	VPMAXUD      704(SI), Y4, Y0
-	VPCMPEQD     Y0, Y4, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VANDNPS      Y10, Y0, Y2
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VANDPS       Y0, Y10, Y5
-	VANDPS       Y4, Y5, Y1
+join27:
+	VMOVUPS   2208(SI), Y14
+	VMOVUPS   1888(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y4
+	VPMAXUD   2368(SI), Y4, Y0
+	VPCMPEQD  Y0, Y4, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
+	VANDNPS   Y10, Y0, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      960(SI), $0x00000010
+	JAE       large38
+	VPERMPS   1024(SI), Y4, Y3
+	CMPQ      960(SI), $0x00000008
+	JLT       gathered39
+	VPCMPGTD  shoalConstants<>+1472(SB), Y4, Y1
+	VPERMPS   1056(SI), Y4, Y0
+	VBLENDVPS Y1, Y0, Y3, Y3
+	JMP       gathered39
+
+large38:
+	VANDPS       Y4, Y10, Y1
+	VPBROADCASTD 960(SI), Y0
+	VPMINUD      Y1, Y0, Y1
 	VPBROADCASTD 232(R8), Y0
 	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         216(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
+	VPADDD       shoalConstants<>+2752(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart24
-	MOVL         (SI), DX
+	JNE          apart40
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*1), Y3
-	JMP          gathered25
+	JMP          gathered39
 
-apart24:
-	MOVL        (SI), DX
+apart40:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*1), X3
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X3, X3
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X3, X3
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X3, X3
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y3, Y3
 
-gathered25:
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VANDPS       Y4, Y5, Y1
+gathered39:
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      1152(SI), $0x00000010
+	JAE       large41
+	VPERMPS   1216(SI), Y4, Y1
+	CMPQ      1152(SI), $0x00000008
+	JLT       gathered42
+	VPCMPGTD  shoalConstants<>+1472(SB), Y4, Y2
+	VPERMPS   1248(SI), Y4, Y0
+	VBLENDVPS Y2, Y0, Y1, Y1
+	JMP       gathered42
+
+large41:
+	VANDPS       Y4, Y10, Y1
+	VPBROADCASTD 1152(SI), Y0
+	VPMINUD      Y1, Y0, Y1
 	VPBROADCASTD 256(R8), Y0
 	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         240(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         248(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
+	VPADDD       shoalConstants<>+2752(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart26
-	MOVL         (SI), DX
+	JNE          apart43
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered27
+	JMP          gathered42
 
-apart26:
-	MOVL        (SI), DX
+apart43:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*1), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered27:
-	VPCMPGTD    shoalConstants<>+192(SB), Y1, Y4
-	VANDPS      Y4, Y10, Y1
-	VTESTPS     Y1, Y1
-	JEQ         arm29
-	VPMAXUD     1792(SI), Y3, Y0
-	VPCMPEQD    Y0, Y3, Y0
-	VXORPS      shoalConstants<>+960(SB), Y0, Y2
-	VANDNPS     Y1, Y2, Y0
-	VTESTPS     Y0, Y0
-	JNE         failed
-	VANDPS      Y2, Y1, Y1
-	VANDPS      Y3, Y1, Y0
-	VMOVUPS     Y0, (SI)
-	MOVQ        264(R8), AX
-	LEAQ        shoalConstants<>+192(SB), DX
-	CMPQ        272(R8), $0x00
-	CMOVQEQ     DX, AX
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*8), X2
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*8), X2, X2
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*8), X2, X2
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*8), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*8), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*8), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*8), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*8), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
-	VANDPS      Y3, Y1, Y0
-	VMOVUPS     Y0, (SI)
-	MOVQ        264(R8), AX
-	LEAQ        shoalConstants<>+192(SB), DX
-	CMPQ        272(R8), $0x00
-	CMOVQEQ     DX, AX
-	MOVL        (SI), DX
-	VMOVD       4(AX)(DX*8), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       4(AX)(DX*8), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, 4(AX)(DX*8), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-	VANDPS      Y2, Y4, Y2
-	VANDPS      Y1, Y4, Y3
+gathered42:
+	VPCMPGTD  shoalConstants<>+64(SB), Y1, Y5
+	VANDPS    Y5, Y10, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm45
+	VPMAXUD   3456(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
+	VANDNPS   Y2, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	CMPQ      1344(SI), $0x00000010
+	JAE       large46
+	VPERMPS   1408(SI), Y3, Y4
+	CMPQ      1344(SI), $0x00000008
+	JLT       gathered47
+	VPCMPGTD  shoalConstants<>+1472(SB), Y3, Y1
+	VPERMPS   1440(SI), Y3, Y0
+	VBLENDVPS Y1, Y0, Y4, Y4
+	JMP       gathered47
 
-join28:
-	VMOVUPS  960(SI), Y14
-	VORPS    128(SI), Y14, Y0
-	VMOVUPS  928(SI), Y14
-	VORPS    96(SI), Y14, Y1
+large46:
+	VANDPS       Y3, Y2, Y1
+	VPBROADCASTD 1344(SI), Y0
+	VPMINUD      Y1, Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*8), X4
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X4, X4
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X4, X4
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X4, X4
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y4, Y4
+
+gathered47:
+	CMPQ      1536(SI), $0x00000010
+	JAE       large48
+	VPERMPS   1600(SI), Y3, Y1
+	CMPQ      1536(SI), $0x00000008
+	JLT       gathered49
+	VPCMPGTD  shoalConstants<>+1472(SB), Y3, Y2
+	VPERMPS   1632(SI), Y3, Y0
+	VBLENDVPS Y2, Y0, Y1, Y1
+	JMP       gathered49
+
+large48:
+	VANDPS       Y3, Y2, Y1
+	VPBROADCASTD 1536(SI), Y0
+	VPMINUD      Y1, Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+
+gathered49:
+	VANDPS Y4, Y5, Y2
+	VANDPS Y1, Y5, Y3
+
+join44:
+	VMOVUPS  2624(SI), Y14
+	VORPS    1792(SI), Y14, Y0
+	VMOVUPS  2592(SI), Y14
+	VORPS    1760(SI), Y14, Y1
 	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
-	VANDPS   Y0, Y4, Y1
+	VANDPS   Y0, Y5, Y1
 
 	// rules.go:37: a.Energy += s.Gain
-	VMOVUPS 896(SI), Y14
-	VADDPS  192(SI), Y14, Y0
+	VMOVUPS 2560(SI), Y14
+	VADDPS  1856(SI), Y14, Y0
 
 	// rules.go:36: if fed {
-	VMOVUPS   192(SI), Y14
+	VMOVUPS   1856(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y9
 
 	// rules.go:39: if a.Energy <= 0 {
-	VCMPPS  $0x02, shoalConstants<>+192(SB), Y9, Y4
+	VCMPPS  $0x02, shoalConstants<>+64(SB), Y9, Y4
 	VANDNPS Y10, Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm31
+	JEQ     arm51
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VMOVUPS   128(SI), Y14
-	VPMULUDQ  shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   1792(SI), Y14
+	VPMULUDQ  shoalConstants<>+384(SB), Y14, Y1
+	VMOVUPS   1792(SI), Y14
 	VPSRLQ    $0x20, Y14, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VMOVUPS   128(SI), Y14
-	VPMULLD   shoalConstants<>+320(SB), Y14, Y6
-	VMOVUPS   1568(SI), Y14
-	VXORPS    96(SI), Y14, Y0
-	VXORPS    1728(SI), Y0, Y1
-	VXORPS    1696(SI), Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VMOVUPS   1792(SI), Y14
+	VPMULLD   shoalConstants<>+384(SB), Y14, Y6
+	VMOVUPS   3232(SI), Y14
+	VXORPS    1760(SI), Y14, Y0
+	VXORPS    3392(SI), Y0, Y1
+	VXORPS    3360(SI), Y2, Y3
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y0
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
-	VXORPS    1664(SI), Y0, Y1
-	VXORPS    1536(SI), Y6, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y5
+	VXORPS    3328(SI), Y0, Y1
+	VXORPS    3200(SI), Y6, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
-	VXORPS    1504(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y6
+	VXORPS    3168(SI), Y5, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    1472(SI), Y7, Y0
+	VXORPS    3136(SI), Y7, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
-	VXORPS    1440(SI), Y6, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y5
+	VXORPS    3104(SI), Y6, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    1408(SI), Y8, Y0
+	VXORPS    3072(SI), Y8, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
-	VXORPS    1376(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y6
+	VXORPS    3040(SI), Y5, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    1344(SI), Y7, Y0
+	VXORPS    3008(SI), Y7, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y10
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y10
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y7
-	VXORPS    1312(SI), Y6, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y7
+	VXORPS    2976(SI), Y6, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    1280(SI), Y8, Y0
+	VXORPS    2944(SI), Y8, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
-	VXORPS    1248(SI), Y7, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y5
+	VXORPS    2912(SI), Y7, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    1216(SI), Y10, Y0
+	VXORPS    2880(SI), Y10, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VXORPS    1184(SI), Y5, Y0
+	VXORPS    2848(SI), Y5, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    1152(SI), Y8, Y0
+	VXORPS    2816(SI), Y8, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y2
-	VXORPS    1632(SI), Y6, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y2
+	VXORPS    3296(SI), Y6, Y0
 	VXORPS    Y0, Y1, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y1
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y1
 	VPSRLQ    $0x20, Y0, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VXORPS    1600(SI), Y2, Y0
+	VXORPS    3264(SI), Y2, Y0
 	VXORPS    Y0, Y1, Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-	VCMPPS    $0x01, 1760(SI), Y0, Y2
+	VMULPS    shoalConstants<>+448(SB), Y0, Y0
+	VCMPPS    $0x01, 3424(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+512(SB), Y9, Y1
+	VMULPS shoalConstants<>+576(SB), Y9, Y1
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VANDPS 416(SI), Y2, Y3
-	VANDPS 384(SI), Y2, Y5
+	VANDPS 2080(SI), Y2, Y3
+	VANDPS 2048(SI), Y2, Y5
 	VANDPS Y1, Y2, Y6
 
 	// rules.go:39: if a.Energy <= 0 {
 	VANDNPS   Y2, Y4, Y0
 	VBLENDVPS Y0, Y1, Y9, Y9
 
-join30:
+join50:
 	VANDNPS Y2, Y4, Y8
 	VANDNPS Y3, Y4, Y7
 	VANDNPS Y5, Y4, Y5
 	VANDNPS Y6, Y4, Y2
 
-join13:
+join25:
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VORPS        Y4, Y11, Y10
-	VBLENDVPS    Y11, 192(SI), Y9, Y0
-	VANDPS       shoalConstants<>+1472(SB), Y11, Y1
+	VBLENDVPS    Y11, 1856(SI), Y9, Y0
+	VANDPS       shoalConstants<>+1600(SB), Y11, Y1
 	VANDNPS      Y8, Y11, Y3
 	VANDNPS      Y7, Y11, Y4
 	VANDNPS      Y5, Y11, Y5
@@ -4865,15 +5665,15 @@ join13:
 	MOVQ         288(R8), AX
 	VMOVUPS      Y0, (AX)(R9*4)
 	VPERMPD      $0xd8, Y1, Y2
-	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y1
+	VPERMPD      $0xd8, shoalConstants<>+64(SB), Y1
 	MOVQ         312(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDPS       shoalConstants<>+1472(SB), Y3, Y0
+	VANDPS       shoalConstants<>+1600(SB), Y3, Y0
 	MOVQ         336(R8), AX
-	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1664(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
@@ -4883,30 +5683,30 @@ join13:
 	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         408(R8), AX
 	VMOVUPS      Y6, (AX)(R9*4)
-	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y2
-	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y1
+	VPERMPD      $0xd8, shoalConstants<>+64(SB), Y2
+	VPERMPD      $0xd8, shoalConstants<>+64(SB), Y1
 	MOVQ         432(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDPS       shoalConstants<>+1472(SB), Y10, Y0
+	VANDPS       shoalConstants<>+1600(SB), Y10, Y0
 	MOVQ         456(R8), AX
-	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1664(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x000001d2, 152(DI)
-	JS           pause36
+	SUBQ         $0x000001c7, 152(DI)
+	JS           pause56
 
-paused37:
+paused57:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop10
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	MOVQ $-1, ret+8(FP)
@@ -4919,56 +5719,55 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
+arm12:
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
-	VMOVUPS 288(SI), Y0
-	JMP     join2
+	VMOVUPS 1952(SI), Y0
+	JMP     join11
 
-arm8:
-	VXORPS X0, X0, X0
-	JMP    join7
+arm18:
+	VXORPS X2, X2, X2
+	JMP    join17
 
-arm14:
+arm26:
 	VXORPS X4, X4, X4
 	VXORPS X9, X9, X9
 	VXORPS X8, X8, X8
 	VXORPS X7, X7, X7
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
-	JMP    join13
+	JMP    join25
 
-arm16:
+arm28:
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VMOVUPS 256(SI), Y0
-	JMP     join15
+	VMOVUPS 1920(SI), Y0
+	JMP     join27
 
-arm21:
-	VXORPS X0, X0, X0
-	JMP    join20
+arm34:
+	VXORPS X2, X2, X2
+	JMP    join33
 
-arm29:
+arm45:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join28
+	JMP    join44
 
-arm31:
+arm51:
 	// rules.go:39: if a.Energy <= 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
-	JMP    join30
+	JMP    join50
 
-pause32:
-	VMOVUPS Y0, 1824(SI)
-	VMOVUPS Y1, 1856(SI)
-	VMOVUPS Y3, 1888(SI)
-	VMOVUPS Y4, 1920(SI)
-	VMOVUPS Y9, 1952(SI)
-	VMOVUPS Y10, 1984(SI)
-	VMOVUPS Y11, 2016(SI)
-	VMOVUPS Y12, 2048(SI)
-	VMOVUPS Y13, 2080(SI)
+pause52:
+	VMOVUPS Y0, 3488(SI)
+	VMOVUPS Y1, 3520(SI)
+	VMOVUPS Y5, 3552(SI)
+	VMOVUPS Y9, 3584(SI)
+	VMOVUPS Y10, 3616(SI)
+	VMOVUPS Y12, 3648(SI)
+	VMOVUPS Y11, 3680(SI)
+	VMOVUPS Y13, 3712(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4976,27 +5775,25 @@ pause32:
 	RET
 
 resume1:
-	VMOVUPS 1824(SI), Y0
-	VMOVUPS 1856(SI), Y1
-	VMOVUPS 1888(SI), Y3
-	VMOVUPS 1920(SI), Y4
-	VMOVUPS 1952(SI), Y9
-	VMOVUPS 1984(SI), Y10
-	VMOVUPS 2016(SI), Y11
-	VMOVUPS 2048(SI), Y12
-	VMOVUPS 2080(SI), Y13
-	JMP     paused33
+	VMOVUPS 3488(SI), Y0
+	VMOVUPS 3520(SI), Y1
+	VMOVUPS 3552(SI), Y5
+	VMOVUPS 3584(SI), Y9
+	VMOVUPS 3616(SI), Y10
+	VMOVUPS 3648(SI), Y12
+	VMOVUPS 3680(SI), Y11
+	VMOVUPS 3712(SI), Y13
+	JMP     paused53
 
-pause34:
-	VMOVUPS Y0, 2112(SI)
-	VMOVUPS Y1, 2144(SI)
-	VMOVUPS Y3, 2176(SI)
-	VMOVUPS Y4, 2208(SI)
-	VMOVUPS Y10, 2240(SI)
-	VMOVUPS Y11, 2272(SI)
-	VMOVUPS Y9, 2304(SI)
-	VMOVUPS Y12, 2336(SI)
-	VMOVUPS Y13, 2368(SI)
+pause54:
+	VMOVUPS Y0, 3744(SI)
+	VMOVUPS Y1, 3776(SI)
+	VMOVUPS Y5, 3808(SI)
+	VMOVUPS Y10, 3840(SI)
+	VMOVUPS Y11, 3872(SI)
+	VMOVUPS Y9, 3904(SI)
+	VMOVUPS Y12, 3936(SI)
+	VMOVUPS Y13, 3968(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5004,18 +5801,17 @@ pause34:
 	RET
 
 resume2:
-	VMOVUPS 2112(SI), Y0
-	VMOVUPS 2144(SI), Y1
-	VMOVUPS 2176(SI), Y3
-	VMOVUPS 2208(SI), Y4
-	VMOVUPS 2240(SI), Y10
-	VMOVUPS 2272(SI), Y11
-	VMOVUPS 2304(SI), Y9
-	VMOVUPS 2336(SI), Y12
-	VMOVUPS 2368(SI), Y13
-	JMP     paused35
+	VMOVUPS 3744(SI), Y0
+	VMOVUPS 3776(SI), Y1
+	VMOVUPS 3808(SI), Y5
+	VMOVUPS 3840(SI), Y10
+	VMOVUPS 3872(SI), Y11
+	VMOVUPS 3904(SI), Y9
+	VMOVUPS 3936(SI), Y12
+	VMOVUPS 3968(SI), Y13
+	JMP     paused55
 
-pause36:
+pause56:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -5023,7 +5819,7 @@ pause36:
 	RET
 
 resume3:
-	JMP paused37
+	JMP paused57
 
 // func shoalAVX512_sheepFate(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -5039,9 +5835,1766 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	JEQ          resume2
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
+	XORL         DX, DX
+	MOVQ         104(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000040
+	JAE          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 64(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 128(SI)
+	CMPQ         (SI), $0x00000020
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 192(SI)
+	CMPQ         (SI), $0x00000030
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 256(SI)
+	CMPQ         (SI), $0x00000040
+	JLT          large1
+
+large1:
+	XORL         DX, DX
+	MOVQ         128(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 448(SI)
+	CMPQ         448(SI), $0x00000040
+	JAE          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 512(SI)
+	CMPQ         448(SI), $0x00000010
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 576(SI)
+	CMPQ         448(SI), $0x00000020
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 640(SI)
+	CMPQ         448(SI), $0x00000030
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 704(SI)
+	CMPQ         448(SI), $0x00000040
+	JLT          large2
+
+large2:
+	XORL         DX, DX
+	MOVQ         152(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 832(SI)
+	CMPQ         832(SI), $0x00000040
+	JAE          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 896(SI)
+	CMPQ         832(SI), $0x00000010
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 960(SI)
+	CMPQ         832(SI), $0x00000020
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1024(SI)
+	CMPQ         832(SI), $0x00000030
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1088(SI)
+	CMPQ         832(SI), $0x00000040
+	JLT          large3
+
+large3:
+	XORL         DX, DX
+	MOVQ         176(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1216(SI)
+	CMPQ         1216(SI), $0x00000040
+	JAE          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1280(SI)
+	CMPQ         1216(SI), $0x00000010
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1344(SI)
+	CMPQ         1216(SI), $0x00000020
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1408(SI)
+	CMPQ         1216(SI), $0x00000030
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1472(SI)
+	CMPQ         1216(SI), $0x00000040
+	JLT          large4
+
+large4:
+	XORL         DX, DX
+	MOVQ         200(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1600(SI)
+	CMPQ         1600(SI), $0x00000040
+	JAE          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1664(SI)
+	CMPQ         1600(SI), $0x00000010
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1728(SI)
+	CMPQ         1600(SI), $0x00000020
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1792(SI)
+	CMPQ         1600(SI), $0x00000030
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1856(SI)
+	CMPQ         1600(SI), $0x00000040
+	JLT          large5
+
+large5:
+	XORL         DX, DX
+	MOVQ         224(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1984(SI)
+	CMPQ         1984(SI), $0x00000040
+	JAE          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 232(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2048(SI)
+	CMPQ         1984(SI), $0x00000010
+	JLT          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 232(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2112(SI)
+	CMPQ         1984(SI), $0x00000020
+	JLT          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 232(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2176(SI)
+	CMPQ         1984(SI), $0x00000030
+	JLT          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 232(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2240(SI)
+	CMPQ         1984(SI), $0x00000040
+	JLT          large6
+
+large6:
+	XORL         DX, DX
+	MOVQ         248(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 2368(SI)
+	CMPQ         2368(SI), $0x00000040
+	JAE          large7
+	VPBROADCASTD 2368(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 256(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2432(SI)
+	CMPQ         2368(SI), $0x00000010
+	JLT          large7
+	VPBROADCASTD 2368(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 256(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2496(SI)
+	CMPQ         2368(SI), $0x00000020
+	JLT          large7
+	VPBROADCASTD 2368(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 256(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2560(SI)
+	CMPQ         2368(SI), $0x00000030
+	JLT          large7
+	VPBROADCASTD 2368(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 256(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         240(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         248(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2624(SI)
+	CMPQ         2368(SI), $0x00000040
+	JLT          large7
+
+large7:
+	XORL         DX, DX
+	MOVQ         272(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 2752(SI)
+	CMPQ         2752(SI), $0x00000040
+	JAE          large8
+	VPBROADCASTD 2752(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2816(SI)
+	CMPQ         2752(SI), $0x00000010
+	JLT          large8
+	VPBROADCASTD 2752(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2880(SI)
+	CMPQ         2752(SI), $0x00000020
+	JLT          large8
+	VPBROADCASTD 2752(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2944(SI)
+	CMPQ         2752(SI), $0x00000030
+	JLT          large8
+	VPBROADCASTD 2752(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 3008(SI)
+	CMPQ         2752(SI), $0x00000040
+	JLT          large8
+
+large8:
+	XORL         DX, DX
+	MOVQ         272(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 3136(SI)
+	CMPQ         3136(SI), $0x00000040
+	JAE          large9
+	VPBROADCASTD 3136(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 3200(SI)
+	CMPQ         3136(SI), $0x00000010
+	JLT          large9
+	VPBROADCASTD 3136(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 3264(SI)
+	CMPQ         3136(SI), $0x00000020
+	JLT          large9
+	VPBROADCASTD 3136(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 3328(SI)
+	CMPQ         3136(SI), $0x00000030
+	JLT          large9
+	VPBROADCASTD 3136(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         264(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         272(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 3392(SI)
+	CMPQ         3136(SI), $0x00000040
+	JLT          large9
+
+large9:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 2048(SI)
+	VMOVUPS      Z14, 5376(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z4
 	MOVQ         (DI), AX
@@ -5058,17 +7611,17 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	VBROADCASTSS 28(AX), Z29
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 1152(SI)
+	VMOVUPS      Z14, 4480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z3
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      Z14, 4416(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Z28
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 1024(SI)
+	VMOVUPS      Z14, 4352(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Z16
 	MOVQ         (DI), AX
@@ -5079,122 +7632,122 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	VBROADCASTSS 64(AX), Z26
 	MOVQ         (DI), AX
 	VBROADCASTSS 68(AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      Z14, 4288(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 72(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 76(AX), Z14
-	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      Z14, 4224(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 80(AX), Z25
 	MOVQ         (DI), AX
 	VBROADCASTSS 84(AX), Z14
-	VMOVUPS      Z14, 2496(SI)
+	VMOVUPS      Z14, 5824(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 88(AX), Z14
-	VMOVUPS      Z14, 832(SI)
+	VMOVUPS      Z14, 4160(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 92(AX), Z14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 4096(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 96(AX), Z31
 	MOVQ         (DI), AX
 	VBROADCASTSS 100(AX), Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 5760(SI)
 
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z5, K7
-	KMOVW  K7, 704(SI)
+	VPCMPD $0x00, shoalConstants<>+64(SB), Z5, K7
+	KMOVW  K7, 4032(SI)
 	VPSRAD $0x1f, Z17, Z24
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z3, K7
-	KMOVW  K7, 448(SI)
-	KMOVW  shoalConstants<>+960(SB), K7
-	KMOVW  448(SI), K0
+	VPCMPD $0x00, shoalConstants<>+64(SB), Z3, K7
+	KMOVW  K7, 3776(SI)
+	KMOVW  shoalConstants<>+1024(SB), K7
+	KMOVW  3776(SI), K0
 	KXORW  K7, K0, K7
-	KMOVW  K7, 640(SI)
-	VPSUBD shoalConstants<>+1472(SB), Z17, Z23
+	KMOVW  K7, 3968(SI)
+	VPSUBD shoalConstants<>+1600(SB), Z17, Z23
 
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K7
-	KMOVW  K7, 576(SI)
+	VPCMPD $0x00, shoalConstants<>+64(SB), Z1, K7
+	KMOVW  K7, 3904(SI)
 	VPSRAD $0x1f, Z16, Z22
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
-	KMOVW  K7, 384(SI)
-	KMOVW  shoalConstants<>+960(SB), K7
-	KMOVW  384(SI), K0
+	VPCMPD $0x00, shoalConstants<>+64(SB), Z0, K7
+	KMOVW  K7, 3712(SI)
+	KMOVW  shoalConstants<>+1024(SB), K7
+	KMOVW  3712(SI), K0
 	KXORW  K7, K0, K7
-	KMOVW  K7, 512(SI)
-	VPSUBD shoalConstants<>+1472(SB), Z16, Z21
+	KMOVW  K7, 3840(SI)
+	VPSUBD shoalConstants<>+1600(SB), Z16, Z21
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
+	VPMULUDQ shoalConstants<>+192(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 2368(SI)
-	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
+	VMOVUPS  Z14, 5696(SI)
+	VPMULLD  shoalConstants<>+192(SB), Z2, Z1
 	VXORPS   Z6, Z4, Z14
-	VMOVUPS  Z14, 2304(SI)
-	VMOVUPS  2048(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z0
-	VPADDD   shoalConstants<>+128(SB), Z4, Z14
-	VMOVUPS  Z14, 1984(SI)
+	VMOVUPS  Z14, 5632(SI)
+	VMOVUPS  5376(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z0
+	VPADDD   shoalConstants<>+320(SB), Z4, Z14
+	VMOVUPS  Z14, 5312(SI)
 	VXORPS   Z0, Z1, Z14
-	VMOVUPS  Z14, 2240(SI)
-	VPADDD   shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS  Z14, 1920(SI)
-	VMOVUPS  1984(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 1856(SI)
-	VMOVUPS  1920(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS  Z14, 1792(SI)
-	VMOVUPS  1856(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 1728(SI)
-	VMOVUPS  1792(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS  Z14, 1664(SI)
-	VMOVUPS  1728(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 1600(SI)
-	VMOVUPS  1664(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS  Z14, 1536(SI)
-	VMOVUPS  1600(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 1472(SI)
-	VMOVUPS  1536(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS  Z14, 1408(SI)
-	VMOVUPS  1472(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 1344(SI)
-	VMOVUPS  1408(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS  Z14, 1280(SI)
-	VMOVUPS  1344(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 1216(SI)
-	VMOVUPS  1280(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z0
-	VMOVUPS  1216(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 2176(SI)
-	VPADDD   shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS  Z14, 2112(SI)
+	VMOVUPS  Z14, 5568(SI)
+	VPADDD   shoalConstants<>+256(SB), Z0, Z14
+	VMOVUPS  Z14, 5248(SI)
+	VMOVUPS  5312(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 5184(SI)
+	VMOVUPS  5248(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z14
+	VMOVUPS  Z14, 5120(SI)
+	VMOVUPS  5184(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 5056(SI)
+	VMOVUPS  5120(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z14
+	VMOVUPS  Z14, 4992(SI)
+	VMOVUPS  5056(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 4928(SI)
+	VMOVUPS  4992(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z14
+	VMOVUPS  Z14, 4864(SI)
+	VMOVUPS  4928(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 4800(SI)
+	VMOVUPS  4864(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z14
+	VMOVUPS  Z14, 4736(SI)
+	VMOVUPS  4800(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 4672(SI)
+	VMOVUPS  4736(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z14
+	VMOVUPS  Z14, 4608(SI)
+	VMOVUPS  4672(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 4544(SI)
+	VMOVUPS  4608(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z0
+	VMOVUPS  4544(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 5504(SI)
+	VPADDD   shoalConstants<>+256(SB), Z0, Z14
+	VMOVUPS  Z14, 5440(SI)
 
-loop1:
+loop10:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VPERMPD      Z0, Z14, Z9
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VPERMPD      Z0, Z14, Z8
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z20
@@ -5207,16 +7760,16 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 192(SI)
+	KMOVW        K7, 3520(SI)
 
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VPSUBD    Z30, Z9, Z2
 	VPSUBD    Z29, Z8, Z1
 	VPCMPUD   $0x01, Z30, Z9, K1
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+960(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS shoalConstants<>+1024(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z24, K2
 	VPCMPUD   $0x01, Z17, Z2, K1
@@ -5224,281 +7777,346 @@ loop1:
 	VPCMPUD   $0x01, Z24, Z0, K1
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z17, K1, Z12
-	KMOVW     192(SI), K7
-	KMOVW     704(SI), K0
+	KMOVW     3520(SI), K7
+	KMOVW     4032(SI), K0
 	KANDW     K7, K0, K2
-	VXORPS    1152(SI), Z9, Z6
+	VXORPS    4480(SI), Z9, Z6
 	VPCMPD    $0x00, Z8, Z29, K1
-	KMOVW     448(SI), K7
+	KMOVW     3776(SI), K7
 	KORW      K1, K7, K7
-	KMOVW     K7, 256(SI)
-	KMOVW     256(SI), K7
+	KMOVW     K7, 3584(SI)
+	KMOVW     3584(SI), K7
 	KANDW     K7, K2, K2
 	KORTESTW  K2, K2
-	JEQ       arm3
-	VPMULLD   shoalConstants<>+1792(SB), Z6, Z0
+	JEQ       arm12
+	VPMULLD   shoalConstants<>+2560(SB), Z6, Z0
 	VPSRLD    $0x0f, Z0, Z1
 	VXORPS    Z1, Z0, Z1
-	VXORPS    1088(SI), Z8, Z0
+	VXORPS    4416(SI), Z8, Z0
 	VPADDD    Z0, Z1, Z0
-	VPMULLD   shoalConstants<>+1856(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+2624(SB), Z0, Z0
 	VPSRLD    $0x0d, Z0, Z1
 	VXORPS    Z1, Z0, Z0
-	VPMULLD   shoalConstants<>+1920(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+2688(SB), Z0, Z0
 	VPSRLD    $0x10, Z0, Z1
 	VXORPS    Z1, Z0, Z0
-	VANDPS    Z0, Z23, Z0
-	KMOVW     shoalConstants<>+960(SB), K3
-	VMOVUPS   Z0, Z1
-	VMOVUPS   Z0, Z3
-	KMOVW     shoalConstants<>+960(SB), K1
+	VANDPS    Z0, Z23, Z1
+	VMOVUPS   Z1, Z0
+	VMOVUPS   Z1, Z3
 	VMOVUPS   Z28, Z5
-	KMOVW     K2, 128(SI)
 	VXORPS    X11, X11, X11
-	VMOVUPS   shoalConstants<>+1984(SB), Z7
-	VMOVUPS   shoalConstants<>+1472(SB), Z10
+	VMOVUPS   shoalConstants<>+2752(SB), Z7
+	VMOVUPS   shoalConstants<>+1600(SB), Z10
 	VMOVUPS   Z23, Z4
 	PCALIGN   $0x20
 
-loop4:
-	VPCMPUD      $0x01, Z5, Z1, K5
-	KMOVW        128(SI), K7
-	KANDW        K3, K7, K6
-	KANDNW       K6, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K6, K5, K1
-	VMOVUPS.Z    Z1, K1, Z2
-	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z2, Z2
-	VMOVUPS      Z2, (SI)
+loop13:
+	VPCMPUD   $0x01, Z5, Z0, K5
+	KANDNW    K2, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      (SI), $0x00000040
+	JAE       large14
+	VPERMPS   64(SI), Z0, Z2
+	CMPQ      (SI), $0x00000010
+	JLT       gathered15
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   128(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      (SI), $0x00000020
+	JLT       gathered15
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   192(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      (SI), $0x00000030
+	JLT       gathered15
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   256(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	JMP       gathered15
+
+large14:
+	VMOVUPS.Z    Z0, K2, Z2
+	VPBROADCASTD (SI), Z1
+	VPMINUD      Z2, Z1, Z2
+	VPBROADCASTD 112(R8), Z1
+	VPMULLD      Z1, Z2, Z2
+	VMOVUPS      Z2, 384(SI)
 	MOVQ         96(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Z0
-	VPADDD       Z7, Z0, Z0
-	VPCMPD       $0x04, Z0, Z2, K1
+	VPBROADCASTD X2, Z1
+	VPADDD       Z7, Z1, Z1
+	VPCMPD       $0x04, Z1, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart5
-	MOVL         (SI), DX
+	JNE          apart16
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered6
+	JMP          gathered15
 
-apart5:
-	MOVL         (SI), DX
+apart16:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z2, Z2
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z2, Z2
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z2, Z2
 
-gathered6:
-	VPCMPD       $0x00, Z11, Z2, K4
-	KANDNW       K6, K4, K1
-	KORTESTW     K1, K1
-	JEQ          arm8
-	VPCMPD       $0x00, Z2, Z6, K7
-	KMOVW        K7, 64(SI)
-	KMOVW        64(SI), K7
-	KANDW        K7, K1, K1
-	KMOVW        448(SI), K7
-	KANDW        K1, K7, K2
-	KANDNW       K2, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K2, K5, K1
-	VMOVUPS.Z    Z1, K1, Z2
-	VPBROADCASTD 136(R8), Z0
-	VPMULLD      Z0, Z2, Z2
-	VMOVUPS      Z2, (SI)
+gathered15:
+	VPCMPD    $0x00, Z11, Z2, K4
+	KANDNW    K2, K4, K1
+	KORTESTW  K1, K1
+	JEQ       arm18
+	VPCMPD    $0x00, Z2, Z6, K6
+	KANDW     K6, K1, K1
+	KMOVW     3776(SI), K7
+	KANDW     K1, K7, K3
+	KANDNW    K3, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      448(SI), $0x00000040
+	JAE       large19
+	VPERMPS   512(SI), Z0, Z2
+	CMPQ      448(SI), $0x00000010
+	JLT       gathered20
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   576(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      448(SI), $0x00000020
+	JLT       gathered20
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   640(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      448(SI), $0x00000030
+	JLT       gathered20
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   704(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	JMP       gathered20
+
+large19:
+	VMOVUPS.Z    Z0, K3, Z2
+	VPBROADCASTD 448(SI), Z1
+	VPMINUD      Z2, Z1, Z2
+	VPBROADCASTD 136(R8), Z1
+	VPMULLD      Z1, Z2, Z2
+	VMOVUPS      Z2, 384(SI)
 	MOVQ         120(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Z0
-	VPADDD       Z7, Z0, Z0
-	VPCMPD       $0x04, Z0, Z2, K1
+	VPBROADCASTD X2, Z1
+	VPADDD       Z7, Z1, Z1
+	VPCMPD       $0x04, Z1, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart9
-	MOVL         (SI), DX
+	JNE          apart21
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered10
+	JMP          gathered20
 
-apart9:
-	MOVL         (SI), DX
+apart21:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z2, Z2
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z2, Z2
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z2, Z2
 
-gathered10:
+gathered20:
 	VPCMPD $0x00, Z2, Z8, K1
-	KMOVW  640(SI), K7
+	KMOVW  3968(SI), K7
 	KORW   K1, K7, K1
-	KMOVW  64(SI), K7
-	KANDW  K1, K7, K1
+	KANDW  K1, K6, K1
 
-join7:
-	KORW      K1, K4, K2
-	VPADDD    Z10, Z1, Z0
-	VANDPS    Z0, Z4, Z0
-	KANDNW    K3, K2, K4
-	KANDNW    K6, K2, K1
-	KANDW     K2, K3, K2
-	VBLENDMPS Z1, Z3, K2, Z3
-	KMOVW     K4, K3
-	VMOVUPS   Z0, Z1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause32
+join17:
+	KORW      K1, K4, K1
+	KANDW     K1, K2, K3
+	VPADDD    Z10, Z0, Z1
+	VANDPS    Z1, Z4, Z1
+	KANDNW    K2, K1, K2
+	VBLENDMPS Z0, Z3, K3, Z3
+	VMOVUPS   Z1, Z0
+	SUBQ      $0x00000035, 152(DI)
+	JS        pause52
 
-paused33:
-	KORTESTW  K1, K1
-	JNE       loop4
+paused53:
+	KORTESTW  K2, K2
+	JNE       loop13
 	VMOVUPS   Z3, Z0
-	KMOVW     256(SI), K7
+	KMOVW     3584(SI), K7
 	VBLENDMPS Z0, Z17, K7, Z0
 
-join2:
-	KMOVW        704(SI), K7
-	VBLENDMPS    Z0, Z12, K7, Z0
-	VPCMPUD      $0x01, Z28, Z0, K2
-	KMOVW        192(SI), K7
-	KANDNW       K7, K2, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KMOVW        192(SI), K7
-	KANDW        K2, K7, K2
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVUPS.Z    Z0, K2, Z1
+join11:
+	KMOVW     4032(SI), K7
+	VBLENDMPS Z0, Z12, K7, Z2
+	VPCMPUD   $0x01, Z28, Z2, K1
+	KMOVW     3520(SI), K7
+	KANDNW    K7, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      832(SI), $0x00000040
+	JAE       large22
+	VPERMPS   896(SI), Z2, Z1
+	CMPQ      832(SI), $0x00000010
+	JLT       gathered23
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   960(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      832(SI), $0x00000020
+	JLT       gathered23
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1024(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      832(SI), $0x00000030
+	JLT       gathered23
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1088(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered23
+
+large22:
+	KMOVW        3520(SI), K7
+	VMOVUPS.Z    Z2, K7, Z1
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      Z1, Z0, Z1
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         144(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+1984(SB), Z0, Z0
+	VPADDD       shoalConstants<>+2752(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart11
-	MOVL         (SI), DX
+	JNE          apart24
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered12
+	JMP          gathered23
 
-apart11:
-	MOVL         (SI), DX
+apart24:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered12:
-	VMOVUPS  shoalConstants<>+192(SB), Z14
+gathered23:
+	VMOVUPS  shoalConstants<>+64(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    192(SI), K7
-	KMOVW    128(SI), K0
+	KMOVW    K7, 3584(SI)
+	KMOVW    3520(SI), K7
+	KMOVW    3584(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 192(SI)
-	KMOVW    192(SI), K7
+	KMOVW    K7, 3520(SI)
+	KMOVW    3520(SI), K7
 	KORTESTW K7, K7
-	JEQ      arm14
+	JEQ      arm26
 
 	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
 	VCVTTPS2DQ Z19, Z0
-	VPMULLD    1024(SI), Z0, Z1
+	VPMULLD    4352(SI), Z0, Z1
 	VCVTTPS2DQ Z20, Z0
 	VPADDD     Z0, Z1, Z1
 
@@ -5507,8 +8125,8 @@ gathered12:
 	VPSUBD    Z27, Z1, Z3
 	VPSUBD    Z26, Z4, Z2
 	VPCMPUD   $0x01, Z27, Z1, K1
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+960(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS shoalConstants<>+1024(SB), Z14, K1, Z0
 	VPADDD    Z0, Z2, Z0
 	VPCMPD    $0x00, Z0, Z22, K2
 	VPCMPUD   $0x01, Z16, Z3, K1
@@ -5516,630 +8134,777 @@ gathered12:
 	VPCMPUD   $0x01, Z22, Z0, K1
 	KORW      K1, K2, K1
 	VBLENDMPS Z3, Z16, K1, Z13
-	KMOVW     192(SI), K7
-	KMOVW     576(SI), K0
+	KMOVW     3520(SI), K7
+	KMOVW     3904(SI), K0
 	KANDW     K7, K0, K2
-	VXORPS    960(SI), Z1, Z7
+	VXORPS    4288(SI), Z1, Z7
 	VPCMPD    $0x00, Z4, Z26, K1
-	KMOVW     384(SI), K7
+	KMOVW     3712(SI), K7
 	KORW      K1, K7, K7
-	KMOVW     K7, 320(SI)
-	KMOVW     320(SI), K7
+	KMOVW     K7, 3648(SI)
+	KMOVW     3648(SI), K7
 	KANDW     K7, K2, K2
 	KORTESTW  K2, K2
-	JEQ       arm16
-	VPMULLD   shoalConstants<>+1792(SB), Z7, Z0
+	JEQ       arm28
+	VPMULLD   shoalConstants<>+2560(SB), Z7, Z0
 	VPSRLD    $0x0f, Z0, Z1
 	VXORPS    Z1, Z0, Z1
-	VXORPS    896(SI), Z4, Z0
+	VXORPS    4224(SI), Z4, Z0
 	VPADDD    Z0, Z1, Z0
-	VPMULLD   shoalConstants<>+1856(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+2624(SB), Z0, Z0
 	VPSRLD    $0x0d, Z0, Z1
 	VXORPS    Z1, Z0, Z0
-	VPMULLD   shoalConstants<>+1920(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+2688(SB), Z0, Z0
 	VPSRLD    $0x10, Z0, Z1
 	VXORPS    Z1, Z0, Z0
-	VANDPS    Z0, Z21, Z0
-	KMOVW     shoalConstants<>+960(SB), K3
-	VMOVUPS   Z0, Z1
-	VMOVUPS   Z0, Z3
-	KMOVW     shoalConstants<>+960(SB), K1
+	VANDPS    Z0, Z21, Z1
+	VMOVUPS   Z1, Z0
+	VMOVUPS   Z1, Z3
 	VMOVUPS   Z25, Z6
-	KMOVW     K2, 256(SI)
 	VXORPS    X12, X12, X12
-	VMOVUPS   shoalConstants<>+1984(SB), Z10
-	VMOVUPS   shoalConstants<>+1472(SB), Z11
+	VMOVUPS   shoalConstants<>+2752(SB), Z10
+	VMOVUPS   shoalConstants<>+1600(SB), Z11
 	VMOVUPS   Z21, Z5
 	PCALIGN   $0x20
 
-loop17:
-	VPCMPUD      $0x01, Z6, Z1, K5
-	KMOVW        256(SI), K7
-	KANDW        K3, K7, K6
-	KANDNW       K6, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K6, K5, K1
-	VMOVUPS.Z    Z1, K1, Z2
-	VPBROADCASTD 184(R8), Z0
-	VPMULLD      Z0, Z2, Z2
-	VMOVUPS      Z2, (SI)
+loop29:
+	VPCMPUD   $0x01, Z6, Z0, K5
+	KANDNW    K2, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      1216(SI), $0x00000040
+	JAE       large30
+	VPERMPS   1280(SI), Z0, Z2
+	CMPQ      1216(SI), $0x00000010
+	JLT       gathered31
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   1344(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      1216(SI), $0x00000020
+	JLT       gathered31
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   1408(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      1216(SI), $0x00000030
+	JLT       gathered31
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   1472(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	JMP       gathered31
+
+large30:
+	VMOVUPS.Z    Z0, K2, Z2
+	VPBROADCASTD 1216(SI), Z1
+	VPMINUD      Z2, Z1, Z2
+	VPBROADCASTD 184(R8), Z1
+	VPMULLD      Z1, Z2, Z2
+	VMOVUPS      Z2, 384(SI)
 	MOVQ         168(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Z0
-	VPADDD       Z10, Z0, Z0
-	VPCMPD       $0x04, Z0, Z2, K1
+	VPBROADCASTD X2, Z1
+	VPADDD       Z10, Z1, Z1
+	VPCMPD       $0x04, Z1, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart18
-	MOVL         (SI), DX
+	JNE          apart32
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered19
+	JMP          gathered31
 
-apart18:
-	MOVL         (SI), DX
+apart32:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z2, Z2
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z2, Z2
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z2, Z2
 
-gathered19:
-	VPCMPD       $0x00, Z12, Z2, K4
-	KANDNW       K6, K4, K1
-	KORTESTW     K1, K1
-	JEQ          arm21
-	VPCMPD       $0x00, Z2, Z7, K7
-	KMOVW        K7, 64(SI)
-	KMOVW        64(SI), K7
-	KANDW        K7, K1, K1
-	KMOVW        384(SI), K7
-	KANDW        K1, K7, K2
-	KANDNW       K2, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K2, K5, K1
-	VMOVUPS.Z    Z1, K1, Z2
-	VPBROADCASTD 208(R8), Z0
-	VPMULLD      Z0, Z2, Z2
-	VMOVUPS      Z2, (SI)
+gathered31:
+	VPCMPD    $0x00, Z12, Z2, K4
+	KANDNW    K2, K4, K1
+	KORTESTW  K1, K1
+	JEQ       arm34
+	VPCMPD    $0x00, Z2, Z7, K6
+	KANDW     K6, K1, K1
+	KMOVW     3712(SI), K7
+	KANDW     K1, K7, K3
+	KANDNW    K3, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      1600(SI), $0x00000040
+	JAE       large35
+	VPERMPS   1664(SI), Z0, Z2
+	CMPQ      1600(SI), $0x00000010
+	JLT       gathered36
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   1728(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      1600(SI), $0x00000020
+	JLT       gathered36
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   1792(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      1600(SI), $0x00000030
+	JLT       gathered36
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   1856(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	JMP       gathered36
+
+large35:
+	VMOVUPS.Z    Z0, K3, Z2
+	VPBROADCASTD 1600(SI), Z1
+	VPMINUD      Z2, Z1, Z2
+	VPBROADCASTD 208(R8), Z1
+	VPMULLD      Z1, Z2, Z2
+	VMOVUPS      Z2, 384(SI)
 	MOVQ         192(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Z0
-	VPADDD       Z10, Z0, Z0
-	VPCMPD       $0x04, Z0, Z2, K1
+	VPBROADCASTD X2, Z1
+	VPADDD       Z10, Z1, Z1
+	VPCMPD       $0x04, Z1, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart22
-	MOVL         (SI), DX
+	JNE          apart37
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered23
+	JMP          gathered36
 
-apart22:
-	MOVL         (SI), DX
+apart37:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z2, Z2
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z2, Z2
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z2, Z2
 
-gathered23:
+gathered36:
 	VPCMPD $0x00, Z2, Z4, K1
-	KMOVW  512(SI), K7
+	KMOVW  3840(SI), K7
 	KORW   K1, K7, K1
-	KMOVW  64(SI), K7
-	KANDW  K1, K7, K1
+	KANDW  K1, K6, K1
 
-join20:
-	KORW      K1, K4, K2
-	VPADDD    Z11, Z1, Z0
-	VANDPS    Z0, Z5, Z0
-	KANDNW    K3, K2, K4
-	KANDNW    K6, K2, K1
-	KANDW     K2, K3, K2
-	VBLENDMPS Z1, Z3, K2, Z3
-	KMOVW     K4, K3
-	VMOVUPS   Z0, Z1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause34
+join33:
+	KORW      K1, K4, K1
+	KANDW     K1, K2, K3
+	VPADDD    Z11, Z0, Z1
+	VANDPS    Z1, Z5, Z1
+	KANDNW    K2, K1, K2
+	VBLENDMPS Z0, Z3, K3, Z3
+	VMOVUPS   Z1, Z0
+	SUBQ      $0x00000035, 152(DI)
+	JS        pause54
 
-paused35:
-	KORTESTW  K1, K1
-	JNE       loop17
+paused55:
+	KORTESTW  K2, K2
+	JNE       loop29
 	VMOVUPS   Z3, Z0
-	KMOVW     320(SI), K7
+	KMOVW     3648(SI), K7
 	VBLENDMPS Z0, Z16, K7, Z0
 
-join15:
-	KMOVW        576(SI), K7
-	VBLENDMPS    Z0, Z13, K7, Z3
-	VPCMPUD      $0x01, Z25, Z3, K1
-	KMOVW        192(SI), K7
-	KANDNW       K7, K1, K2
-	KORTESTW     K2, K2
-	JNE          failed
-	KMOVW        192(SI), K7
-	KANDW        K1, K7, K3
-	VMOVUPS.Z    Z3, K3, Z1
+join27:
+	KMOVW     3904(SI), K7
+	VBLENDMPS Z0, Z13, K7, Z3
+	VPCMPUD   $0x01, Z25, Z3, K1
+	KMOVW     3520(SI), K7
+	KANDNW    K7, K1, K2
+	KORTESTW  K2, K2
+	JNE       failed
+	CMPQ      1984(SI), $0x00000040
+	JAE       large38
+	VPERMPS   2048(SI), Z3, Z2
+	CMPQ      1984(SI), $0x00000010
+	JLT       gathered39
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   2112(SI), Z3, Z0
+	VBLENDMPS Z0, Z2, K1, Z2
+	CMPQ      1984(SI), $0x00000020
+	JLT       gathered39
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   2176(SI), Z3, Z0
+	VBLENDMPS Z0, Z2, K1, Z2
+	CMPQ      1984(SI), $0x00000030
+	JLT       gathered39
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   2240(SI), Z3, Z0
+	VBLENDMPS Z0, Z2, K1, Z2
+	JMP       gathered39
+
+large38:
+	KMOVW        3520(SI), K7
+	VMOVUPS.Z    Z3, K7, Z1
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      Z1, Z0, Z1
 	VPBROADCASTD 232(R8), Z0
 	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         216(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+1984(SB), Z0, Z0
+	VPADDD       shoalConstants<>+2752(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart24
-	MOVL         (SI), DX
+	JNE          apart40
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered25
+	JMP          gathered39
 
-apart24:
-	MOVL         (SI), DX
+apart40:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
-gathered25:
-	KORTESTW     K2, K2
-	JNE          failed
-	VMOVUPS.Z    Z3, K3, Z1
+gathered39:
+	KORTESTW  K2, K2
+	JNE       failed
+	CMPQ      2368(SI), $0x00000040
+	JAE       large41
+	VPERMPS   2432(SI), Z3, Z1
+	CMPQ      2368(SI), $0x00000010
+	JLT       gathered42
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   2496(SI), Z3, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      2368(SI), $0x00000020
+	JLT       gathered42
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   2560(SI), Z3, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      2368(SI), $0x00000030
+	JLT       gathered42
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   2624(SI), Z3, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered42
+
+large41:
+	KMOVW        3520(SI), K7
+	VMOVUPS.Z    Z3, K7, Z1
+	VPBROADCASTD 2368(SI), Z0
+	VPMINUD      Z1, Z0, Z1
 	VPBROADCASTD 256(R8), Z0
 	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         240(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         248(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+1984(SB), Z0, Z0
+	VPADDD       shoalConstants<>+2752(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart26
-	MOVL         (SI), DX
+	JNE          apart43
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered27
+	JMP          gathered42
 
-apart26:
-	MOVL         (SI), DX
+apart43:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered27:
-	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z1, Z14, K4
-	KMOVW        192(SI), K7
-	KANDW        K4, K7, K2
-	KORTESTW     K2, K2
-	JEQ          arm29
-	VPCMPUD      $0x01, 2496(SI), Z2, K3
-	KANDNW       K2, K3, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K2, K1
-	VMOVUPS.Z    Z2, K1, Z0
-	VMOVUPS      Z0, (SI)
+gathered42:
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K3
+	KMOVW     3520(SI), K7
+	KANDW     K3, K7, K2
+	KORTESTW  K2, K2
+	JEQ       arm45
+	VPCMPUD   $0x01, 5824(SI), Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      2752(SI), $0x00000040
+	JAE       large46
+	VPERMPS   2816(SI), Z2, Z3
+	CMPQ      2752(SI), $0x00000010
+	JLT       gathered47
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   2880(SI), Z2, Z0
+	VBLENDMPS Z0, Z3, K1, Z3
+	CMPQ      2752(SI), $0x00000020
+	JLT       gathered47
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   2944(SI), Z2, Z0
+	VBLENDMPS Z0, Z3, K1, Z3
+	CMPQ      2752(SI), $0x00000030
+	JLT       gathered47
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   3008(SI), Z2, Z0
+	VBLENDMPS Z0, Z3, K1, Z3
+	JMP       gathered47
+
+large46:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD 2752(SI), Z0
+	VPMINUD      Z1, Z0, Z0
+	VMOVUPS      Z0, 384(SI)
 	MOVQ         264(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*8), X3
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X3, X3
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X3, X3
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X3, X3
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*8), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z3, Z3
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*8), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z3, Z3
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*8), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z3, Z3
-	VMOVUPS.Z    Z2, K1, Z0
-	VMOVUPS      Z0, (SI)
+
+gathered47:
+	CMPQ      3136(SI), $0x00000040
+	JAE       large48
+	VPERMPS   3200(SI), Z2, Z1
+	CMPQ      3136(SI), $0x00000010
+	JLT       gathered49
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   3264(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      3136(SI), $0x00000020
+	JLT       gathered49
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   3328(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      3136(SI), $0x00000030
+	JLT       gathered49
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   3392(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered49
+
+large48:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD 3136(SI), Z0
+	VPMINUD      Z1, Z0, Z0
+	VMOVUPS      Z0, 384(SI)
 	MOVQ         264(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVD        4(AX)(DX*8), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        4(AX)(DX*8), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        4(AX)(DX*8), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        4(AX)(DX*8), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VBLENDMPS    Z3, Z14, K4, Z2
-	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VBLENDMPS    Z1, Z14, K4, Z3
 
-join28:
-	VORPS  832(SI), Z9, Z0
-	VORPS  768(SI), Z8, Z1
+gathered49:
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS Z3, Z14, K3, Z2
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS Z1, Z14, K3, Z3
+
+join44:
+	VORPS  4160(SI), Z9, Z0
+	VORPS  4096(SI), Z8, Z1
 	VPCMPD $0x00, Z0, Z2, K2
 	VPCMPD $0x00, Z1, Z3, K1
 	KANDW  K1, K2, K1
-	KANDW  K1, K4, K1
+	KANDW  K1, K3, K1
 
 	// rules.go:36: if fed {
 	VMOVUPS Z18, Z4
 	VADDPS  Z4, Z31, K1, Z4
 
 	// rules.go:39: if a.Energy <= 0 {
-	VCMPPS   $0x02, shoalConstants<>+192(SB), Z4, K3
-	KMOVW    192(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+64(SB), Z4, K3
+	KMOVW    3520(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm31
+	JEQ      arm51
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VPMULUDQ  shoalConstants<>+320(SB), Z9, Z1
+	VPMULUDQ  shoalConstants<>+384(SB), Z9, Z1
 	VPSRLQ    $0x20, Z9, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z9, Z6
-	VXORPS    2048(SI), Z8, Z0
-	VXORPS    2368(SI), Z0, Z1
-	VXORPS    2304(SI), Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULLD   shoalConstants<>+384(SB), Z9, Z6
+	VXORPS    5376(SI), Z8, Z0
+	VXORPS    5696(SI), Z0, Z1
+	VXORPS    5632(SI), Z2, Z3
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z0
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
-	VXORPS    2240(SI), Z0, Z1
-	VXORPS    1984(SI), Z6, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z5
+	VXORPS    5568(SI), Z0, Z1
+	VXORPS    5312(SI), Z6, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
-	VXORPS    1920(SI), Z5, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z6
+	VXORPS    5248(SI), Z5, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    1856(SI), Z7, Z0
+	VXORPS    5184(SI), Z7, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
-	VXORPS    1792(SI), Z6, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z5
+	VXORPS    5120(SI), Z6, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    1728(SI), Z8, Z0
+	VXORPS    5056(SI), Z8, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
-	VXORPS    1664(SI), Z5, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z6
+	VXORPS    4992(SI), Z5, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    1600(SI), Z7, Z0
+	VXORPS    4928(SI), Z7, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z9
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z9
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z7
-	VXORPS    1536(SI), Z6, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z7
+	VXORPS    4864(SI), Z6, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    1472(SI), Z8, Z0
+	VXORPS    4800(SI), Z8, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
-	VXORPS    1408(SI), Z7, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z5
+	VXORPS    4736(SI), Z7, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    1344(SI), Z9, Z0
+	VXORPS    4672(SI), Z9, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VXORPS    1280(SI), Z5, Z0
+	VXORPS    4608(SI), Z5, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    1216(SI), Z8, Z0
+	VXORPS    4544(SI), Z8, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z2
-	VXORPS    2176(SI), Z6, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z2
+	VXORPS    5504(SI), Z6, Z0
 	VXORPS    Z0, Z1, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z1
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z1
 	VPSRLQ    $0x20, Z0, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VXORPS    2112(SI), Z2, Z0
+	VXORPS    5440(SI), Z2, Z0
 	VXORPS    Z0, Z1, Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VMULPS    shoalConstants<>+384(SB), Z0, Z0
-	VCMPPS    $0x01, 2432(SI), Z0, K2
+	VMULPS    shoalConstants<>+448(SB), Z0, Z0
+	VCMPPS    $0x01, 5760(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+512(SB), Z4, Z0
+	VMULPS shoalConstants<>+576(SB), Z4, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VMOVUPS   shoalConstants<>+64(SB), Z14
 	VBLENDMPS Z20, Z14, K2, Z1
-	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VMOVUPS   shoalConstants<>+64(SB), Z14
 	VBLENDMPS Z19, Z14, K2, Z2
-	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VMOVUPS   shoalConstants<>+64(SB), Z14
 	VBLENDMPS Z0, Z14, K2, Z3
 
 	// rules.go:39: if a.Energy <= 0 {
 	KANDNW    K2, K3, K1
 	VBLENDMPS Z0, Z4, K1, Z4
 
-join30:
+join50:
 	KANDNW    K2, K3, K1
-	VBLENDMPS shoalConstants<>+192(SB), Z1, K3, Z6
-	VBLENDMPS shoalConstants<>+192(SB), Z2, K3, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z3, K3, Z2
+	VBLENDMPS shoalConstants<>+64(SB), Z1, K3, Z6
+	VBLENDMPS shoalConstants<>+64(SB), Z2, K3, Z5
+	VBLENDMPS shoalConstants<>+64(SB), Z3, K3, Z2
 
-join13:
+join25:
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
-	KMOVW     128(SI), K7
+	KMOVW     3584(SI), K7
 	KORW      K3, K7, K2
-	KMOVW     128(SI), K7
+	KMOVW     3584(SI), K7
 	VBLENDMPS Z18, Z4, K7, Z0
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K7, Z1
-	KMOVW     128(SI), K7
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	KMOVW     3584(SI), K7
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K7, Z1
+	KMOVW     3584(SI), K7
 	KANDNW    K1, K7, K1
-	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+192(SB), Z6, K7, Z3
-	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+192(SB), Z5, K7, Z4
-	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+192(SB), Z2, K7, Z5
+	KMOVW     3584(SI), K7
+	VBLENDMPS shoalConstants<>+64(SB), Z6, K7, Z3
+	KMOVW     3584(SI), K7
+	VBLENDMPS shoalConstants<>+64(SB), Z5, K7, Z4
+	KMOVW     3584(SI), K7
+	VBLENDMPS shoalConstants<>+64(SB), Z2, K7, Z5
 	MOVQ      288(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
 	VPERMPD   Z1, Z14, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
+	VPERMPD   shoalConstants<>+64(SB), Z14, Z1
 	MOVQ      312(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z0
 	MOVQ      336(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
@@ -6149,31 +8914,31 @@ join13:
 	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      408(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VPERMPD   shoalConstants<>+192(SB), Z14, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
+	VPERMPD   shoalConstants<>+64(SB), Z14, Z2
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
+	VPERMPD   shoalConstants<>+64(SB), Z14, Z1
 	MOVQ      432(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K2, Z0
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K2, Z0
 	MOVQ      456(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x000001d2, 152(DI)
-	JS        pause36
+	SUBQ      $0x000001c7, 152(DI)
+	JS        pause56
 
-paused37:
+paused57:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop10
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	MOVQ $-1, ret+8(FP)
@@ -6186,76 +8951,75 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
+arm12:
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VMOVUPS Z17, Z0
-	JMP     join2
+	JMP     join11
 
-arm8:
-	KMOVW shoalConstants<>+192(SB), K1
-	JMP   join7
+arm18:
+	KMOVW shoalConstants<>+64(SB), K1
+	JMP   join17
 
-arm14:
-	KMOVW  shoalConstants<>+192(SB), K3
+arm26:
+	KMOVW  shoalConstants<>+64(SB), K3
 	VXORPS X4, X4, X4
-	KMOVW  shoalConstants<>+192(SB), K1
+	KMOVW  shoalConstants<>+64(SB), K1
 	VXORPS X6, X6, X6
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
-	JMP    join13
+	JMP    join25
 
-arm16:
+arm28:
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
 	VMOVUPS Z16, Z0
-	JMP     join15
+	JMP     join27
 
-arm21:
-	KMOVW shoalConstants<>+192(SB), K1
-	JMP   join20
+arm34:
+	KMOVW shoalConstants<>+64(SB), K1
+	JMP   join33
 
-arm29:
+arm45:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join28
+	JMP    join44
 
-arm31:
+arm51:
 	// rules.go:39: if a.Energy <= 0 {
-	KMOVW  shoalConstants<>+192(SB), K2
+	KMOVW  shoalConstants<>+64(SB), K2
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join30
+	JMP    join50
 
-pause32:
-	KMOVW   K1, 2560(SI)
-	VMOVUPS Z1, 2624(SI)
-	KMOVW   K3, 2688(SI)
-	VMOVUPS Z3, 2752(SI)
-	VMOVUPS Z4, 2816(SI)
-	VMOVUPS Z5, 2880(SI)
-	VMOVUPS Z6, 2944(SI)
-	VMOVUPS Z8, 3008(SI)
-	VMOVUPS Z9, 3072(SI)
-	VMOVUPS Z7, 3136(SI)
-	VMOVUPS Z10, 3200(SI)
-	VMOVUPS Z11, 3264(SI)
-	VMOVUPS Z12, 3328(SI)
-	VMOVUPS Z16, 3392(SI)
-	VMOVUPS Z17, 3456(SI)
-	VMOVUPS Z18, 3520(SI)
-	VMOVUPS Z19, 3584(SI)
-	VMOVUPS Z20, 3648(SI)
-	VMOVUPS Z21, 3712(SI)
-	VMOVUPS Z22, 3776(SI)
-	VMOVUPS Z23, 3840(SI)
-	VMOVUPS Z24, 3904(SI)
-	VMOVUPS Z25, 3968(SI)
-	VMOVUPS Z26, 4032(SI)
-	VMOVUPS Z27, 4096(SI)
-	VMOVUPS Z28, 4160(SI)
-	VMOVUPS Z29, 4224(SI)
-	VMOVUPS Z30, 4288(SI)
-	VMOVUPS Z31, 4352(SI)
+pause52:
+	VMOVUPS Z0, 5888(SI)
+	KMOVW   K2, 5952(SI)
+	VMOVUPS Z3, 6016(SI)
+	VMOVUPS Z4, 6080(SI)
+	VMOVUPS Z5, 6144(SI)
+	VMOVUPS Z6, 6208(SI)
+	VMOVUPS Z8, 6272(SI)
+	VMOVUPS Z9, 6336(SI)
+	VMOVUPS Z7, 6400(SI)
+	VMOVUPS Z10, 6464(SI)
+	VMOVUPS Z11, 6528(SI)
+	VMOVUPS Z12, 6592(SI)
+	VMOVUPS Z16, 6656(SI)
+	VMOVUPS Z17, 6720(SI)
+	VMOVUPS Z18, 6784(SI)
+	VMOVUPS Z19, 6848(SI)
+	VMOVUPS Z20, 6912(SI)
+	VMOVUPS Z21, 6976(SI)
+	VMOVUPS Z22, 7040(SI)
+	VMOVUPS Z23, 7104(SI)
+	VMOVUPS Z24, 7168(SI)
+	VMOVUPS Z25, 7232(SI)
+	VMOVUPS Z26, 7296(SI)
+	VMOVUPS Z27, 7360(SI)
+	VMOVUPS Z28, 7424(SI)
+	VMOVUPS Z29, 7488(SI)
+	VMOVUPS Z30, 7552(SI)
+	VMOVUPS Z31, 7616(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6263,68 +9027,66 @@ pause32:
 	RET
 
 resume1:
-	KMOVW   2560(SI), K1
-	VMOVUPS 2624(SI), Z1
-	KMOVW   2688(SI), K3
-	VMOVUPS 2752(SI), Z3
-	VMOVUPS 2816(SI), Z4
-	VMOVUPS 2880(SI), Z5
-	VMOVUPS 2944(SI), Z6
-	VMOVUPS 3008(SI), Z8
-	VMOVUPS 3072(SI), Z9
-	VMOVUPS 3136(SI), Z7
-	VMOVUPS 3200(SI), Z10
-	VMOVUPS 3264(SI), Z11
-	VMOVUPS 3328(SI), Z12
-	VMOVUPS 3392(SI), Z16
-	VMOVUPS 3456(SI), Z17
-	VMOVUPS 3520(SI), Z18
-	VMOVUPS 3584(SI), Z19
-	VMOVUPS 3648(SI), Z20
-	VMOVUPS 3712(SI), Z21
-	VMOVUPS 3776(SI), Z22
-	VMOVUPS 3840(SI), Z23
-	VMOVUPS 3904(SI), Z24
-	VMOVUPS 3968(SI), Z25
-	VMOVUPS 4032(SI), Z26
-	VMOVUPS 4096(SI), Z27
-	VMOVUPS 4160(SI), Z28
-	VMOVUPS 4224(SI), Z29
-	VMOVUPS 4288(SI), Z30
-	VMOVUPS 4352(SI), Z31
-	JMP     paused33
+	VMOVUPS 5888(SI), Z0
+	KMOVW   5952(SI), K2
+	VMOVUPS 6016(SI), Z3
+	VMOVUPS 6080(SI), Z4
+	VMOVUPS 6144(SI), Z5
+	VMOVUPS 6208(SI), Z6
+	VMOVUPS 6272(SI), Z8
+	VMOVUPS 6336(SI), Z9
+	VMOVUPS 6400(SI), Z7
+	VMOVUPS 6464(SI), Z10
+	VMOVUPS 6528(SI), Z11
+	VMOVUPS 6592(SI), Z12
+	VMOVUPS 6656(SI), Z16
+	VMOVUPS 6720(SI), Z17
+	VMOVUPS 6784(SI), Z18
+	VMOVUPS 6848(SI), Z19
+	VMOVUPS 6912(SI), Z20
+	VMOVUPS 6976(SI), Z21
+	VMOVUPS 7040(SI), Z22
+	VMOVUPS 7104(SI), Z23
+	VMOVUPS 7168(SI), Z24
+	VMOVUPS 7232(SI), Z25
+	VMOVUPS 7296(SI), Z26
+	VMOVUPS 7360(SI), Z27
+	VMOVUPS 7424(SI), Z28
+	VMOVUPS 7488(SI), Z29
+	VMOVUPS 7552(SI), Z30
+	VMOVUPS 7616(SI), Z31
+	JMP     paused53
 
-pause34:
-	KMOVW   K1, 4416(SI)
-	VMOVUPS Z1, 4480(SI)
-	KMOVW   K3, 4544(SI)
-	VMOVUPS Z3, 4608(SI)
-	VMOVUPS Z4, 4672(SI)
-	VMOVUPS Z5, 4736(SI)
-	VMOVUPS Z6, 4800(SI)
-	VMOVUPS Z7, 4864(SI)
-	VMOVUPS Z8, 4928(SI)
-	VMOVUPS Z9, 4992(SI)
-	VMOVUPS Z10, 5056(SI)
-	VMOVUPS Z11, 5120(SI)
-	VMOVUPS Z12, 5184(SI)
-	VMOVUPS Z13, 5248(SI)
-	VMOVUPS Z16, 5312(SI)
-	VMOVUPS Z17, 5376(SI)
-	VMOVUPS Z18, 5440(SI)
-	VMOVUPS Z19, 5504(SI)
-	VMOVUPS Z20, 5568(SI)
-	VMOVUPS Z21, 5632(SI)
-	VMOVUPS Z22, 5696(SI)
-	VMOVUPS Z23, 5760(SI)
-	VMOVUPS Z24, 5824(SI)
-	VMOVUPS Z25, 5888(SI)
-	VMOVUPS Z26, 5952(SI)
-	VMOVUPS Z27, 6016(SI)
-	VMOVUPS Z28, 6080(SI)
-	VMOVUPS Z29, 6144(SI)
-	VMOVUPS Z30, 6208(SI)
-	VMOVUPS Z31, 6272(SI)
+pause54:
+	VMOVUPS Z0, 7680(SI)
+	KMOVW   K2, 7744(SI)
+	VMOVUPS Z3, 7808(SI)
+	VMOVUPS Z4, 7872(SI)
+	VMOVUPS Z5, 7936(SI)
+	VMOVUPS Z6, 8000(SI)
+	VMOVUPS Z7, 8064(SI)
+	VMOVUPS Z8, 8128(SI)
+	VMOVUPS Z9, 8192(SI)
+	VMOVUPS Z10, 8256(SI)
+	VMOVUPS Z11, 8320(SI)
+	VMOVUPS Z12, 8384(SI)
+	VMOVUPS Z13, 8448(SI)
+	VMOVUPS Z16, 8512(SI)
+	VMOVUPS Z17, 8576(SI)
+	VMOVUPS Z18, 8640(SI)
+	VMOVUPS Z19, 8704(SI)
+	VMOVUPS Z20, 8768(SI)
+	VMOVUPS Z21, 8832(SI)
+	VMOVUPS Z22, 8896(SI)
+	VMOVUPS Z23, 8960(SI)
+	VMOVUPS Z24, 9024(SI)
+	VMOVUPS Z25, 9088(SI)
+	VMOVUPS Z26, 9152(SI)
+	VMOVUPS Z27, 9216(SI)
+	VMOVUPS Z28, 9280(SI)
+	VMOVUPS Z29, 9344(SI)
+	VMOVUPS Z30, 9408(SI)
+	VMOVUPS Z31, 9472(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6332,52 +9094,51 @@ pause34:
 	RET
 
 resume2:
-	KMOVW   4416(SI), K1
-	VMOVUPS 4480(SI), Z1
-	KMOVW   4544(SI), K3
-	VMOVUPS 4608(SI), Z3
-	VMOVUPS 4672(SI), Z4
-	VMOVUPS 4736(SI), Z5
-	VMOVUPS 4800(SI), Z6
-	VMOVUPS 4864(SI), Z7
-	VMOVUPS 4928(SI), Z8
-	VMOVUPS 4992(SI), Z9
-	VMOVUPS 5056(SI), Z10
-	VMOVUPS 5120(SI), Z11
-	VMOVUPS 5184(SI), Z12
-	VMOVUPS 5248(SI), Z13
-	VMOVUPS 5312(SI), Z16
-	VMOVUPS 5376(SI), Z17
-	VMOVUPS 5440(SI), Z18
-	VMOVUPS 5504(SI), Z19
-	VMOVUPS 5568(SI), Z20
-	VMOVUPS 5632(SI), Z21
-	VMOVUPS 5696(SI), Z22
-	VMOVUPS 5760(SI), Z23
-	VMOVUPS 5824(SI), Z24
-	VMOVUPS 5888(SI), Z25
-	VMOVUPS 5952(SI), Z26
-	VMOVUPS 6016(SI), Z27
-	VMOVUPS 6080(SI), Z28
-	VMOVUPS 6144(SI), Z29
-	VMOVUPS 6208(SI), Z30
-	VMOVUPS 6272(SI), Z31
-	JMP     paused35
+	VMOVUPS 7680(SI), Z0
+	KMOVW   7744(SI), K2
+	VMOVUPS 7808(SI), Z3
+	VMOVUPS 7872(SI), Z4
+	VMOVUPS 7936(SI), Z5
+	VMOVUPS 8000(SI), Z6
+	VMOVUPS 8064(SI), Z7
+	VMOVUPS 8128(SI), Z8
+	VMOVUPS 8192(SI), Z9
+	VMOVUPS 8256(SI), Z10
+	VMOVUPS 8320(SI), Z11
+	VMOVUPS 8384(SI), Z12
+	VMOVUPS 8448(SI), Z13
+	VMOVUPS 8512(SI), Z16
+	VMOVUPS 8576(SI), Z17
+	VMOVUPS 8640(SI), Z18
+	VMOVUPS 8704(SI), Z19
+	VMOVUPS 8768(SI), Z20
+	VMOVUPS 8832(SI), Z21
+	VMOVUPS 8896(SI), Z22
+	VMOVUPS 8960(SI), Z23
+	VMOVUPS 9024(SI), Z24
+	VMOVUPS 9088(SI), Z25
+	VMOVUPS 9152(SI), Z26
+	VMOVUPS 9216(SI), Z27
+	VMOVUPS 9280(SI), Z28
+	VMOVUPS 9344(SI), Z29
+	VMOVUPS 9408(SI), Z30
+	VMOVUPS 9472(SI), Z31
+	JMP     paused55
 
-pause36:
-	VMOVUPS Z16, 6336(SI)
-	VMOVUPS Z17, 6400(SI)
-	VMOVUPS Z21, 6464(SI)
-	VMOVUPS Z22, 6528(SI)
-	VMOVUPS Z23, 6592(SI)
-	VMOVUPS Z24, 6656(SI)
-	VMOVUPS Z25, 6720(SI)
-	VMOVUPS Z26, 6784(SI)
-	VMOVUPS Z27, 6848(SI)
-	VMOVUPS Z28, 6912(SI)
-	VMOVUPS Z29, 6976(SI)
-	VMOVUPS Z30, 7040(SI)
-	VMOVUPS Z31, 7104(SI)
+pause56:
+	VMOVUPS Z16, 9536(SI)
+	VMOVUPS Z17, 9600(SI)
+	VMOVUPS Z21, 9664(SI)
+	VMOVUPS Z22, 9728(SI)
+	VMOVUPS Z23, 9792(SI)
+	VMOVUPS Z24, 9856(SI)
+	VMOVUPS Z25, 9920(SI)
+	VMOVUPS Z26, 9984(SI)
+	VMOVUPS Z27, 10048(SI)
+	VMOVUPS Z28, 10112(SI)
+	VMOVUPS Z29, 10176(SI)
+	VMOVUPS Z30, 10240(SI)
+	VMOVUPS Z31, 10304(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6385,20 +9146,20 @@ pause36:
 	RET
 
 resume3:
-	VMOVUPS 6336(SI), Z16
-	VMOVUPS 6400(SI), Z17
-	VMOVUPS 6464(SI), Z21
-	VMOVUPS 6528(SI), Z22
-	VMOVUPS 6592(SI), Z23
-	VMOVUPS 6656(SI), Z24
-	VMOVUPS 6720(SI), Z25
-	VMOVUPS 6784(SI), Z26
-	VMOVUPS 6848(SI), Z27
-	VMOVUPS 6912(SI), Z28
-	VMOVUPS 6976(SI), Z29
-	VMOVUPS 7040(SI), Z30
-	VMOVUPS 7104(SI), Z31
-	JMP     paused37
+	VMOVUPS 9536(SI), Z16
+	VMOVUPS 9600(SI), Z17
+	VMOVUPS 9664(SI), Z21
+	VMOVUPS 9728(SI), Z22
+	VMOVUPS 9792(SI), Z23
+	VMOVUPS 9856(SI), Z24
+	VMOVUPS 9920(SI), Z25
+	VMOVUPS 9984(SI), Z26
+	VMOVUPS 10048(SI), Z27
+	VMOVUPS 10112(SI), Z28
+	VMOVUPS 10176(SI), Z29
+	VMOVUPS 10240(SI), Z30
+	VMOVUPS 10304(SI), Z31
+	JMP     paused57
 
 // func shoalAVX2_wolfFate(f *byte) int
 // Requires: AVX, AVX2, CMOV
@@ -6412,9 +9173,403 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	JEQ          resume1
 	CMPQ         AX, $0x00000002
 	JEQ          resume2
+	XORL         DX, DX
+	MOVQ         128(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000010
+	JAE          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	CMPQ         (SI), $0x00000008
+	JLT          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+
+large1:
+	XORL         DX, DX
+	MOVQ         152(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 224(SI)
+	CMPQ         224(SI), $0x00000010
+	JAE          large2
+	VPBROADCASTD 224(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 256(SI)
+	CMPQ         224(SI), $0x00000008
+	JLT          large2
+	VPBROADCASTD 224(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 288(SI)
+	CMPQ         224(SI), $0x00000010
+	JLT          large2
+
+large2:
+	XORL         DX, DX
+	MOVQ         176(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 384(SI)
+	CMPQ         384(SI), $0x00000010
+	JAE          large3
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 448(SI)
+	CMPQ         384(SI), $0x00000008
+	JLT          large3
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 480(SI)
+	CMPQ         384(SI), $0x00000010
+	JLT          large3
+
+large3:
+	XORL         DX, DX
+	MOVQ         200(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 576(SI)
+	CMPQ         576(SI), $0x00000010
+	JAE          large4
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y1
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 640(SI)
+	CMPQ         576(SI), $0x00000008
+	JLT          large4
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y1
+	VPBROADCASTD 208(R8), Y0
+	VPMULLD      Y0, Y1, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 672(SI)
+	CMPQ         576(SI), $0x00000010
+	JLT          large4
+
+large4:
+	XORL         DX, DX
+	MOVQ         224(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 768(SI)
+	CMPQ         768(SI), $0x00000010
+	JAE          large5
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 832(SI)
+	CMPQ         768(SI), $0x00000008
+	JLT          large5
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 864(SI)
+	CMPQ         768(SI), $0x00000010
+	JLT          large5
+
+large5:
+	XORL         DX, DX
+	MOVQ         224(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 960(SI)
+	CMPQ         960(SI), $0x00000010
+	JAE          large6
+	VPBROADCASTD 960(SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1024(SI)
+	CMPQ         960(SI), $0x00000008
+	JLT          large6
+	VPBROADCASTD 960(SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 1056(SI)
+	CMPQ         960(SI), $0x00000010
+	JLT          large6
+
+large6:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 2240(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -6423,136 +9578,136 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y14, 1216(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 1568(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 1792(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 1760(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 1504(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 2464(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 1728(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 1696(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 60(AX), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 1664(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Y14
-	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      Y14, 2432(SI)
 
 	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
-	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS  Y14, 384(SI)
-	VMOVUPS  160(SI), Y14
+	VPCMPEQD shoalConstants<>+64(SB), Y1, Y14
+	VMOVUPS  Y14, 1472(SI)
+	VMOVUPS  1216(SI), Y14
 	VPSRAD   $0x1f, Y14, Y14
-	VMOVUPS  Y14, 352(SI)
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-	VMOVUPS  192(SI), Y14
-	VXORPS   shoalConstants<>+960(SB), Y14, Y14
-	VMOVUPS  Y14, 320(SI)
-	VMOVUPS  160(SI), Y14
-	VPSUBD   shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  Y14, 1440(SI)
+	VPCMPEQD shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 1280(SI)
+	VMOVUPS  1280(SI), Y14
+	VXORPS   shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS  Y14, 1408(SI)
+	VMOVUPS  1216(SI), Y14
+	VPSUBD   shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS  Y14, 1376(SI)
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
+	VPMULUDQ shoalConstants<>+192(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1312(SI)
-	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
+	VMOVUPS  Y14, 2400(SI)
+	VPMULLD  shoalConstants<>+192(SB), Y2, Y1
 	VXORPS   Y4, Y3, Y14
-	VMOVUPS  Y14, 1280(SI)
-	VMOVUPS  1152(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y0
-	VPADDD   shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS  Y14, 1120(SI)
+	VMOVUPS  Y14, 2368(SI)
+	VMOVUPS  2240(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y0
+	VPADDD   shoalConstants<>+320(SB), Y3, Y14
+	VMOVUPS  Y14, 2208(SI)
 	VXORPS   Y0, Y1, Y14
-	VMOVUPS  Y14, 1248(SI)
-	VPADDD   shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS  Y14, 1088(SI)
-	VMOVUPS  1120(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1056(SI)
-	VMOVUPS  1088(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 1024(SI)
-	VMOVUPS  1056(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 992(SI)
-	VMOVUPS  1024(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 960(SI)
-	VMOVUPS  992(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 928(SI)
-	VMOVUPS  960(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 896(SI)
-	VMOVUPS  928(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 864(SI)
-	VMOVUPS  896(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 832(SI)
-	VMOVUPS  864(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 800(SI)
-	VMOVUPS  832(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS  Y14, 768(SI)
-	VMOVUPS  800(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 736(SI)
-	VMOVUPS  768(SI), Y14
-	VPADDD   shoalConstants<>+64(SB), Y14, Y0
-	VMOVUPS  736(SI), Y14
-	VPADDD   shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1216(SI)
-	VPADDD   shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS  Y14, 1184(SI)
+	VMOVUPS  Y14, 2336(SI)
+	VPADDD   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 2176(SI)
+	VMOVUPS  2208(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 2144(SI)
+	VMOVUPS  2176(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 2112(SI)
+	VMOVUPS  2144(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 2080(SI)
+	VMOVUPS  2112(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 2048(SI)
+	VMOVUPS  2080(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 2016(SI)
+	VMOVUPS  2048(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 1984(SI)
+	VMOVUPS  2016(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 1952(SI)
+	VMOVUPS  1984(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 1920(SI)
+	VMOVUPS  1952(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 1888(SI)
+	VMOVUPS  1920(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 1856(SI)
+	VMOVUPS  1888(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 1824(SI)
+	VMOVUPS  1856(SI), Y14
+	VPADDD   shoalConstants<>+256(SB), Y14, Y0
+	VMOVUPS  1824(SI), Y14
+	VPADDD   shoalConstants<>+320(SB), Y14, Y14
+	VMOVUPS  Y14, 2304(SI)
+	VPADDD   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 2272(SI)
 
-loop1:
+loop7:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 1344(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 1632(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 1600(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 1248(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
@@ -6566,511 +9721,581 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y10
 
 	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
-	VPSUBD    480(SI), Y4, Y3
-	VPSUBD    448(SI), Y9, Y1
-	VPMAXUD   480(SI), Y4, Y0
+	VPSUBD    1568(SI), Y4, Y3
+	VPSUBD    1536(SI), Y9, Y1
+	VPMAXUD   1568(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+960(SB), Y0, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   352(SI), Y14
+	VMOVUPS   1440(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   160(SI), Y3, Y0
+	VPMAXUD   1216(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+960(SB), Y0, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   352(SI), Y1, Y0
+	VPMAXUD   1440(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+960(SB), Y0, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   1216(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VANDPS    384(SI), Y13, Y1
-	VXORPS    704(SI), Y4, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   448(SI), Y14
+	VMOVUPS   Y14, 1312(SI)
+	VANDPS    1472(SI), Y10, Y1
+	VXORPS    1792(SI), Y4, Y13
+	VMOVUPS   1536(SI), Y14
 	VPCMPEQD  Y9, Y14, Y0
-	VORPS     192(SI), Y0, Y14
-	VMOVUPS   Y14, 64(SI)
-	VANDPS    64(SI), Y1, Y2
-	VTESTPS   Y2, Y2
-	JEQ       arm3
-	VMOVUPS   32(SI), Y14
-	VPMULLD   shoalConstants<>+1792(SB), Y14, Y0
+	VORPS     1280(SI), Y0, Y14
+	VMOVUPS   Y14, 1152(SI)
+	VANDPS    1152(SI), Y1, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm9
+	VPMULLD   shoalConstants<>+2560(SB), Y13, Y0
 	VPSRLD    $0x0f, Y0, Y1
 	VXORPS    Y1, Y0, Y1
-	VXORPS    672(SI), Y9, Y0
+	VXORPS    1760(SI), Y9, Y0
 	VPADDD    Y0, Y1, Y0
-	VPMULLD   shoalConstants<>+1856(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+2624(SB), Y0, Y0
 	VPSRLD    $0x0d, Y0, Y1
 	VXORPS    Y1, Y0, Y0
-	VPMULLD   shoalConstants<>+1920(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+2688(SB), Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
 	VXORPS    Y1, Y0, Y0
-	VANDPS    288(SI), Y0, Y0
-	VMOVUPS   shoalConstants<>+960(SB), Y3
-	VMOVUPS   Y0, Y1
-	VMOVUPS   Y0, Y4
-	VMOVUPS   shoalConstants<>+960(SB), Y0
-	VMOVUPS   416(SI), Y12
-	VMOVUPS   Y2, Y11
-	VMOVUPS   288(SI), Y10
+	VANDPS    1376(SI), Y0, Y2
+	VMOVUPS   Y3, Y1
+	VMOVUPS   Y2, Y0
+	VMOVUPS   Y2, Y5
+	VMOVUPS   1504(SI), Y12
+	VMOVUPS   1376(SI), Y11
 	PCALIGN   $0x20
 
-loop4:
-	VPMAXUD      Y12, Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
-	VANDNPS      Y7, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y7, Y6, Y0
-	VANDPS       Y1, Y0, Y2
-	VPBROADCASTD 136(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+loop10:
+	VPMAXUD   Y12, Y0, Y2
+	VPCMPEQD  Y2, Y0, Y2
+	VXORPS    shoalConstants<>+1024(SB), Y2, Y7
+	VANDNPS   Y1, Y7, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      (SI), $0x00000010
+	JAE       large11
+	VPERMPS   64(SI), Y0, Y3
+	CMPQ      (SI), $0x00000008
+	JLT       gathered12
+	VPCMPGTD  shoalConstants<>+1472(SB), Y0, Y4
+	VPERMPS   96(SI), Y0, Y2
+	VBLENDVPS Y4, Y2, Y3, Y3
+	JMP       gathered12
+
+large11:
+	VANDPS       Y0, Y1, Y3
+	VPBROADCASTD (SI), Y2
+	VPMINUD      Y3, Y2, Y3
+	VPBROADCASTD 136(R8), Y2
+	VPMULLD      Y2, Y3, Y3
+	VMOVUPS      Y3, 192(SI)
 	MOVQ         120(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VPTEST       Y0, Y0
-	JNE          apart5
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y2
-	JMP          gathered6
-
-apart5:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*1), X2
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X2, X2
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X2, X2
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
-
-gathered6:
-	VPCMPEQD     shoalConstants<>+192(SB), Y2, Y5
-	VANDNPS      Y7, Y5, Y0
-	VTESTPS      Y0, Y0
-	JEQ          arm8
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y2, Y14, Y8
-	VANDPS       Y8, Y0, Y0
-	VANDPS       192(SI), Y0, Y2
-	VANDNPS      Y2, Y6, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y2, Y6, Y0
-	VANDPS       Y1, Y0, Y2
-	VPBROADCASTD 160(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
-	MOVQ         144(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
-	CMPQ         152(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VPTEST       Y0, Y0
-	JNE          apart9
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y2
-	JMP          gathered10
-
-apart9:
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*1), X2
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X2, X2
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X2, X2
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
-
-gathered10:
-	VPCMPEQD Y2, Y9, Y0
-	VORPS    320(SI), Y0, Y0
-	VANDPS   Y0, Y8, Y0
-
-join7:
-	VORPS     Y0, Y5, Y2
-	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
-	VANDPS    Y0, Y10, Y6
-	VANDNPS   Y3, Y2, Y5
-	VANDNPS   Y7, Y2, Y0
-	VANDPS    Y2, Y3, Y2
-	VBLENDVPS Y2, Y1, Y4, Y4
-	VMOVUPS   Y5, Y3
-	VMOVUPS   Y6, Y1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause19
-
-paused20:
-	VTESTPS   Y0, Y0
-	JNE       loop4
-	VMOVUPS   Y4, Y0
-	VMOVUPS   64(SI), Y14
-	VMOVUPS   160(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y0
-
-join2:
-	VMOVUPS      384(SI), Y14
-	VMOVUPS      224(SI), Y15
-	VBLENDVPS    Y14, Y0, Y15, Y4
-	VPMAXUD      416(SI), Y4, Y0
-	VPCMPEQD     Y0, Y4, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VANDNPS      Y13, Y0, Y2
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VANDPS       Y0, Y13, Y5
-	VANDPS       Y4, Y5, Y1
-	VPBROADCASTD 184(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         168(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
-	CMPQ         176(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VXORPS       Y0, Y1, Y0
-	VPTEST       Y0, Y0
-	JNE          apart11
-	MOVL         (SI), DX
+	VPBROADCASTD X3, Y2
+	VPADDD       shoalConstants<>+2752(SB), Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VPTEST       Y2, Y2
+	JNE          apart13
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*1), Y3
 	JMP          gathered12
 
-apart11:
-	MOVL        (SI), DX
+apart13:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*1), X3
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X3, X3
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X3, X3
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X3, X3
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*1), X2
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VINSERTF128 $0x01, X2, Y3, Y3
+
+gathered12:
+	VPCMPEQD  shoalConstants<>+64(SB), Y3, Y6
+	VANDNPS   Y1, Y6, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm15
+	VPCMPEQD  Y3, Y13, Y8
+	VANDPS    Y8, Y2, Y2
+	VANDPS    1280(SI), Y2, Y3
+	VANDNPS   Y3, Y7, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      224(SI), $0x00000010
+	JAE       large16
+	VPERMPS   256(SI), Y0, Y3
+	CMPQ      224(SI), $0x00000008
+	JLT       gathered17
+	VPCMPGTD  shoalConstants<>+1472(SB), Y0, Y4
+	VPERMPS   288(SI), Y0, Y2
+	VBLENDVPS Y4, Y2, Y3, Y3
+	JMP       gathered17
+
+large16:
+	VANDPS       Y0, Y3, Y3
+	VPBROADCASTD 224(SI), Y2
+	VPMINUD      Y3, Y2, Y3
+	VPBROADCASTD 160(R8), Y2
+	VPMULLD      Y2, Y3, Y3
+	VMOVUPS      Y3, 192(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Y2
+	VPADDD       shoalConstants<>+2752(SB), Y2, Y2
+	VXORPS       Y2, Y3, Y2
+	VPTEST       Y2, Y2
+	JNE          apart18
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered17
+
+apart18:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X3
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	MOVL        208(SI), DX
+	VMOVD       (AX)(DX*1), X2
+	MOVL        212(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X2, X2
+	MOVL        216(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X2, X2
+	MOVL        220(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X2, X2
+	VINSERTF128 $0x01, X2, Y3, Y3
+
+gathered17:
+	VPCMPEQD Y3, Y9, Y2
+	VORPS    1408(SI), Y2, Y2
+	VANDPS   Y2, Y8, Y2
+
+join14:
+	VORPS     Y2, Y6, Y3
+	VANDPS    Y3, Y1, Y4
+	VPADDD    shoalConstants<>+1600(SB), Y0, Y2
+	VANDPS    Y2, Y11, Y2
+	VANDNPS   Y1, Y3, Y1
+	VBLENDVPS Y4, Y0, Y5, Y5
+	VMOVUPS   Y2, Y0
+	SUBQ      $0x00000035, 152(DI)
+	JS        pause33
+
+paused34:
+	VTESTPS   Y1, Y1
+	JNE       loop10
+	VMOVUPS   Y5, Y0
+	VMOVUPS   1152(SI), Y14
+	VMOVUPS   1216(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+
+join8:
+	VMOVUPS   1472(SI), Y14
+	VMOVUPS   1312(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y4
+	VPMAXUD   1504(SI), Y4, Y0
+	VPCMPEQD  Y0, Y4, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
+	VANDNPS   Y10, Y0, Y2
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      384(SI), $0x00000010
+	JAE       large19
+	VPERMPS   448(SI), Y4, Y3
+	CMPQ      384(SI), $0x00000008
+	JLT       gathered20
+	VPCMPGTD  shoalConstants<>+1472(SB), Y4, Y1
+	VPERMPS   480(SI), Y4, Y0
+	VBLENDVPS Y1, Y0, Y3, Y3
+	JMP       gathered20
+
+large19:
+	VANDPS       Y4, Y10, Y1
+	VPBROADCASTD 384(SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VPBROADCASTD 184(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, 192(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+2752(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart21
+	MOVL         192(SI), DX
+	VMOVUPS      (AX)(DX*1), Y3
+	JMP          gathered20
+
+apart21:
+	MOVL        192(SI), DX
+	VMOVD       (AX)(DX*1), X3
+	MOVL        196(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X3, X3
+	MOVL        200(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X3, X3
+	MOVL        204(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X3, X3
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y3, Y3
 
-gathered12:
-	VTESTPS      Y2, Y2
-	JNE          failed
-	VANDPS       Y4, Y5, Y1
+gathered20:
+	VTESTPS   Y2, Y2
+	JNE       failed
+	CMPQ      576(SI), $0x00000010
+	JAE       large22
+	VPERMPS   640(SI), Y4, Y1
+	CMPQ      576(SI), $0x00000008
+	JLT       gathered23
+	VPCMPGTD  shoalConstants<>+1472(SB), Y4, Y2
+	VPERMPS   672(SI), Y4, Y0
+	VBLENDVPS Y2, Y0, Y1, Y1
+	JMP       gathered23
+
+large22:
+	VANDPS       Y4, Y10, Y1
+	VPBROADCASTD 576(SI), Y0
+	VPMINUD      Y1, Y0, Y1
 	VPBROADCASTD 208(R8), Y0
 	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         192(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
+	VPADDD       shoalConstants<>+2752(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart13
-	MOVL         (SI), DX
+	JNE          apart24
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
-	JMP          gathered14
+	JMP          gathered23
 
-apart13:
-	MOVL        (SI), DX
+apart24:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*1), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*1), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered14:
-	VPCMPGTD    shoalConstants<>+192(SB), Y1, Y4
-	VANDPS      Y4, Y13, Y1
-	VTESTPS     Y1, Y1
-	JEQ         arm16
-	VPMAXUD     1376(SI), Y3, Y0
-	VPCMPEQD    Y0, Y3, Y0
-	VXORPS      shoalConstants<>+960(SB), Y0, Y2
-	VANDNPS     Y1, Y2, Y0
-	VTESTPS     Y0, Y0
-	JNE         failed
-	VANDPS      Y2, Y1, Y1
-	VANDPS      Y3, Y1, Y0
-	VMOVUPS     Y0, (SI)
-	MOVQ        216(R8), AX
-	LEAQ        shoalConstants<>+192(SB), DX
-	CMPQ        224(R8), $0x00
-	CMOVQEQ     DX, AX
-	MOVL        (SI), DX
-	VMOVD       (AX)(DX*8), X2
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*8), X2, X2
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*8), X2, X2
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*8), X2, X2
-	MOVL        16(SI), DX
-	VMOVD       (AX)(DX*8), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*8), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*8), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*8), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
-	VANDPS      Y3, Y1, Y0
-	VMOVUPS     Y0, (SI)
-	MOVQ        216(R8), AX
-	LEAQ        shoalConstants<>+192(SB), DX
-	CMPQ        224(R8), $0x00
-	CMOVQEQ     DX, AX
-	MOVL        (SI), DX
-	VMOVD       4(AX)(DX*8), X1
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
-	MOVL        16(SI), DX
-	VMOVD       4(AX)(DX*8), X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, 4(AX)(DX*8), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-	VANDPS      Y2, Y4, Y2
-	VANDPS      Y1, Y4, Y3
+gathered23:
+	VPCMPGTD  shoalConstants<>+64(SB), Y1, Y5
+	VANDPS    Y5, Y10, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm26
+	VPMAXUD   2464(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+1024(SB), Y0, Y0
+	VANDNPS   Y2, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	CMPQ      768(SI), $0x00000010
+	JAE       large27
+	VPERMPS   832(SI), Y3, Y4
+	CMPQ      768(SI), $0x00000008
+	JLT       gathered28
+	VPCMPGTD  shoalConstants<>+1472(SB), Y3, Y1
+	VPERMPS   864(SI), Y3, Y0
+	VBLENDVPS Y1, Y0, Y4, Y4
+	JMP       gathered28
 
-join15:
-	VMOVUPS  640(SI), Y14
-	VORPS    96(SI), Y14, Y0
-	VMOVUPS  608(SI), Y14
-	VORPS    256(SI), Y14, Y1
+large27:
+	VANDPS       Y3, Y2, Y1
+	VPBROADCASTD 768(SI), Y0
+	VPMINUD      Y1, Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*8), X4
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X4, X4
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X4, X4
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X4, X4
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y4, Y4
+
+gathered28:
+	CMPQ      960(SI), $0x00000010
+	JAE       large29
+	VPERMPS   1024(SI), Y3, Y1
+	CMPQ      960(SI), $0x00000008
+	JLT       gathered30
+	VPCMPGTD  shoalConstants<>+1472(SB), Y3, Y2
+	VPERMPS   1056(SI), Y3, Y0
+	VBLENDVPS Y2, Y0, Y1, Y1
+	JMP       gathered30
+
+large29:
+	VANDPS       Y3, Y2, Y1
+	VPBROADCASTD 960(SI), Y0
+	VPMINUD      Y1, Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+
+gathered30:
+	VANDPS Y4, Y5, Y2
+	VANDPS Y1, Y5, Y3
+
+join25:
+	VMOVUPS  1728(SI), Y14
+	VORPS    1184(SI), Y14, Y0
+	VMOVUPS  1696(SI), Y14
+	VORPS    1344(SI), Y14, Y1
 	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
-	VANDPS   Y0, Y4, Y1
+	VANDPS   Y0, Y5, Y1
 
 	// rules.go:128: if fed {
-	VANDPS shoalConstants<>+1472(SB), Y1, Y11
+	VANDPS shoalConstants<>+1600(SB), Y1, Y11
 
 	// rules.go:37: a.Energy += s.Gain
-	VMOVUPS 576(SI), Y14
-	VADDPS  128(SI), Y14, Y0
+	VMOVUPS 1664(SI), Y14
+	VADDPS  1248(SI), Y14, Y0
 
 	// rules.go:36: if fed {
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   1248(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y8
 
 	// rules.go:39: if a.Energy <= 0 {
-	VCMPPS  $0x02, shoalConstants<>+192(SB), Y8, Y7
-	VANDNPS Y13, Y7, Y0
+	VCMPPS  $0x02, shoalConstants<>+64(SB), Y8, Y7
+	VANDNPS Y10, Y7, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm18
+	JEQ     arm32
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VMOVUPS   96(SI), Y14
-	VPMULUDQ  shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS   96(SI), Y14
+	VMOVUPS   1184(SI), Y14
+	VPMULUDQ  shoalConstants<>+384(SB), Y14, Y1
+	VMOVUPS   1184(SI), Y14
 	VPSRLQ    $0x20, Y14, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VMOVUPS   96(SI), Y14
-	VPMULLD   shoalConstants<>+320(SB), Y14, Y5
-	VMOVUPS   1152(SI), Y14
-	VXORPS    256(SI), Y14, Y0
-	VXORPS    1312(SI), Y0, Y1
-	VXORPS    1280(SI), Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VMOVUPS   1184(SI), Y14
+	VPMULLD   shoalConstants<>+384(SB), Y14, Y5
+	VMOVUPS   2240(SI), Y14
+	VXORPS    1344(SI), Y14, Y0
+	VXORPS    2400(SI), Y0, Y1
+	VXORPS    2368(SI), Y2, Y3
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y0
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
-	VXORPS    1248(SI), Y0, Y1
-	VXORPS    1120(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y4
+	VXORPS    2336(SI), Y0, Y1
+	VXORPS    2208(SI), Y5, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y9
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y9
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
-	VXORPS    1088(SI), Y4, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y5
+	VXORPS    2176(SI), Y4, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    1056(SI), Y6, Y0
+	VXORPS    2144(SI), Y6, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
-	VXORPS    1024(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y4
+	VXORPS    2112(SI), Y5, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    992(SI), Y9, Y0
+	VXORPS    2080(SI), Y9, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y9
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y9
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
-	VXORPS    960(SI), Y4, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y5
+	VXORPS    2048(SI), Y4, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    928(SI), Y6, Y0
+	VXORPS    2016(SI), Y6, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y10
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y10
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
-	VXORPS    896(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y6
+	VXORPS    1984(SI), Y5, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    864(SI), Y9, Y0
+	VXORPS    1952(SI), Y9, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y9
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y9
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
-	VXORPS    832(SI), Y6, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y4
+	VXORPS    1920(SI), Y6, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    800(SI), Y10, Y0
+	VXORPS    1888(SI), Y10, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y2
-	VPMULLD   shoalConstants<>+320(SB), Y1, Y5
-	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPMULLD   shoalConstants<>+384(SB), Y1, Y5
+	VPMULUDQ  shoalConstants<>+192(SB), Y3, Y1
 	VPSRLQ    $0x20, Y3, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VXORPS    768(SI), Y4, Y0
+	VXORPS    1856(SI), Y4, Y0
 	VXORPS    Y0, Y1, Y1
-	VXORPS    736(SI), Y9, Y0
+	VXORPS    1824(SI), Y9, Y0
 	VXORPS    Y0, Y2, Y3
-	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPMULUDQ  shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ    $0x20, Y1, Y0
-	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+384(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y2, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VPMULLD   shoalConstants<>+0(SB), Y3, Y2
-	VXORPS    1216(SI), Y5, Y0
+	VPMULLD   shoalConstants<>+192(SB), Y3, Y2
+	VXORPS    2304(SI), Y5, Y0
 	VXORPS    Y0, Y1, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y1
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y1
 	VPSRLQ    $0x20, Y0, Y0
-	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VPMULUDQ  shoalConstants<>+192(SB), Y0, Y0
 	VSHUFPS   $0xdd, Y0, Y1, Y0
 	VPSHUFD   $0xd8, Y0, Y1
-	VXORPS    1184(SI), Y2, Y0
+	VXORPS    2272(SI), Y2, Y0
 	VXORPS    Y0, Y1, Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
-	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-	VCMPPS    $0x01, 1344(SI), Y0, Y2
+	VMULPS    shoalConstants<>+448(SB), Y0, Y0
+	VCMPPS    $0x01, 2432(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+512(SB), Y8, Y1
+	VMULPS shoalConstants<>+576(SB), Y8, Y1
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VANDPS 544(SI), Y2, Y4
-	VANDPS 512(SI), Y2, Y5
+	VANDPS 1632(SI), Y2, Y4
+	VANDPS 1600(SI), Y2, Y5
 	VANDPS Y1, Y2, Y6
 
 	// rules.go:39: if a.Energy <= 0 {
 	VANDNPS   Y2, Y7, Y0
 	VBLENDVPS Y0, Y1, Y8, Y8
 
-join17:
+join31:
 	VANDNPS      Y2, Y7, Y3
 	VANDNPS      Y4, Y7, Y4
 	VANDNPS      Y5, Y7, Y5
@@ -7078,15 +10303,15 @@ join17:
 	MOVQ         240(R8), AX
 	VMOVUPS      Y8, (AX)(R9*4)
 	VPERMPD      $0xd8, Y11, Y2
-	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y1
+	VPERMPD      $0xd8, shoalConstants<>+64(SB), Y1
 	MOVQ         264(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDPS       shoalConstants<>+1472(SB), Y3, Y0
+	VANDPS       shoalConstants<>+1600(SB), Y3, Y0
 	MOVQ         288(R8), AX
-	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1664(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
@@ -7096,30 +10321,30 @@ join17:
 	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         360(R8), AX
 	VMOVUPS      Y6, (AX)(R9*4)
-	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y2
-	VPERMPD      $0xd8, shoalConstants<>+192(SB), Y1
+	VPERMPD      $0xd8, shoalConstants<>+64(SB), Y2
+	VPERMPD      $0xd8, shoalConstants<>+64(SB), Y1
 	MOVQ         384(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDPS       shoalConstants<>+1472(SB), Y7, Y0
+	VANDPS       shoalConstants<>+1600(SB), Y7, Y0
 	MOVQ         408(R8), AX
-	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1664(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x00000159, 152(DI)
-	JS           pause21
+	SUBQ         $0x00000153, 152(DI)
+	JS           pause35
 
-paused22:
+paused36:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop7
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	MOVQ $-1, ret+8(FP)
@@ -7132,38 +10357,37 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
+arm9:
 	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
-	VMOVUPS 160(SI), Y0
-	JMP     join2
+	VMOVUPS 1216(SI), Y0
+	JMP     join8
 
-arm8:
-	VXORPS X0, X0, X0
-	JMP    join7
+arm15:
+	VXORPS X2, X2, X2
+	JMP    join14
 
-arm16:
+arm26:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join15
+	JMP    join25
 
-arm18:
+arm32:
 	// rules.go:39: if a.Energy <= 0 {
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
-	JMP    join17
+	JMP    join31
 
-pause19:
-	VMOVUPS Y0, 1408(SI)
-	VMOVUPS Y1, 1440(SI)
-	VMOVUPS Y3, 1472(SI)
-	VMOVUPS Y4, 1504(SI)
-	VMOVUPS Y9, 1536(SI)
-	VMOVUPS Y10, 1568(SI)
-	VMOVUPS Y11, 1600(SI)
-	VMOVUPS Y12, 1632(SI)
-	VMOVUPS Y13, 1664(SI)
+pause33:
+	VMOVUPS Y0, 2496(SI)
+	VMOVUPS Y1, 2528(SI)
+	VMOVUPS Y5, 2560(SI)
+	VMOVUPS Y9, 2592(SI)
+	VMOVUPS Y10, 2624(SI)
+	VMOVUPS Y11, 2656(SI)
+	VMOVUPS Y12, 2688(SI)
+	VMOVUPS Y13, 2720(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7171,18 +10395,17 @@ pause19:
 	RET
 
 resume1:
-	VMOVUPS 1408(SI), Y0
-	VMOVUPS 1440(SI), Y1
-	VMOVUPS 1472(SI), Y3
-	VMOVUPS 1504(SI), Y4
-	VMOVUPS 1536(SI), Y9
-	VMOVUPS 1568(SI), Y10
-	VMOVUPS 1600(SI), Y11
-	VMOVUPS 1632(SI), Y12
-	VMOVUPS 1664(SI), Y13
-	JMP     paused20
+	VMOVUPS 2496(SI), Y0
+	VMOVUPS 2528(SI), Y1
+	VMOVUPS 2560(SI), Y5
+	VMOVUPS 2592(SI), Y9
+	VMOVUPS 2624(SI), Y10
+	VMOVUPS 2656(SI), Y11
+	VMOVUPS 2688(SI), Y12
+	VMOVUPS 2720(SI), Y13
+	JMP     paused34
 
-pause21:
+pause35:
 	MOVQ $0x00000002, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -7190,7 +10413,7 @@ pause21:
 	RET
 
 resume2:
-	JMP paused22
+	JMP paused36
 
 // func shoalAVX512_wolfFate(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -7204,9 +10427,1175 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	JEQ          resume1
 	CMPQ         AX, $0x00000002
 	JEQ          resume2
+	XORL         DX, DX
+	MOVQ         128(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000040
+	JAE          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 64(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 128(SI)
+	CMPQ         (SI), $0x00000020
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 192(SI)
+	CMPQ         (SI), $0x00000030
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 256(SI)
+	CMPQ         (SI), $0x00000040
+	JLT          large1
+
+large1:
+	XORL         DX, DX
+	MOVQ         152(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 448(SI)
+	CMPQ         448(SI), $0x00000040
+	JAE          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 512(SI)
+	CMPQ         448(SI), $0x00000010
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 576(SI)
+	CMPQ         448(SI), $0x00000020
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 640(SI)
+	CMPQ         448(SI), $0x00000030
+	JLT          large2
+	VPBROADCASTD 448(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 704(SI)
+	CMPQ         448(SI), $0x00000040
+	JLT          large2
+
+large2:
+	XORL         DX, DX
+	MOVQ         176(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 832(SI)
+	CMPQ         832(SI), $0x00000040
+	JAE          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 896(SI)
+	CMPQ         832(SI), $0x00000010
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 960(SI)
+	CMPQ         832(SI), $0x00000020
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1024(SI)
+	CMPQ         832(SI), $0x00000030
+	JLT          large3
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1088(SI)
+	CMPQ         832(SI), $0x00000040
+	JLT          large3
+
+large3:
+	XORL         DX, DX
+	MOVQ         200(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1216(SI)
+	CMPQ         1216(SI), $0x00000040
+	JAE          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1280(SI)
+	CMPQ         1216(SI), $0x00000010
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1344(SI)
+	CMPQ         1216(SI), $0x00000020
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1408(SI)
+	CMPQ         1216(SI), $0x00000030
+	JLT          large4
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z1
+	VPBROADCASTD 208(R8), Z0
+	VPMULLD      Z0, Z1, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         192(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         200(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1472(SI)
+	CMPQ         1216(SI), $0x00000040
+	JLT          large4
+
+large4:
+	XORL         DX, DX
+	MOVQ         224(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1600(SI)
+	CMPQ         1600(SI), $0x00000040
+	JAE          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1664(SI)
+	CMPQ         1600(SI), $0x00000010
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1728(SI)
+	CMPQ         1600(SI), $0x00000020
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1792(SI)
+	CMPQ         1600(SI), $0x00000030
+	JLT          large5
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 1856(SI)
+	CMPQ         1600(SI), $0x00000040
+	JLT          large5
+
+large5:
+	XORL         DX, DX
+	MOVQ         224(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, 1984(SI)
+	CMPQ         1984(SI), $0x00000040
+	JAE          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2048(SI)
+	CMPQ         1984(SI), $0x00000010
+	JLT          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+1728(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2112(SI)
+	CMPQ         1984(SI), $0x00000020
+	JLT          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+1792(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2176(SI)
+	CMPQ         1984(SI), $0x00000030
+	JLT          large6
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      shoalConstants<>+1856(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         216(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         224(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        4(AX)(DX*8), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        4(AX)(DX*8), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 2240(SI)
+	CMPQ         1984(SI), $0x00000040
+	JLT          large6
+
+large6:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      Z14, 3392(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -7231,7 +11620,7 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	VBROADCASTSS 44(AX), Z20
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      Z14, 3840(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Z27
 	MOVQ         (DI), AX
@@ -7240,85 +11629,85 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	VBROADCASTSS 60(AX), Z25
 	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Z14
-	VMOVUPS      Z14, 1600(SI)
+	VMOVUPS      Z14, 3776(SI)
 
 	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K7
-	KMOVW  K7, 448(SI)
+	VPCMPD $0x00, shoalConstants<>+64(SB), Z1, K7
+	KMOVW  K7, 2624(SI)
 	VPSRAD $0x1f, Z12, Z19
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
-	KMOVW  K7, 320(SI)
-	KMOVW  shoalConstants<>+960(SB), K7
-	KMOVW  320(SI), K0
+	VPCMPD $0x00, shoalConstants<>+64(SB), Z0, K7
+	KMOVW  K7, 2496(SI)
+	KMOVW  shoalConstants<>+1024(SB), K7
+	KMOVW  2496(SI), K0
 	KXORW  K7, K0, K7
-	KMOVW  K7, 384(SI)
-	VPSUBD shoalConstants<>+1472(SB), Z12, Z18
+	KMOVW  K7, 2560(SI)
+	VPSUBD shoalConstants<>+1600(SB), Z12, Z18
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
+	VPMULUDQ shoalConstants<>+192(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 1536(SI)
-	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
+	VMOVUPS  Z14, 3712(SI)
+	VPMULLD  shoalConstants<>+192(SB), Z2, Z1
 	VXORPS   Z4, Z3, Z14
-	VMOVUPS  Z14, 1472(SI)
-	VMOVUPS  1216(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z0
-	VPADDD   shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS  Z14, 1152(SI)
+	VMOVUPS  Z14, 3648(SI)
+	VMOVUPS  3392(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z0
+	VPADDD   shoalConstants<>+320(SB), Z3, Z14
+	VMOVUPS  Z14, 3328(SI)
 	VXORPS   Z0, Z1, Z14
-	VMOVUPS  Z14, 1408(SI)
-	VPADDD   shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS  Z14, 1088(SI)
-	VMOVUPS  1152(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 1024(SI)
-	VMOVUPS  1088(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS  Z14, 960(SI)
-	VMOVUPS  1024(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 896(SI)
-	VMOVUPS  960(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS  Z14, 832(SI)
-	VMOVUPS  896(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 768(SI)
-	VMOVUPS  832(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS  Z14, 704(SI)
-	VMOVUPS  768(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 640(SI)
-	VMOVUPS  704(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS  Z14, 576(SI)
-	VMOVUPS  640(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS  Z14, 512(SI)
-	VMOVUPS  576(SI), Z14
-	VPADDD   shoalConstants<>+64(SB), Z14, Z31
-	VMOVUPS  512(SI), Z14
-	VPADDD   shoalConstants<>+128(SB), Z14, Z30
-	VPADDD   shoalConstants<>+64(SB), Z31, Z0
-	VPADDD   shoalConstants<>+128(SB), Z30, Z14
-	VMOVUPS  Z14, 1344(SI)
-	VPADDD   shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS  Z14, 1280(SI)
+	VMOVUPS  Z14, 3584(SI)
+	VPADDD   shoalConstants<>+256(SB), Z0, Z14
+	VMOVUPS  Z14, 3264(SI)
+	VMOVUPS  3328(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 3200(SI)
+	VMOVUPS  3264(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z14
+	VMOVUPS  Z14, 3136(SI)
+	VMOVUPS  3200(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 3072(SI)
+	VMOVUPS  3136(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z14
+	VMOVUPS  Z14, 3008(SI)
+	VMOVUPS  3072(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 2944(SI)
+	VMOVUPS  3008(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z14
+	VMOVUPS  Z14, 2880(SI)
+	VMOVUPS  2944(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 2816(SI)
+	VMOVUPS  2880(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z14
+	VMOVUPS  Z14, 2752(SI)
+	VMOVUPS  2816(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z14
+	VMOVUPS  Z14, 2688(SI)
+	VMOVUPS  2752(SI), Z14
+	VPADDD   shoalConstants<>+256(SB), Z14, Z31
+	VMOVUPS  2688(SI), Z14
+	VPADDD   shoalConstants<>+320(SB), Z14, Z30
+	VPADDD   shoalConstants<>+256(SB), Z31, Z0
+	VPADDD   shoalConstants<>+320(SB), Z30, Z14
+	VMOVUPS  Z14, 3520(SI)
+	VPADDD   shoalConstants<>+256(SB), Z0, Z14
+	VMOVUPS  Z14, 3456(SI)
 
-loop1:
+loop7:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VPERMPD      Z0, Z14, Z11
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VPERMPD      Z0, Z14, Z17
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z24
@@ -7329,28 +11718,28 @@ loop1:
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VPERMPD      Z0, Z14, Z3
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VPERMPD      Z0, Z14, Z4
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+256(SB), Z14
+	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 192(SI)
+	KMOVW        K7, 2368(SI)
 
 	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
 	VPSUBD    Z22, Z3, Z2
 	VPSUBD    Z21, Z4, Z1
 	VPCMPUD   $0x01, Z22, Z3, K1
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+960(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS shoalConstants<>+1024(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z19, K2
 	VPCMPUD   $0x01, Z12, Z2, K1
@@ -7358,615 +11747,762 @@ loop1:
 	VPCMPUD   $0x01, Z19, Z0, K1
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z12, K1, Z16
-	KMOVW     192(SI), K7
-	KMOVW     448(SI), K0
+	KMOVW     2368(SI), K7
+	KMOVW     2624(SI), K0
 	KANDW     K7, K0, K2
 	VXORPS    Z3, Z29, Z7
 	VPCMPD    $0x00, Z4, Z21, K1
-	KMOVW     320(SI), K7
+	KMOVW     2496(SI), K7
 	KORW      K1, K7, K7
-	KMOVW     K7, 256(SI)
-	KMOVW     256(SI), K7
+	KMOVW     K7, 2432(SI)
+	KMOVW     2432(SI), K7
 	KANDW     K7, K2, K2
 	KORTESTW  K2, K2
-	JEQ       arm3
-	VPMULLD   shoalConstants<>+1792(SB), Z7, Z0
+	JEQ       arm9
+	VPMULLD   shoalConstants<>+2560(SB), Z7, Z0
 	VPSRLD    $0x0f, Z0, Z1
 	VXORPS    Z1, Z0, Z1
 	VXORPS    Z4, Z28, Z0
 	VPADDD    Z0, Z1, Z0
-	VPMULLD   shoalConstants<>+1856(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+2624(SB), Z0, Z0
 	VPSRLD    $0x0d, Z0, Z1
 	VXORPS    Z1, Z0, Z0
-	VPMULLD   shoalConstants<>+1920(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+2688(SB), Z0, Z0
 	VPSRLD    $0x10, Z0, Z1
 	VXORPS    Z1, Z0, Z0
-	VANDPS    Z0, Z18, Z0
-	KMOVW     shoalConstants<>+960(SB), K3
-	VMOVUPS   Z0, Z1
-	VMOVUPS   Z0, Z3
-	KMOVW     shoalConstants<>+960(SB), K1
+	VANDPS    Z0, Z18, Z1
+	VMOVUPS   Z1, Z0
+	VMOVUPS   Z1, Z3
 	VMOVUPS   Z20, Z6
-	KMOVW     K2, 128(SI)
 	VXORPS    X13, X13, X13
-	VMOVUPS   shoalConstants<>+1984(SB), Z8
-	VMOVUPS   shoalConstants<>+1472(SB), Z9
+	VMOVUPS   shoalConstants<>+2752(SB), Z8
+	VMOVUPS   shoalConstants<>+1600(SB), Z9
 	VMOVUPS   Z18, Z5
 	PCALIGN   $0x20
 
-loop4:
-	VPCMPUD      $0x01, Z6, Z1, K5
-	KMOVW        128(SI), K7
-	KANDW        K3, K7, K6
-	KANDNW       K6, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K6, K5, K1
-	VMOVUPS.Z    Z1, K1, Z2
-	VPBROADCASTD 136(R8), Z0
-	VPMULLD      Z0, Z2, Z2
-	VMOVUPS      Z2, (SI)
+loop10:
+	VPCMPUD   $0x01, Z6, Z0, K5
+	KANDNW    K2, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      (SI), $0x00000040
+	JAE       large11
+	VPERMPS   64(SI), Z0, Z2
+	CMPQ      (SI), $0x00000010
+	JLT       gathered12
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   128(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      (SI), $0x00000020
+	JLT       gathered12
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   192(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      (SI), $0x00000030
+	JLT       gathered12
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   256(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	JMP       gathered12
+
+large11:
+	VMOVUPS.Z    Z0, K2, Z2
+	VPBROADCASTD (SI), Z1
+	VPMINUD      Z2, Z1, Z2
+	VPBROADCASTD 136(R8), Z1
+	VPMULLD      Z1, Z2, Z2
+	VMOVUPS      Z2, 384(SI)
 	MOVQ         120(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
-	VPCMPD       $0x04, Z0, Z2, K1
+	VPBROADCASTD X2, Z1
+	VPADDD       Z8, Z1, Z1
+	VPCMPD       $0x04, Z1, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart5
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered6
-
-apart5:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
-
-gathered6:
-	VPCMPD       $0x00, Z13, Z2, K4
-	KANDNW       K6, K4, K1
-	KORTESTW     K1, K1
-	JEQ          arm8
-	VPCMPD       $0x00, Z2, Z7, K7
-	KMOVW        K7, 64(SI)
-	KMOVW        64(SI), K7
-	KANDW        K7, K1, K1
-	KMOVW        320(SI), K7
-	KANDW        K1, K7, K2
-	KANDNW       K2, K5, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K2, K5, K1
-	VMOVUPS.Z    Z1, K1, Z2
-	VPBROADCASTD 160(R8), Z0
-	VPMULLD      Z0, Z2, Z2
-	VMOVUPS      Z2, (SI)
-	MOVQ         144(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
-	CMPQ         152(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
-	VPCMPD       $0x04, Z0, Z2, K1
-	KORTESTW     K1, K1
-	JNE          apart9
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z2
-	JMP          gathered10
-
-apart9:
-	MOVL         (SI), DX
-	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
-	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z2, Z2
-
-gathered10:
-	VPCMPD $0x00, Z2, Z4, K1
-	KMOVW  384(SI), K7
-	KORW   K1, K7, K1
-	KMOVW  64(SI), K7
-	KANDW  K1, K7, K1
-
-join7:
-	KORW      K1, K4, K2
-	VPADDD    Z9, Z1, Z0
-	VANDPS    Z0, Z5, Z0
-	KANDNW    K3, K2, K4
-	KANDNW    K6, K2, K1
-	KANDW     K2, K3, K2
-	VBLENDMPS Z1, Z3, K2, Z3
-	KMOVW     K4, K3
-	VMOVUPS   Z0, Z1
-	SUBQ      $0x00000039, 152(DI)
-	JS        pause19
-
-paused20:
-	KORTESTW  K1, K1
-	JNE       loop4
-	VMOVUPS   Z3, Z0
-	KMOVW     256(SI), K7
-	VBLENDMPS Z0, Z12, K7, Z0
-
-join2:
-	KMOVW        448(SI), K7
-	VBLENDMPS    Z0, Z16, K7, Z3
-	VPCMPUD      $0x01, Z20, Z3, K1
-	KMOVW        192(SI), K7
-	KANDNW       K7, K1, K2
-	KORTESTW     K2, K2
-	JNE          failed
-	KMOVW        192(SI), K7
-	KANDW        K1, K7, K3
-	VMOVUPS.Z    Z3, K3, Z1
-	VPBROADCASTD 184(R8), Z0
-	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
-	MOVQ         168(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
-	CMPQ         176(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+1984(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z1, K1
-	KORTESTW     K1, K1
-	JNE          apart11
-	MOVL         (SI), DX
+	JNE          apart13
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z2
 	JMP          gathered12
 
-apart11:
-	MOVL         (SI), DX
+apart13:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X2
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z2, Z2
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z2, Z2
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z2, Z2
+
+gathered12:
+	VPCMPD    $0x00, Z13, Z2, K4
+	KANDNW    K2, K4, K1
+	KORTESTW  K1, K1
+	JEQ       arm15
+	VPCMPD    $0x00, Z2, Z7, K6
+	KANDW     K6, K1, K1
+	KMOVW     2496(SI), K7
+	KANDW     K1, K7, K3
+	KANDNW    K3, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      448(SI), $0x00000040
+	JAE       large16
+	VPERMPS   512(SI), Z0, Z2
+	CMPQ      448(SI), $0x00000010
+	JLT       gathered17
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   576(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      448(SI), $0x00000020
+	JLT       gathered17
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   640(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	CMPQ      448(SI), $0x00000030
+	JLT       gathered17
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPERMPS   704(SI), Z0, Z1
+	VBLENDMPS Z1, Z2, K1, Z2
+	JMP       gathered17
+
+large16:
+	VMOVUPS.Z    Z0, K3, Z2
+	VPBROADCASTD 448(SI), Z1
+	VPMINUD      Z2, Z1, Z2
+	VPBROADCASTD 160(R8), Z1
+	VPMULLD      Z1, Z2, Z2
+	VMOVUPS      Z2, 384(SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z1
+	VPADDD       Z8, Z1, Z1
+	VPCMPD       $0x04, Z1, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart18
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered17
+
+apart18:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X2
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z2, Z2
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z2, Z2
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*1), X1
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z2, Z2
+
+gathered17:
+	VPCMPD $0x00, Z2, Z4, K1
+	KMOVW  2560(SI), K7
+	KORW   K1, K7, K1
+	KANDW  K1, K6, K1
+
+join14:
+	KORW      K1, K4, K1
+	KANDW     K1, K2, K3
+	VPADDD    Z9, Z0, Z1
+	VANDPS    Z1, Z5, Z1
+	KANDNW    K2, K1, K2
+	VBLENDMPS Z0, Z3, K3, Z3
+	VMOVUPS   Z1, Z0
+	SUBQ      $0x00000035, 152(DI)
+	JS        pause33
+
+paused34:
+	KORTESTW  K2, K2
+	JNE       loop10
+	VMOVUPS   Z3, Z0
+	KMOVW     2432(SI), K7
+	VBLENDMPS Z0, Z12, K7, Z0
+
+join8:
+	KMOVW     2624(SI), K7
+	VBLENDMPS Z0, Z16, K7, Z3
+	VPCMPUD   $0x01, Z20, Z3, K1
+	KMOVW     2368(SI), K7
+	KANDNW    K7, K1, K2
+	KORTESTW  K2, K2
+	JNE       failed
+	CMPQ      832(SI), $0x00000040
+	JAE       large19
+	VPERMPS   896(SI), Z3, Z2
+	CMPQ      832(SI), $0x00000010
+	JLT       gathered20
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   960(SI), Z3, Z0
+	VBLENDMPS Z0, Z2, K1, Z2
+	CMPQ      832(SI), $0x00000020
+	JLT       gathered20
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   1024(SI), Z3, Z0
+	VBLENDMPS Z0, Z2, K1, Z2
+	CMPQ      832(SI), $0x00000030
+	JLT       gathered20
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   1088(SI), Z3, Z0
+	VBLENDMPS Z0, Z2, K1, Z2
+	JMP       gathered20
+
+large19:
+	KMOVW        2368(SI), K7
+	VMOVUPS.Z    Z3, K7, Z1
+	VPBROADCASTD 832(SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VPBROADCASTD 184(R8), Z0
+	VPMULLD      Z0, Z1, Z1
+	VMOVUPS      Z1, 384(SI)
+	MOVQ         168(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         176(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       shoalConstants<>+2752(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart21
+	MOVL         384(SI), DX
+	VMOVUPS      (AX)(DX*1), Z2
+	JMP          gathered20
+
+apart21:
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*1), X2
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X2, X2
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X2, X2
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X2, X2
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
-gathered12:
-	KORTESTW     K2, K2
-	JNE          failed
-	VMOVUPS.Z    Z3, K3, Z1
+gathered20:
+	KORTESTW  K2, K2
+	JNE       failed
+	CMPQ      1216(SI), $0x00000040
+	JAE       large22
+	VPERMPS   1280(SI), Z3, Z1
+	CMPQ      1216(SI), $0x00000010
+	JLT       gathered23
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   1344(SI), Z3, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      1216(SI), $0x00000020
+	JLT       gathered23
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   1408(SI), Z3, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      1216(SI), $0x00000030
+	JLT       gathered23
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z3, Z14, K1
+	VPERMPS   1472(SI), Z3, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered23
+
+large22:
+	KMOVW        2368(SI), K7
+	VMOVUPS.Z    Z3, K7, Z1
+	VPBROADCASTD 1216(SI), Z0
+	VPMINUD      Z1, Z0, Z1
 	VPBROADCASTD 208(R8), Z0
 	VPMULLD      Z0, Z1, Z1
-	VMOVUPS      Z1, (SI)
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         192(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+1984(SB), Z0, Z0
+	VPADDD       shoalConstants<>+2752(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart13
-	MOVL         (SI), DX
+	JNE          apart24
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*1), Z1
-	JMP          gathered14
+	JMP          gathered23
 
-apart13:
-	MOVL         (SI), DX
+apart24:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*1), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*1), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered14:
-	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z1, Z14, K4
-	KMOVW        192(SI), K7
-	KANDW        K4, K7, K2
-	KORTESTW     K2, K2
-	JEQ          arm16
-	VPCMPUD      $0x01, 1664(SI), Z2, K3
-	KANDNW       K2, K3, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K3, K2, K1
-	VMOVUPS.Z    Z2, K1, Z0
-	VMOVUPS      Z0, (SI)
+gathered23:
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K3
+	KMOVW     2368(SI), K7
+	KANDW     K3, K7, K2
+	KORTESTW  K2, K2
+	JEQ       arm26
+	VPCMPUD   $0x01, 3840(SI), Z2, K1
+	KANDNW    K2, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	CMPQ      1600(SI), $0x00000040
+	JAE       large27
+	VPERMPS   1664(SI), Z2, Z3
+	CMPQ      1600(SI), $0x00000010
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1728(SI), Z2, Z0
+	VBLENDMPS Z0, Z3, K1, Z3
+	CMPQ      1600(SI), $0x00000020
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1792(SI), Z2, Z0
+	VBLENDMPS Z0, Z3, K1, Z3
+	CMPQ      1600(SI), $0x00000030
+	JLT       gathered28
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   1856(SI), Z2, Z0
+	VBLENDMPS Z0, Z3, K1, Z3
+	JMP       gathered28
+
+large27:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD 1600(SI), Z0
+	VPMINUD      Z1, Z0, Z0
+	VMOVUPS      Z0, 384(SI)
 	MOVQ         216(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*8), X3
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X3, X3
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X3, X3
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X3, X3
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*8), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z3, Z3
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*8), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z3, Z3
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*8), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z3, Z3
-	VMOVUPS.Z    Z2, K1, Z0
-	VMOVUPS      Z0, (SI)
+
+gathered28:
+	CMPQ      1984(SI), $0x00000040
+	JAE       large29
+	VPERMPS   2048(SI), Z2, Z1
+	CMPQ      1984(SI), $0x00000010
+	JLT       gathered30
+	VMOVUPS   shoalConstants<>+2240(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   2112(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      1984(SI), $0x00000020
+	JLT       gathered30
+	VMOVUPS   shoalConstants<>+2304(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   2176(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	CMPQ      1984(SI), $0x00000030
+	JLT       gathered30
+	VMOVUPS   shoalConstants<>+2368(SB), Z14
+	VPCMPD    $0x01, Z2, Z14, K1
+	VPERMPS   2240(SI), Z2, Z0
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       gathered30
+
+large29:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD 1984(SI), Z0
+	VPMINUD      Z1, Z0, Z0
+	VMOVUPS      Z0, 384(SI)
 	MOVQ         216(R8), AX
-	LEAQ         shoalConstants<>+192(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
-	MOVL         (SI), DX
+	MOVL         384(SI), DX
 	VMOVD        4(AX)(DX*8), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        4(AX)(DX*8), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        4(AX)(DX*8), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        4(AX)(DX*8), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VBLENDMPS    Z3, Z14, K4, Z2
-	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VBLENDMPS    Z1, Z14, K4, Z3
 
-join15:
+gathered30:
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS Z3, Z14, K3, Z2
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS Z1, Z14, K3, Z3
+
+join25:
 	VORPS  Z11, Z27, Z0
 	VORPS  Z17, Z26, Z1
 	VPCMPD $0x00, Z0, Z2, K2
 	VPCMPD $0x00, Z1, Z3, K1
 	KANDW  K1, K2, K1
-	KANDW  K1, K4, K1
+	KANDW  K1, K3, K1
 
 	// rules.go:128: if fed {
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z9
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z9
 
 	// rules.go:36: if fed {
 	VADDPS Z10, Z25, K1, Z10
 
 	// rules.go:39: if a.Energy <= 0 {
-	VCMPPS   $0x02, shoalConstants<>+192(SB), Z10, K3
-	KMOVW    192(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+64(SB), Z10, K3
+	KMOVW    2368(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm18
+	JEQ      arm32
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VPMULUDQ  shoalConstants<>+320(SB), Z11, Z1
+	VPMULUDQ  shoalConstants<>+384(SB), Z11, Z1
 	VPSRLQ    $0x20, Z11, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z11, Z5
-	VXORPS    1216(SI), Z17, Z0
-	VXORPS    1536(SI), Z0, Z1
-	VXORPS    1472(SI), Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULLD   shoalConstants<>+384(SB), Z11, Z5
+	VXORPS    3392(SI), Z17, Z0
+	VXORPS    3712(SI), Z0, Z1
+	VXORPS    3648(SI), Z2, Z3
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z0
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
-	VXORPS    1408(SI), Z0, Z1
-	VXORPS    1152(SI), Z5, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z4
+	VXORPS    3584(SI), Z0, Z1
+	VXORPS    3328(SI), Z5, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
-	VXORPS    1088(SI), Z4, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z5
+	VXORPS    3264(SI), Z4, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    1024(SI), Z6, Z0
+	VXORPS    3200(SI), Z6, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
-	VXORPS    960(SI), Z5, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z4
+	VXORPS    3136(SI), Z5, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    896(SI), Z7, Z0
+	VXORPS    3072(SI), Z7, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
-	VXORPS    832(SI), Z4, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z5
+	VXORPS    3008(SI), Z4, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    768(SI), Z6, Z0
+	VXORPS    2944(SI), Z6, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
-	VXORPS    704(SI), Z5, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z6
+	VXORPS    2880(SI), Z5, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    640(SI), Z7, Z0
+	VXORPS    2816(SI), Z7, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
-	VXORPS    576(SI), Z6, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z4
+	VXORPS    2752(SI), Z6, Z0
 	VXORPS    Z0, Z1, Z1
-	VXORPS    512(SI), Z8, Z0
+	VXORPS    2688(SI), Z8, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z2
-	VPMULLD   shoalConstants<>+320(SB), Z1, Z5
-	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPMULLD   shoalConstants<>+384(SB), Z1, Z5
+	VPMULUDQ  shoalConstants<>+192(SB), Z3, Z1
 	VPSRLQ    $0x20, Z3, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
 	VXORPS    Z4, Z31, Z0
 	VXORPS    Z0, Z1, Z1
 	VXORPS    Z7, Z30, Z0
 	VXORPS    Z0, Z2, Z3
-	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPMULUDQ  shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ    $0x20, Z1, Z0
-	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+384(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z2, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VPMULLD   shoalConstants<>+0(SB), Z3, Z2
-	VXORPS    1344(SI), Z5, Z0
+	VPMULLD   shoalConstants<>+192(SB), Z3, Z2
+	VXORPS    3520(SI), Z5, Z0
 	VXORPS    Z0, Z1, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z1
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z1
 	VPSRLQ    $0x20, Z0, Z0
-	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VPMULUDQ  shoalConstants<>+192(SB), Z0, Z0
 	VSHUFPS   $0xdd, Z0, Z1, Z0
 	VPSHUFD   $0xd8, Z0, Z1
-	VXORPS    1280(SI), Z2, Z0
+	VXORPS    3456(SI), Z2, Z0
 	VXORPS    Z0, Z1, Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
-	VMULPS    shoalConstants<>+384(SB), Z0, Z0
-	VCMPPS    $0x01, 1600(SI), Z0, K2
+	VMULPS    shoalConstants<>+448(SB), Z0, Z0
+	VCMPPS    $0x01, 3776(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+512(SB), Z10, Z0
+	VMULPS shoalConstants<>+576(SB), Z10, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VMOVUPS   shoalConstants<>+64(SB), Z14
 	VBLENDMPS Z24, Z14, K2, Z1
-	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VMOVUPS   shoalConstants<>+64(SB), Z14
 	VBLENDMPS Z23, Z14, K2, Z2
-	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VMOVUPS   shoalConstants<>+64(SB), Z14
 	VBLENDMPS Z0, Z14, K2, Z3
 
 	// rules.go:39: if a.Energy <= 0 {
 	KANDNW    K2, K3, K1
 	VBLENDMPS Z0, Z10, K1, Z10
 
-join17:
+join31:
 	KANDNW    K2, K3, K1
-	VBLENDMPS shoalConstants<>+192(SB), Z1, K3, Z4
-	VBLENDMPS shoalConstants<>+192(SB), Z2, K3, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z3, K3, Z3
+	VBLENDMPS shoalConstants<>+64(SB), Z1, K3, Z4
+	VBLENDMPS shoalConstants<>+64(SB), Z2, K3, Z5
+	VBLENDMPS shoalConstants<>+64(SB), Z3, K3, Z3
 	MOVQ      240(R8), AX
 	VMOVUPS   Z10, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
 	VPERMPD   Z9, Z14, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
+	VPERMPD   shoalConstants<>+64(SB), Z14, Z1
 	MOVQ      264(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z0
 	MOVQ      288(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
@@ -7976,31 +12512,31 @@ join17:
 	VMOVUPS   Z5, (AX)(R9*4)
 	MOVQ      360(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VPERMPD   shoalConstants<>+192(SB), Z14, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
+	VPERMPD   shoalConstants<>+64(SB), Z14, Z2
+	VMOVUPS   shoalConstants<>+2432(SB), Z14
+	VPERMPD   shoalConstants<>+64(SB), Z14, Z1
 	MOVQ      384(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K3, Z0
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS shoalConstants<>+1600(SB), Z14, K3, Z0
 	MOVQ      408(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x00000159, 152(DI)
-	JS        pause21
+	SUBQ      $0x00000153, 152(DI)
+	JS        pause35
 
-paused22:
+paused36:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop7
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	MOVQ $-1, ret+8(FP)
@@ -8013,59 +12549,58 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
+arm9:
 	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
 	VMOVUPS Z12, Z0
-	JMP     join2
+	JMP     join8
 
-arm8:
-	KMOVW shoalConstants<>+192(SB), K1
-	JMP   join7
+arm15:
+	KMOVW shoalConstants<>+64(SB), K1
+	JMP   join14
 
-arm16:
+arm26:
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join15
+	JMP    join25
 
-arm18:
+arm32:
 	// rules.go:39: if a.Energy <= 0 {
-	KMOVW  shoalConstants<>+192(SB), K2
+	KMOVW  shoalConstants<>+64(SB), K2
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
-	JMP    join17
+	JMP    join31
 
-pause19:
-	KMOVW   K1, 1728(SI)
-	VMOVUPS Z1, 1792(SI)
-	KMOVW   K3, 1856(SI)
-	VMOVUPS Z3, 1920(SI)
-	VMOVUPS Z4, 1984(SI)
-	VMOVUPS Z5, 2048(SI)
-	VMOVUPS Z6, 2112(SI)
-	VMOVUPS Z10, 2176(SI)
-	VMOVUPS Z7, 2240(SI)
-	VMOVUPS Z8, 2304(SI)
-	VMOVUPS Z11, 2368(SI)
-	VMOVUPS Z12, 2432(SI)
-	VMOVUPS Z9, 2496(SI)
-	VMOVUPS Z13, 2560(SI)
-	VMOVUPS Z16, 2624(SI)
-	VMOVUPS Z17, 2688(SI)
-	VMOVUPS Z18, 2752(SI)
-	VMOVUPS Z19, 2816(SI)
-	VMOVUPS Z20, 2880(SI)
-	VMOVUPS Z21, 2944(SI)
-	VMOVUPS Z22, 3008(SI)
-	VMOVUPS Z23, 3072(SI)
-	VMOVUPS Z24, 3136(SI)
-	VMOVUPS Z25, 3200(SI)
-	VMOVUPS Z26, 3264(SI)
-	VMOVUPS Z27, 3328(SI)
-	VMOVUPS Z28, 3392(SI)
-	VMOVUPS Z29, 3456(SI)
-	VMOVUPS Z30, 3520(SI)
-	VMOVUPS Z31, 3584(SI)
+pause33:
+	VMOVUPS Z0, 3904(SI)
+	KMOVW   K2, 3968(SI)
+	VMOVUPS Z3, 4032(SI)
+	VMOVUPS Z4, 4096(SI)
+	VMOVUPS Z5, 4160(SI)
+	VMOVUPS Z6, 4224(SI)
+	VMOVUPS Z10, 4288(SI)
+	VMOVUPS Z7, 4352(SI)
+	VMOVUPS Z8, 4416(SI)
+	VMOVUPS Z11, 4480(SI)
+	VMOVUPS Z12, 4544(SI)
+	VMOVUPS Z9, 4608(SI)
+	VMOVUPS Z13, 4672(SI)
+	VMOVUPS Z16, 4736(SI)
+	VMOVUPS Z17, 4800(SI)
+	VMOVUPS Z18, 4864(SI)
+	VMOVUPS Z19, 4928(SI)
+	VMOVUPS Z20, 4992(SI)
+	VMOVUPS Z21, 5056(SI)
+	VMOVUPS Z22, 5120(SI)
+	VMOVUPS Z23, 5184(SI)
+	VMOVUPS Z24, 5248(SI)
+	VMOVUPS Z25, 5312(SI)
+	VMOVUPS Z26, 5376(SI)
+	VMOVUPS Z27, 5440(SI)
+	VMOVUPS Z28, 5504(SI)
+	VMOVUPS Z29, 5568(SI)
+	VMOVUPS Z30, 5632(SI)
+	VMOVUPS Z31, 5696(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8073,52 +12608,51 @@ pause19:
 	RET
 
 resume1:
-	KMOVW   1728(SI), K1
-	VMOVUPS 1792(SI), Z1
-	KMOVW   1856(SI), K3
-	VMOVUPS 1920(SI), Z3
-	VMOVUPS 1984(SI), Z4
-	VMOVUPS 2048(SI), Z5
-	VMOVUPS 2112(SI), Z6
-	VMOVUPS 2176(SI), Z10
-	VMOVUPS 2240(SI), Z7
-	VMOVUPS 2304(SI), Z8
-	VMOVUPS 2368(SI), Z11
-	VMOVUPS 2432(SI), Z12
-	VMOVUPS 2496(SI), Z9
-	VMOVUPS 2560(SI), Z13
-	VMOVUPS 2624(SI), Z16
-	VMOVUPS 2688(SI), Z17
-	VMOVUPS 2752(SI), Z18
-	VMOVUPS 2816(SI), Z19
-	VMOVUPS 2880(SI), Z20
-	VMOVUPS 2944(SI), Z21
-	VMOVUPS 3008(SI), Z22
-	VMOVUPS 3072(SI), Z23
-	VMOVUPS 3136(SI), Z24
-	VMOVUPS 3200(SI), Z25
-	VMOVUPS 3264(SI), Z26
-	VMOVUPS 3328(SI), Z27
-	VMOVUPS 3392(SI), Z28
-	VMOVUPS 3456(SI), Z29
-	VMOVUPS 3520(SI), Z30
-	VMOVUPS 3584(SI), Z31
-	JMP     paused20
+	VMOVUPS 3904(SI), Z0
+	KMOVW   3968(SI), K2
+	VMOVUPS 4032(SI), Z3
+	VMOVUPS 4096(SI), Z4
+	VMOVUPS 4160(SI), Z5
+	VMOVUPS 4224(SI), Z6
+	VMOVUPS 4288(SI), Z10
+	VMOVUPS 4352(SI), Z7
+	VMOVUPS 4416(SI), Z8
+	VMOVUPS 4480(SI), Z11
+	VMOVUPS 4544(SI), Z12
+	VMOVUPS 4608(SI), Z9
+	VMOVUPS 4672(SI), Z13
+	VMOVUPS 4736(SI), Z16
+	VMOVUPS 4800(SI), Z17
+	VMOVUPS 4864(SI), Z18
+	VMOVUPS 4928(SI), Z19
+	VMOVUPS 4992(SI), Z20
+	VMOVUPS 5056(SI), Z21
+	VMOVUPS 5120(SI), Z22
+	VMOVUPS 5184(SI), Z23
+	VMOVUPS 5248(SI), Z24
+	VMOVUPS 5312(SI), Z25
+	VMOVUPS 5376(SI), Z26
+	VMOVUPS 5440(SI), Z27
+	VMOVUPS 5504(SI), Z28
+	VMOVUPS 5568(SI), Z29
+	VMOVUPS 5632(SI), Z30
+	VMOVUPS 5696(SI), Z31
+	JMP     paused34
 
-pause21:
-	VMOVUPS Z12, 3648(SI)
-	VMOVUPS Z18, 3712(SI)
-	VMOVUPS Z19, 3776(SI)
-	VMOVUPS Z20, 3840(SI)
-	VMOVUPS Z21, 3904(SI)
-	VMOVUPS Z22, 3968(SI)
-	VMOVUPS Z25, 4032(SI)
-	VMOVUPS Z26, 4096(SI)
-	VMOVUPS Z27, 4160(SI)
-	VMOVUPS Z28, 4224(SI)
-	VMOVUPS Z29, 4288(SI)
-	VMOVUPS Z30, 4352(SI)
-	VMOVUPS Z31, 4416(SI)
+pause35:
+	VMOVUPS Z12, 5760(SI)
+	VMOVUPS Z18, 5824(SI)
+	VMOVUPS Z19, 5888(SI)
+	VMOVUPS Z20, 5952(SI)
+	VMOVUPS Z21, 6016(SI)
+	VMOVUPS Z22, 6080(SI)
+	VMOVUPS Z25, 6144(SI)
+	VMOVUPS Z26, 6208(SI)
+	VMOVUPS Z27, 6272(SI)
+	VMOVUPS Z28, 6336(SI)
+	VMOVUPS Z29, 6400(SI)
+	VMOVUPS Z30, 6464(SI)
+	VMOVUPS Z31, 6528(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8126,29 +12660,29 @@ pause21:
 	RET
 
 resume2:
-	VMOVUPS 3648(SI), Z12
-	VMOVUPS 3712(SI), Z18
-	VMOVUPS 3776(SI), Z19
-	VMOVUPS 3840(SI), Z20
-	VMOVUPS 3904(SI), Z21
-	VMOVUPS 3968(SI), Z22
-	VMOVUPS 4032(SI), Z25
-	VMOVUPS 4096(SI), Z26
-	VMOVUPS 4160(SI), Z27
-	VMOVUPS 4224(SI), Z28
-	VMOVUPS 4288(SI), Z29
-	VMOVUPS 4352(SI), Z30
-	VMOVUPS 4416(SI), Z31
-	JMP     paused22
+	VMOVUPS 5760(SI), Z12
+	VMOVUPS 5824(SI), Z18
+	VMOVUPS 5888(SI), Z19
+	VMOVUPS 5952(SI), Z20
+	VMOVUPS 6016(SI), Z21
+	VMOVUPS 6080(SI), Z22
+	VMOVUPS 6144(SI), Z25
+	VMOVUPS 6208(SI), Z26
+	VMOVUPS 6272(SI), Z27
+	VMOVUPS 6336(SI), Z28
+	VMOVUPS 6400(SI), Z29
+	VMOVUPS 6464(SI), Z30
+	VMOVUPS 6528(SI), Z31
+	JMP     paused36
 
 // func shoalAVX2_ripen(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_ripen(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+1472(SB), Y3
+	VMOVUPS shoalConstants<>+1600(SB), Y3
 	VXORPS  X2, X2, X2
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+1536(SB), Y4
+	VMOVUPS shoalConstants<>+1664(SB), Y4
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
 	MOVQ    end+8(FP), DX
@@ -8256,7 +12790,7 @@ rest4:
 // Requires: AVX, AVX512F
 TEXT ·shoalAVX512_ripen(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+1472(SB), Z2
+	VMOVUPS shoalConstants<>+1600(SB), Z2
 	VXORPS  X1, X1, X1
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
@@ -8352,263 +12886,359 @@ rest4:
 	VZEROUPPER
 	RET
 
-DATA shoalConstants<>+0(SB)/8, $0xcd9e8d57cd9e8d57
-DATA shoalConstants<>+8(SB)/8, $0xcd9e8d57cd9e8d57
-DATA shoalConstants<>+16(SB)/8, $0xcd9e8d57cd9e8d57
-DATA shoalConstants<>+24(SB)/8, $0xcd9e8d57cd9e8d57
-DATA shoalConstants<>+32(SB)/8, $0xcd9e8d57cd9e8d57
-DATA shoalConstants<>+40(SB)/8, $0xcd9e8d57cd9e8d57
-DATA shoalConstants<>+48(SB)/8, $0xcd9e8d57cd9e8d57
-DATA shoalConstants<>+56(SB)/8, $0xcd9e8d57cd9e8d57
-DATA shoalConstants<>+64(SB)/8, $0x9e3779b99e3779b9
-DATA shoalConstants<>+72(SB)/8, $0x9e3779b99e3779b9
-DATA shoalConstants<>+80(SB)/8, $0x9e3779b99e3779b9
-DATA shoalConstants<>+88(SB)/8, $0x9e3779b99e3779b9
-DATA shoalConstants<>+96(SB)/8, $0x9e3779b99e3779b9
-DATA shoalConstants<>+104(SB)/8, $0x9e3779b99e3779b9
-DATA shoalConstants<>+112(SB)/8, $0x9e3779b99e3779b9
-DATA shoalConstants<>+120(SB)/8, $0x9e3779b99e3779b9
-DATA shoalConstants<>+128(SB)/8, $0xbb67ae85bb67ae85
-DATA shoalConstants<>+136(SB)/8, $0xbb67ae85bb67ae85
-DATA shoalConstants<>+144(SB)/8, $0xbb67ae85bb67ae85
-DATA shoalConstants<>+152(SB)/8, $0xbb67ae85bb67ae85
-DATA shoalConstants<>+160(SB)/8, $0xbb67ae85bb67ae85
-DATA shoalConstants<>+168(SB)/8, $0xbb67ae85bb67ae85
-DATA shoalConstants<>+176(SB)/8, $0xbb67ae85bb67ae85
-DATA shoalConstants<>+184(SB)/8, $0xbb67ae85bb67ae85
-DATA shoalConstants<>+192(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+200(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+208(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+216(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+224(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+232(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+240(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+248(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+256(SB)/8, $0x0000000100000000
-DATA shoalConstants<>+264(SB)/8, $0x0000000300000002
-DATA shoalConstants<>+272(SB)/8, $0x0000000500000004
-DATA shoalConstants<>+280(SB)/8, $0x0000000700000006
-DATA shoalConstants<>+288(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+296(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+304(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+312(SB)/8, $0x0000000f0000000e
-DATA shoalConstants<>+320(SB)/8, $0xd2511f53d2511f53
-DATA shoalConstants<>+328(SB)/8, $0xd2511f53d2511f53
-DATA shoalConstants<>+336(SB)/8, $0xd2511f53d2511f53
-DATA shoalConstants<>+344(SB)/8, $0xd2511f53d2511f53
-DATA shoalConstants<>+352(SB)/8, $0xd2511f53d2511f53
-DATA shoalConstants<>+360(SB)/8, $0xd2511f53d2511f53
-DATA shoalConstants<>+368(SB)/8, $0xd2511f53d2511f53
-DATA shoalConstants<>+376(SB)/8, $0xd2511f53d2511f53
-DATA shoalConstants<>+384(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+392(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+400(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+408(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+416(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+424(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+432(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+440(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+448(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+456(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+464(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+472(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+480(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+488(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+496(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+504(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+512(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+520(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+528(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+536(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+544(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+552(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+560(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+568(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+576(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+584(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+592(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+600(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+608(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+616(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+624(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+632(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+640(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+648(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+656(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+664(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+672(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+680(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+688(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+696(SB)/8, $0x3da35a943da35a94
-DATA shoalConstants<>+704(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+712(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+720(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+728(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+736(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+744(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+752(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+760(SB)/8, $0xbf1972bdbf1972bd
-DATA shoalConstants<>+768(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+776(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+784(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+792(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+800(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+808(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+816(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+824(SB)/8, $0x4023377440233774
-DATA shoalConstants<>+832(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+840(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+848(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+856(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+864(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+872(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+880(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+888(SB)/8, $0xc0a55df5c0a55df5
-DATA shoalConstants<>+896(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+904(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+912(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+920(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+928(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+936(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+944(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+952(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+960(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+968(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+976(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+984(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+992(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+1000(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+1008(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+1016(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+1024(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+1032(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+1040(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+1048(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+1056(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+1064(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+1072(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+1080(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+1088(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1096(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1104(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1112(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1120(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1128(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1136(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1144(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1152(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+1160(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+1168(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+1176(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+1184(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+1192(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+1200(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+1208(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+1216(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1224(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1232(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1240(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1248(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1256(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1264(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1272(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1280(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1288(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1296(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1304(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1312(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1320(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1328(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1336(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1344(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1352(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1360(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1368(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1376(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1384(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1392(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1400(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+1408(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1416(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1424(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1432(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1440(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1448(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1456(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1464(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1472(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1480(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1488(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1496(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1504(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1512(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1520(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1528(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1536(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+1544(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+1552(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+1560(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+1568(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+1576(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+1584(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+1592(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+1600(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+1608(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+1616(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+1624(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+1632(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+1640(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+1648(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+1656(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+1664(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+1672(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+1680(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+1688(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+1696(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+1704(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+1712(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+1720(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+1728(SB)/8, $0x0000000200000001
-DATA shoalConstants<>+1736(SB)/8, $0x0000000800000004
-DATA shoalConstants<>+1744(SB)/8, $0x0000002000000010
-DATA shoalConstants<>+1752(SB)/8, $0x0000008000000040
-DATA shoalConstants<>+1760(SB)/8, $0x0000020000000100
-DATA shoalConstants<>+1768(SB)/8, $0x0000080000000400
-DATA shoalConstants<>+1776(SB)/8, $0x0000200000001000
-DATA shoalConstants<>+1784(SB)/8, $0x0000800000004000
-DATA shoalConstants<>+1792(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1800(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1808(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1816(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1824(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1832(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1840(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1848(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1856(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1864(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1872(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1880(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1888(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1896(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1904(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1912(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1920(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1928(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1936(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1944(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1952(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1960(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1968(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1976(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1984(SB)/8, $0x0000000400000000
-DATA shoalConstants<>+1992(SB)/8, $0x0000000c00000008
-DATA shoalConstants<>+2000(SB)/8, $0x0000001400000010
-DATA shoalConstants<>+2008(SB)/8, $0x0000001c00000018
-DATA shoalConstants<>+2016(SB)/8, $0x0000002400000020
-DATA shoalConstants<>+2024(SB)/8, $0x0000002c00000028
-DATA shoalConstants<>+2032(SB)/8, $0x0000003400000030
-DATA shoalConstants<>+2040(SB)/8, $0x0000003c00000038
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2048
+DATA shoalConstants<>+0(SB)/8, $0x0000000100000000
+DATA shoalConstants<>+8(SB)/8, $0x0000000300000002
+DATA shoalConstants<>+16(SB)/8, $0x0000000500000004
+DATA shoalConstants<>+24(SB)/8, $0x0000000700000006
+DATA shoalConstants<>+32(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+40(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+48(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+56(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+64(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+72(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+80(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+88(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+96(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+104(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+112(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+120(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+128(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+136(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+144(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+152(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+160(SB)/8, $0x0000001100000010
+DATA shoalConstants<>+168(SB)/8, $0x0000001300000012
+DATA shoalConstants<>+176(SB)/8, $0x0000001500000014
+DATA shoalConstants<>+184(SB)/8, $0x0000001700000016
+DATA shoalConstants<>+192(SB)/8, $0xcd9e8d57cd9e8d57
+DATA shoalConstants<>+200(SB)/8, $0xcd9e8d57cd9e8d57
+DATA shoalConstants<>+208(SB)/8, $0xcd9e8d57cd9e8d57
+DATA shoalConstants<>+216(SB)/8, $0xcd9e8d57cd9e8d57
+DATA shoalConstants<>+224(SB)/8, $0xcd9e8d57cd9e8d57
+DATA shoalConstants<>+232(SB)/8, $0xcd9e8d57cd9e8d57
+DATA shoalConstants<>+240(SB)/8, $0xcd9e8d57cd9e8d57
+DATA shoalConstants<>+248(SB)/8, $0xcd9e8d57cd9e8d57
+DATA shoalConstants<>+256(SB)/8, $0x9e3779b99e3779b9
+DATA shoalConstants<>+264(SB)/8, $0x9e3779b99e3779b9
+DATA shoalConstants<>+272(SB)/8, $0x9e3779b99e3779b9
+DATA shoalConstants<>+280(SB)/8, $0x9e3779b99e3779b9
+DATA shoalConstants<>+288(SB)/8, $0x9e3779b99e3779b9
+DATA shoalConstants<>+296(SB)/8, $0x9e3779b99e3779b9
+DATA shoalConstants<>+304(SB)/8, $0x9e3779b99e3779b9
+DATA shoalConstants<>+312(SB)/8, $0x9e3779b99e3779b9
+DATA shoalConstants<>+320(SB)/8, $0xbb67ae85bb67ae85
+DATA shoalConstants<>+328(SB)/8, $0xbb67ae85bb67ae85
+DATA shoalConstants<>+336(SB)/8, $0xbb67ae85bb67ae85
+DATA shoalConstants<>+344(SB)/8, $0xbb67ae85bb67ae85
+DATA shoalConstants<>+352(SB)/8, $0xbb67ae85bb67ae85
+DATA shoalConstants<>+360(SB)/8, $0xbb67ae85bb67ae85
+DATA shoalConstants<>+368(SB)/8, $0xbb67ae85bb67ae85
+DATA shoalConstants<>+376(SB)/8, $0xbb67ae85bb67ae85
+DATA shoalConstants<>+384(SB)/8, $0xd2511f53d2511f53
+DATA shoalConstants<>+392(SB)/8, $0xd2511f53d2511f53
+DATA shoalConstants<>+400(SB)/8, $0xd2511f53d2511f53
+DATA shoalConstants<>+408(SB)/8, $0xd2511f53d2511f53
+DATA shoalConstants<>+416(SB)/8, $0xd2511f53d2511f53
+DATA shoalConstants<>+424(SB)/8, $0xd2511f53d2511f53
+DATA shoalConstants<>+432(SB)/8, $0xd2511f53d2511f53
+DATA shoalConstants<>+440(SB)/8, $0xd2511f53d2511f53
+DATA shoalConstants<>+448(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+456(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+464(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+472(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+480(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+488(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+496(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+504(SB)/8, $0x3380000033800000
+DATA shoalConstants<>+512(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+520(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+528(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+536(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+544(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+552(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+560(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+568(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+576(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+584(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+592(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+600(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+608(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+616(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+624(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+632(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+640(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+648(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+656(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+664(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+672(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+680(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+688(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+696(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+704(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+712(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+720(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+728(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+736(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+744(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+752(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+760(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+768(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+776(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+784(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+792(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+800(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+808(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+816(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+824(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+832(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+840(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+848(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+856(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+864(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+872(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+880(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+888(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+896(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+904(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+912(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+920(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+928(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+936(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+944(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+952(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+960(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+968(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+976(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+984(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+992(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+1000(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+1008(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+1016(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+1024(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1032(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1040(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1048(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1056(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1064(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1072(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1080(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1088(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1096(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1104(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1112(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1120(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1128(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1136(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1144(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1152(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1160(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1168(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1176(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1184(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1192(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1200(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1208(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1216(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1224(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1232(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1240(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1248(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1256(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1264(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1272(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1280(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1288(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1296(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1304(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1312(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1320(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1328(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1336(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1344(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1352(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1360(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1368(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1376(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1384(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1392(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1400(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1408(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1416(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1424(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1432(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1440(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1448(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1456(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1464(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1472(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1480(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1488(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1496(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1504(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1512(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1520(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1528(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1536(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1544(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1552(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1560(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1568(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1576(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1584(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1592(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1600(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1608(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1616(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1624(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1632(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1640(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1648(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1656(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1664(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1672(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1680(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1688(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1696(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1704(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1712(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1720(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1728(SB)/8, $0x0000001100000010
+DATA shoalConstants<>+1736(SB)/8, $0x0000001300000012
+DATA shoalConstants<>+1744(SB)/8, $0x0000001500000014
+DATA shoalConstants<>+1752(SB)/8, $0x0000001700000016
+DATA shoalConstants<>+1760(SB)/8, $0x0000001900000018
+DATA shoalConstants<>+1768(SB)/8, $0x0000001b0000001a
+DATA shoalConstants<>+1776(SB)/8, $0x0000001d0000001c
+DATA shoalConstants<>+1784(SB)/8, $0x0000001f0000001e
+DATA shoalConstants<>+1792(SB)/8, $0x0000002100000020
+DATA shoalConstants<>+1800(SB)/8, $0x0000002300000022
+DATA shoalConstants<>+1808(SB)/8, $0x0000002500000024
+DATA shoalConstants<>+1816(SB)/8, $0x0000002700000026
+DATA shoalConstants<>+1824(SB)/8, $0x0000002900000028
+DATA shoalConstants<>+1832(SB)/8, $0x0000002b0000002a
+DATA shoalConstants<>+1840(SB)/8, $0x0000002d0000002c
+DATA shoalConstants<>+1848(SB)/8, $0x0000002f0000002e
+DATA shoalConstants<>+1856(SB)/8, $0x0000003100000030
+DATA shoalConstants<>+1864(SB)/8, $0x0000003300000032
+DATA shoalConstants<>+1872(SB)/8, $0x0000003500000034
+DATA shoalConstants<>+1880(SB)/8, $0x0000003700000036
+DATA shoalConstants<>+1888(SB)/8, $0x0000003900000038
+DATA shoalConstants<>+1896(SB)/8, $0x0000003b0000003a
+DATA shoalConstants<>+1904(SB)/8, $0x0000003d0000003c
+DATA shoalConstants<>+1912(SB)/8, $0x0000003f0000003e
+DATA shoalConstants<>+1920(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+1928(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+1936(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+1944(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+1952(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+1960(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+1968(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+1976(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+1984(SB)/8, $0x0000000200000000
+DATA shoalConstants<>+1992(SB)/8, $0x0000000600000004
+DATA shoalConstants<>+2000(SB)/8, $0x0000000a00000008
+DATA shoalConstants<>+2008(SB)/8, $0x0000000e0000000c
+DATA shoalConstants<>+2016(SB)/8, $0x0000001200000010
+DATA shoalConstants<>+2024(SB)/8, $0x0000001600000014
+DATA shoalConstants<>+2032(SB)/8, $0x0000001a00000018
+DATA shoalConstants<>+2040(SB)/8, $0x0000001e0000001c
+DATA shoalConstants<>+2048(SB)/8, $0x0000000300000001
+DATA shoalConstants<>+2056(SB)/8, $0x0000000700000005
+DATA shoalConstants<>+2064(SB)/8, $0x0000000b00000009
+DATA shoalConstants<>+2072(SB)/8, $0x0000000f0000000d
+DATA shoalConstants<>+2080(SB)/8, $0x0000001300000011
+DATA shoalConstants<>+2088(SB)/8, $0x0000001700000015
+DATA shoalConstants<>+2096(SB)/8, $0x0000001b00000019
+DATA shoalConstants<>+2104(SB)/8, $0x0000001f0000001d
+DATA shoalConstants<>+2112(SB)/8, $0x0000001000000000
+DATA shoalConstants<>+2120(SB)/8, $0x0000001100000001
+DATA shoalConstants<>+2128(SB)/8, $0x0000001200000002
+DATA shoalConstants<>+2136(SB)/8, $0x0000001300000003
+DATA shoalConstants<>+2144(SB)/8, $0x0000001400000004
+DATA shoalConstants<>+2152(SB)/8, $0x0000001500000005
+DATA shoalConstants<>+2160(SB)/8, $0x0000001600000006
+DATA shoalConstants<>+2168(SB)/8, $0x0000001700000007
+DATA shoalConstants<>+2176(SB)/8, $0x0000001800000008
+DATA shoalConstants<>+2184(SB)/8, $0x0000001900000009
+DATA shoalConstants<>+2192(SB)/8, $0x0000001a0000000a
+DATA shoalConstants<>+2200(SB)/8, $0x0000001b0000000b
+DATA shoalConstants<>+2208(SB)/8, $0x0000001c0000000c
+DATA shoalConstants<>+2216(SB)/8, $0x0000001d0000000d
+DATA shoalConstants<>+2224(SB)/8, $0x0000001e0000000e
+DATA shoalConstants<>+2232(SB)/8, $0x0000001f0000000f
+DATA shoalConstants<>+2240(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+2248(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+2256(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+2264(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+2272(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+2280(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+2288(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+2296(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+2304(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+2312(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+2320(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+2328(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+2336(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+2344(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+2352(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+2360(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+2368(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+2376(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+2384(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+2392(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+2400(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+2408(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+2416(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+2424(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+2432(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+2440(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+2448(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+2456(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+2464(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+2472(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+2480(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+2488(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+2496(SB)/8, $0x0000000200000001
+DATA shoalConstants<>+2504(SB)/8, $0x0000000800000004
+DATA shoalConstants<>+2512(SB)/8, $0x0000002000000010
+DATA shoalConstants<>+2520(SB)/8, $0x0000008000000040
+DATA shoalConstants<>+2528(SB)/8, $0x0000020000000100
+DATA shoalConstants<>+2536(SB)/8, $0x0000080000000400
+DATA shoalConstants<>+2544(SB)/8, $0x0000200000001000
+DATA shoalConstants<>+2552(SB)/8, $0x0000800000004000
+DATA shoalConstants<>+2560(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+2568(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+2576(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+2584(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+2592(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+2600(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+2608(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+2616(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+2624(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+2632(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+2640(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+2648(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+2656(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+2664(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+2672(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+2680(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+2688(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+2696(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+2704(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+2712(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+2720(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+2728(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+2736(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+2744(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+2752(SB)/8, $0x0000000400000000
+DATA shoalConstants<>+2760(SB)/8, $0x0000000c00000008
+DATA shoalConstants<>+2768(SB)/8, $0x0000001400000010
+DATA shoalConstants<>+2776(SB)/8, $0x0000001c00000018
+DATA shoalConstants<>+2784(SB)/8, $0x0000002400000020
+DATA shoalConstants<>+2792(SB)/8, $0x0000002c00000028
+DATA shoalConstants<>+2800(SB)/8, $0x0000003400000030
+DATA shoalConstants<>+2808(SB)/8, $0x0000003c00000038
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2816
 
-DATA ·shoalAssembly+0(SB)/8, $0x10c6359a3173e341
+DATA ·shoalAssembly+0(SB)/8, $0x0fd73a3518d4bd09
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

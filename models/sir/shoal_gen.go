@@ -17,8 +17,8 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/sir",
-	Version: "3-9a5301798d8c638f",
-	Written: 0x3af17c5f504268aa,
+	Version: "3-d5230d18eca09b75",
+	Written: 0xf2fd56a1db4f1cce,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -58,7 +58,7 @@ var shoalKernel_walk = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_walk,
 	AVX512:   shoalAVX512_walk,
 	Portable: shoalPortable_walk,
-	Scratch:  6080,
+	Scratch:  5696,
 }
 
 func shoalPortable_walk(f *shoalimpl.Frame) {
@@ -235,245 +235,189 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 			v142 := math.Float32frombits(0x7fc00000)
 			if v141 {
 				v143 := float64(v123)
-				v144 := uint32(math.Float64bits(v143) >> 0)
-				v145 := uint32(math.Float64bits(v143) >> 32)
-				v146 := math.Abs(v143)
-				v147 := v28 <= v146
-				v148 := false
-				v149 := uint32(0x0)
-				v150 := uint32(0x0)
-				if v147 {
-					v151 := true
-					v152 := v144
-					v153 := v145
-					v154 := false
-					v155 := v144
-					v156 := v145
-					v157 := true
+				v144 := math.Abs(v143)
+				v145 := v28 <= v144
+				v146 := v143
+				if v145 {
+					v147 := true
+					v148 := v143
+					v149 := v143
 					for {
-						v158 := math.Float64frombits(shoalimpl.Join(v152, v153))
-						v159 := float64(v158 / v28)
-						v160 := float64(math.Trunc(float64(v159)))
-						v161 := uint32(math.Float64bits(v160) >> 0)
-						v162 := uint32(math.Float64bits(v160) >> 32)
-						v163 := v161 & uint32(0xff000000)
-						v164 := math.Float64frombits(shoalimpl.Join(v163, v162))
-						v165 := float64(v28 * v164)
-						v166 := v158 - v165
-						v167 := uint32(math.Float64bits(v166) >> 0)
-						v168 := uint32(math.Float64bits(v166) >> 32)
-						v169 := math.Abs(v166)
-						v170 := v28 <= v169
-						v171 := !v170
-						v172 := v151 && v170
-						v173 := v151 && v171
-						v174 := v154 || v173
-						v175 := v155
-						if v173 {
-							v175 = v167
+						v150 := float64(v148 / v28)
+						v151 := float64(math.Trunc(float64(v150)))
+						v152 := uint32(math.Float64bits(v151) >> 0)
+						v153 := uint32(math.Float64bits(v151) >> 32)
+						v154 := v152 & uint32(0xff000000)
+						v155 := math.Float64frombits(shoalimpl.Join(v154, v153))
+						v156 := float64(v28 * v155)
+						v157 := v148 - v156
+						v158 := math.Abs(v157)
+						v159 := v28 <= v158
+						v160 := !v159
+						v161 := v147 && v160
+						v162 := v147 && v159
+						v163 := v149
+						if v161 {
+							v163 = v157
 						}
-						v176 := v156
-						if v173 {
-							v176 = v168
-						}
-						v151, v152, v153, v154, v155, v156, v157 = v172, v167, v168, v174, v175, v176, v172
-						if !v157 {
+						v147, v148, v149 = v162, v157, v163
+						if !v147 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v177 := v154
-					v178 := v155
-					v179 := v156
-					v148, v149, v150 = v177, v178, v179
+					v164 := v149
+					v146 = v164
 				}
-				v180 := v147 && v148
-				v181 := v144
-				if v180 {
-					v181 = v149
+				v165 := float32(v146)
+				v166 := v165 < math.Float32frombits(0x0)
+				v167 := v165
+				if v166 {
+					v168 := v5 + v165
+					v167 = v168
 				}
-				v182 := v145
-				if v180 {
-					v182 = v150
+				v169 := v5 <= v167
+				v170 := v167
+				if v169 {
+					v171 := v167 - v5
+					v170 = v171
 				}
-				v183 := math.Float64frombits(shoalimpl.Join(v181, v182))
-				v184 := float32(v183)
-				v185 := v184 < math.Float32frombits(0x0)
-				v186 := v184
-				if v185 {
-					v187 := v5 + v184
-					v186 = v187
-				}
-				v188 := v5 <= v186
-				v189 := v186
-				if v188 {
-					v190 := v186 - v5
-					v189 = v190
-				}
-				v142 = v189
+				v142 = v170
 			}
 			v135 = v142
 		}
 		// rules.go:38
-		v191 := float32(math.RoundToEven(float64(v103)))
-		v192 := math.Float32bits(v191)
-		v193 := v192 & uint32(0x7fffffff)
-		v194 := math.Float32frombits(v193)
-		v195 := v194 + float32(8.388608e+06)
-		v196 := math.Float32bits(v195)
-		v197 := v103 - v191
-		v198 := v196 << uint32(0x1f)
-		v199 := math.Float32bits(v197)
-		v200 := v198 ^ v199
-		v201 := math.Float32frombits(v200)
-		v202 := float32(v201 * v201)
-		v203 := float32(v202 * float32(0.07976261))
-		v204 := v203 + float32(-0.599407)
-		v205 := float32(v202 * v204)
-		v206 := v205 + float32(2.5502596)
-		v207 := float32(v202 * v206)
-		v208 := v207 + float32(-5.1677194)
-		v209 := float32(v202 * v208)
-		v210 := v209 + float32(3.1415927)
-		v211 := float32(v201 * v210)
-		v212 := float32(v4 * v211)
-		v213 := v32 + v212
-		v214 := v213 < math.Float32frombits(0x0)
-		v215 := v213
-		if v214 {
-			v216 := v5 + v213
-			v215 = v216
+		v172 := float32(math.RoundToEven(float64(v103)))
+		v173 := math.Float32bits(v172)
+		v174 := v173 & uint32(0x7fffffff)
+		v175 := math.Float32frombits(v174)
+		v176 := v175 + float32(8.388608e+06)
+		v177 := math.Float32bits(v176)
+		v178 := v103 - v172
+		v179 := v177 << uint32(0x1f)
+		v180 := math.Float32bits(v178)
+		v181 := v179 ^ v180
+		v182 := math.Float32frombits(v181)
+		v183 := float32(v182 * v182)
+		v184 := float32(v183 * float32(0.07976261))
+		v185 := v184 + float32(-0.599407)
+		v186 := float32(v183 * v185)
+		v187 := v186 + float32(2.5502596)
+		v188 := float32(v183 * v187)
+		v189 := v188 + float32(-5.1677194)
+		v190 := float32(v183 * v189)
+		v191 := v190 + float32(3.1415927)
+		v192 := float32(v182 * v191)
+		v193 := float32(v4 * v192)
+		v194 := v32 + v193
+		v195 := v194 < math.Float32frombits(0x0)
+		v196 := v194
+		if v195 {
+			v197 := v5 + v194
+			v196 = v197
 		}
-		v217 := v5 <= v215
-		v218 := v215
-		if v217 {
-			v219 := v215 - v5
-			v218 = v219
+		v198 := v5 <= v196
+		v199 := v196
+		if v198 {
+			v200 := v196 - v5
+			v199 = v200
 		}
-		v220 := math.Float32frombits(0x0) <= v218
-		v221 := false
-		if v220 {
-			v222 := v218 < v5
-			v221 = v222
+		v201 := math.Float32frombits(0x0) <= v199
+		v202 := false
+		if v201 {
+			v203 := v199 < v5
+			v202 = v203
 		}
-		v223 := v220 && v221
-		v224 := !v223
-		v225 := v218
-		if v224 {
-			v226 := false
+		v204 := v201 && v202
+		v205 := !v204
+		v206 := v199
+		if v205 {
+			v207 := false
 			if v27 {
-				v227 := math.Float32bits(v213)
-				v228 := v227 & uint32(0x7fffffff)
-				v229 := math.Float32frombits(v228)
-				v230 := v229 <= float32(3.4028235e+38)
-				v226 = v230
+				v208 := math.Float32bits(v194)
+				v209 := v208 & uint32(0x7fffffff)
+				v210 := math.Float32frombits(v209)
+				v211 := v210 <= float32(3.4028235e+38)
+				v207 = v211
 			}
-			v231 := v27 && v226
-			v232 := math.Float32frombits(0x7fc00000)
-			if v231 {
-				v233 := float64(v213)
-				v234 := uint32(math.Float64bits(v233) >> 0)
-				v235 := uint32(math.Float64bits(v233) >> 32)
-				v236 := math.Abs(v233)
-				v237 := v28 <= v236
-				v238 := false
-				v239 := uint32(0x0)
-				v240 := uint32(0x0)
-				if v237 {
-					v241 := true
-					v242 := v234
-					v243 := v235
-					v244 := false
-					v245 := v234
-					v246 := v235
-					v247 := true
+			v212 := v27 && v207
+			v213 := math.Float32frombits(0x7fc00000)
+			if v212 {
+				v214 := float64(v194)
+				v215 := math.Abs(v214)
+				v216 := v28 <= v215
+				v217 := v214
+				if v216 {
+					v218 := true
+					v219 := v214
+					v220 := v214
 					for {
-						v248 := math.Float64frombits(shoalimpl.Join(v242, v243))
-						v249 := float64(v248 / v28)
-						v250 := float64(math.Trunc(float64(v249)))
-						v251 := uint32(math.Float64bits(v250) >> 0)
-						v252 := uint32(math.Float64bits(v250) >> 32)
-						v253 := v251 & uint32(0xff000000)
-						v254 := math.Float64frombits(shoalimpl.Join(v253, v252))
-						v255 := float64(v28 * v254)
-						v256 := v248 - v255
-						v257 := uint32(math.Float64bits(v256) >> 0)
-						v258 := uint32(math.Float64bits(v256) >> 32)
-						v259 := math.Abs(v256)
-						v260 := v28 <= v259
-						v261 := !v260
-						v262 := v241 && v260
-						v263 := v241 && v261
-						v264 := v244 || v263
-						v265 := v245
-						if v263 {
-							v265 = v257
+						v221 := float64(v219 / v28)
+						v222 := float64(math.Trunc(float64(v221)))
+						v223 := uint32(math.Float64bits(v222) >> 0)
+						v224 := uint32(math.Float64bits(v222) >> 32)
+						v225 := v223 & uint32(0xff000000)
+						v226 := math.Float64frombits(shoalimpl.Join(v225, v224))
+						v227 := float64(v28 * v226)
+						v228 := v219 - v227
+						v229 := math.Abs(v228)
+						v230 := v28 <= v229
+						v231 := !v230
+						v232 := v218 && v231
+						v233 := v218 && v230
+						v234 := v220
+						if v232 {
+							v234 = v228
 						}
-						v266 := v246
-						if v263 {
-							v266 = v258
-						}
-						v241, v242, v243, v244, v245, v246, v247 = v262, v257, v258, v264, v265, v266, v262
-						if !v247 {
+						v218, v219, v220 = v233, v228, v234
+						if !v218 {
 							break
 						}
-						if f.Budget -= 34; f.Budget < 0 {
+						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v267 := v244
-					v268 := v245
-					v269 := v246
-					v238, v239, v240 = v267, v268, v269
+					v235 := v220
+					v217 = v235
 				}
-				v270 := v237 && v238
-				v271 := v234
-				if v270 {
-					v271 = v239
+				v236 := float32(v217)
+				v237 := v236 < math.Float32frombits(0x0)
+				v238 := v236
+				if v237 {
+					v239 := v5 + v236
+					v238 = v239
 				}
-				v272 := v235
-				if v270 {
-					v272 = v240
+				v240 := v5 <= v238
+				v241 := v238
+				if v240 {
+					v242 := v238 - v5
+					v241 = v242
 				}
-				v273 := math.Float64frombits(shoalimpl.Join(v271, v272))
-				v274 := float32(v273)
-				v275 := v274 < math.Float32frombits(0x0)
-				v276 := v274
-				if v275 {
-					v277 := v5 + v274
-					v276 = v277
-				}
-				v278 := v5 <= v276
-				v279 := v276
-				if v278 {
-					v280 := v276 - v5
-					v279 = v280
-				}
-				v232 = v279
+				v213 = v241
 			}
-			v225 = v232
+			v206 = v213
 		}
 		// rules.go:39
-		v281 := v33 == uint32(0x1)
-		v282 := math.Float32frombits(0x0)
-		if v281 {
-			v282 = v135
+		v243 := v33 == uint32(0x1)
+		v244 := math.Float32frombits(0x0)
+		if v243 {
+			v244 = v135
 		}
-		v283 := math.Float32frombits(0x0)
-		if v281 {
-			v283 = v225
+		v245 := math.Float32frombits(0x0)
+		if v243 {
+			v245 = v206
 		}
 		*shoalimpl.At[float32](m4.Base, row) = v135
-		*shoalimpl.At[float32](m5.Base, row) = v225
-		v284 := uint32(0x0)
-		if v281 {
-			v284 = uint32(0x1)
+		*shoalimpl.At[float32](m5.Base, row) = v206
+		v246 := uint32(0x0)
+		if v243 {
+			v246 = uint32(0x1)
 		}
-		*shoalimpl.At[bool](m6.Base, row) = v284 != 0
-		*shoalimpl.At[float32](m7.Base, row) = v282
-		*shoalimpl.At[float32](m8.Base, row) = v283
+		*shoalimpl.At[bool](m6.Base, row) = v246 != 0
+		*shoalimpl.At[float32](m7.Base, row) = v244
+		*shoalimpl.At[float32](m8.Base, row) = v245
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0x3af17c5f504268aa
+const shoalAssembly = 0xf2fd56a1db4f1cce
 
 func shoalAVX2_walk(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

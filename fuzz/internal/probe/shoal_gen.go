@@ -12,8 +12,8 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/fuzz/internal/probe",
-	Version: "3-9a5301798d8c638f",
-	Written: 0xfcf3a826a45c9940,
+	Version: "3-d5230d18eca09b75",
+	Written: 0x5c85a6b0b93a08cc,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -139,7 +139,7 @@ var shoalKernel_ReadGrid2D = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_ReadGrid2D,
 	AVX512:   shoalAVX512_ReadGrid2D,
 	Portable: shoalPortable_ReadGrid2D,
-	Scratch:  12096,
+	Scratch:  12416,
 }
 
 func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
@@ -328,11 +328,11 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 			panic(shoalimpl.IndexFault("probe.go:66", v98, v5))
 		}
 		var v101 uint32
-		if v99 {
+		if v98 < uint32(m4.Len) {
 			v101 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v98)*m4.Stride)))
 		}
 		var v102 uint32
-		if v99 {
+		if v98 < uint32(m5.Len) {
 			v102 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v98)*m5.Stride)))
 		}
 		v103 := false
@@ -466,7 +466,7 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 			panic(shoalimpl.IndexFault("probe.go:66", v167, v6))
 		}
 		var v170 uint32
-		if v168 {
+		if v167 < uint32(m6.Len) {
 			v170 = *shoalimpl.At[uint32](m6.Base, int(v167))
 		}
 		v171 := v166 & uint32(0x1f)
@@ -605,200 +605,180 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 			}
 			v239 := int32(v237) < int32(v236)
 			v240 := !v239
-			v241 := false
-			v242 := uint32(0x0)
+			v241 := uint32(0x0)
 			if v240 {
-				v243 := uint32(shoalimpl.Min(int32(v9), int32(v30)))
-				v244 := v30
+				v242 := uint32(shoalimpl.Min(int32(v9), int32(v30)))
+				v243 := v30
 				if v233 {
-					v244 = v243
+					v243 = v242
 				}
-				v245 := uint32(0x0) - v244
-				v246 := int32(v244) < int32(v245)
-				v247 := !v246
-				v248 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
-				v249 := v30
+				v244 := uint32(0x0) - v243
+				v245 := int32(v243) < int32(v244)
+				v246 := !v245
+				v247 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
+				v248 := v30
 				if v233 {
-					v249 = v248
+					v248 = v247
 				}
-				v250 := true
-				v251 := v236
+				v249 := true
+				v250 := v236
+				v251 := uint32(0x0)
 				v252 := uint32(0x0)
-				v253 := false
-				v254 := uint32(0x0)
-				v255 := true
 				for {
-					v256 := v185 + v251
-					v257 := v8 + v251
-					v258 := v18 < v257
-					v259 := !v258
-					v260 := v256 < v1
-					v261 := !v260
-					v262 := v250 && v261
-					v263 := v256
-					v264 := false
-					if v262 {
-						v265 := int32(v256) < int32(0)
-						v266 := !v265
-						v267 := uint32(0x0)
-						if v265 {
-							v268 := v3 + v256
-							v267 = v268
+					v253 := v185 + v250
+					v254 := v8 + v250
+					v255 := v18 < v254
+					v256 := !v255
+					v257 := v253 < v1
+					v258 := !v257
+					v259 := v249 && v258
+					v260 := v253
+					v261 := false
+					if v259 {
+						v262 := int32(v253) < int32(0)
+						v263 := !v262
+						v264 := uint32(0x0)
+						if v262 {
+							v265 := v3 + v253
+							v264 = v265
 						}
-						v269 := v267
-						if v266 {
-							v270 := v256 - v3
-							v269 = v270
+						v266 := v264
+						if v263 {
+							v267 := v253 - v3
+							v266 = v267
 						}
-						v271 := v14 || v258
-						v272 := !v271
-						v263, v264 = v269, v272
+						v268 := v14 || v255
+						v269 := !v268
+						v260, v261 = v266, v269
 					}
-					v273 := v259 && v260
-					v274 := v261 && v264
-					v275 := v273 || v274
-					v276 := v0 * v263
-					v277 := v247 && v250
-					v278 := false
-					v279 := uint32(0x0)
-					if v277 {
+					v270 := v256 && v257
+					v271 := v258 && v261
+					v272 := v270 || v271
+					v273 := v0 * v260
+					v274 := v246 && v249
+					v275 := v251
+					if v274 {
 						// probe.go:22
-						v280 := v251 * uint32(0x64)
+						v276 := v250 * uint32(0x64)
 						// probe.go:70
-						v281 := true
-						v282 := v245
-						v283 := v252
-						v284 := false
-						v285 := v252
-						v286 := true
+						v277 := true
+						v278 := v244
+						v279 := v251
+						v280 := v251
 						for {
-							v287 := false
-							if v281 {
-								v288 := v251 | v282
-								v289 := v288 == uint32(0x0)
-								v287 = v289
+							v281 := false
+							if v277 {
+								v282 := v250 | v278
+								v283 := v282 == uint32(0x0)
+								v281 = v283
 							}
-							v290 := !v287
-							v291 := v281 && v290
-							v292 := v283
-							if v291 {
-								v293 := v184 + v282
-								v294 := v10 + v282
-								v295 := v19 < v294
-								v296 := !v295
-								v297 := v293 < v0
-								v298 := !v297
-								v299 := v293
-								v300 := false
-								if v298 {
-									v301 := int32(v293) < int32(0)
+							v284 := !v281
+							v285 := v277 && v284
+							v286 := v279
+							if v285 {
+								v287 := v184 + v278
+								v288 := v10 + v278
+								v289 := v19 < v288
+								v290 := !v289
+								v291 := v287 < v0
+								v292 := !v291
+								v293 := v287
+								v294 := false
+								if v292 {
+									v295 := int32(v287) < int32(0)
+									v296 := !v295
+									v297 := uint32(0x0)
+									if v295 {
+										v298 := v2 + v287
+										v297 = v298
+									}
+									v299 := v297
+									if v296 {
+										v300 := v287 - v2
+										v299 = v300
+									}
+									v301 := v11 || v289
 									v302 := !v301
-									v303 := uint32(0x0)
-									if v301 {
-										v304 := v2 + v293
-										v303 = v304
-									}
-									v305 := v303
-									if v302 {
-										v306 := v293 - v2
-										v305 = v306
-									}
-									v307 := v11 || v295
-									v308 := !v307
-									v299, v300 = v305, v308
+									v293, v294 = v299, v302
 								}
-								v309 := v296 && v297
-								v310 := v298 && v300
-								v311 := v309 || v310
-								v312 := v275 && v311
-								v313 := v283
-								if v312 {
-									v314 := v276 + v299
-									v315 := v314 < v5
-									v316 := !v315
-									if v316 {
-										panic(shoalimpl.IndexFault("probe.go:70", v314, v5))
+								v303 := v290 && v291
+								v304 := v292 && v294
+								v305 := v303 || v304
+								v306 := v272 && v305
+								v307 := v279
+								if v306 {
+									v308 := v273 + v293
+									v309 := v308 < v5
+									v310 := !v309
+									if v310 {
+										panic(shoalimpl.IndexFault("probe.go:70", v308, v5))
 									}
 									// probe.go:71
-									var v317 uint32
-									if v315 {
-										v317 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v314)*m4.Stride)))
+									var v311 uint32
+									if v308 < uint32(m4.Len) {
+										v311 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v308)*m4.Stride)))
 									}
-									var v318 uint32
-									if v315 {
-										v318 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v314)*m5.Stride)))
+									var v312 uint32
+									if v308 < uint32(m5.Len) {
+										v312 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v308)*m5.Stride)))
 									}
 									// probe.go:16
-									v319 := v283 * uint32(0x1f)
-									v320 := v317 + v319
-									v321 := v320 + uint32(0x1)
-									v322 := v321 * uint32(0x1f)
-									v323 := v318 + v322
-									v324 := v323 + uint32(0x1)
+									v313 := v279 * uint32(0x1f)
+									v314 := v311 + v313
+									v315 := v314 + uint32(0x1)
+									v316 := v315 * uint32(0x1f)
+									v317 := v312 + v316
+									v318 := v317 + uint32(0x1)
 									// probe.go:22
-									v325 := v280 + v282
+									v319 := v276 + v278
 									// probe.go:16
-									v326 := v324 * uint32(0x1f)
-									v327 := v325 + v326
-									v328 := v327 + uint32(0x1)
-									v313 = v328
+									v320 := v318 * uint32(0x1f)
+									v321 := v319 + v320
+									v322 := v321 + uint32(0x1)
+									v307 = v322
 								}
-								v292 = v313
+								v286 = v307
 							}
 							// probe.go:70
-							v329 := v282 + uint32(0x1)
-							v330 := int32(v244) < int32(v329)
-							v331 := !v330
-							v332 := v281 && v331
-							v333 := v281 && v330
-							v334 := v284 || v333
-							v335 := v285
-							if v333 {
-								v335 = v292
+							v323 := v278 + uint32(0x1)
+							v324 := int32(v243) < int32(v323)
+							v325 := !v324
+							v326 := v277 && v324
+							v327 := v277 && v325
+							v328 := v280
+							if v326 {
+								v328 = v286
 							}
-							v281, v282, v283, v284, v285, v286 = v332, v329, v292, v334, v335, v332
-							if !v286 {
+							v277, v278, v279, v280 = v327, v323, v286, v328
+							if !v277 {
 								break
 							}
-							if f.Budget -= 73; f.Budget < 0 {
+							if f.Budget -= 72; f.Budget < 0 {
 								f.Host.Pause()
 							}
 						}
-						v336 := v284
-						v337 := v285
-						v278, v279 = v336, v337
+						v329 := v280
+						v275 = v329
 					}
-					v338 := v247 && v278
-					v339 := v252
-					if v338 {
-						v339 = v279
+					v330 := v250 + uint32(0x1)
+					v331 := int32(v248) < int32(v330)
+					v332 := !v331
+					v333 := v249 && v331
+					v334 := v249 && v332
+					v335 := v252
+					if v333 {
+						v335 = v275
 					}
-					v340 := v251 + uint32(0x1)
-					v341 := int32(v249) < int32(v340)
-					v342 := !v341
-					v343 := v250 && v342
-					v344 := v250 && v341
-					v345 := v253 || v344
-					v346 := v254
-					if v344 {
-						v346 = v339
-					}
-					v250, v251, v252, v253, v254, v255 = v343, v340, v339, v345, v346, v343
-					if !v255 {
+					v249, v250, v251, v252 = v334, v330, v275, v335
+					if !v249 {
 						break
 					}
-					if f.Budget -= 101; f.Budget < 0 {
+					if f.Budget -= 97; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v347 := v253
-				v348 := v254
-				v241, v242 = v347, v348
-			}
-			v349 := v240 && v241
-			v350 := uint32(0x0)
-			if v349 {
-				v350 = v242
+				v336 := v252
+				v241 = v336
 			}
 			// probe.go:73
 			if v179 {
@@ -806,706 +786,684 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					panic(shoalimpl.Fault{Place: "probe.go:73", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			v351 := false
+			v337 := false
 			if v34 {
-				v352 := v29 < v1
-				v351 = v352
+				v338 := v29 < v1
+				v337 = v338
 			}
-			v353 := v34 && v351
-			v354 := !v353
-			v355 := v28
-			v356 := v29
-			if v354 {
-				v357 := v11 || v34
-				v358 := !v357
-				v359 := v28
-				if v358 {
-					v360 := int32(v28) < int32(0)
-					v361 := !v360
-					v362 := uint32(0x0)
-					if v360 {
-						v363 := v2 + v28
-						v362 = v363
+			v339 := v34 && v337
+			v340 := !v339
+			v341 := v28
+			v342 := v29
+			if v340 {
+				v343 := v11 || v34
+				v344 := !v343
+				v345 := v28
+				if v344 {
+					v346 := int32(v28) < int32(0)
+					v347 := !v346
+					v348 := uint32(0x0)
+					if v346 {
+						v349 := v2 + v28
+						v348 = v349
 					}
-					v364 := v362
-					if v361 {
-						v365 := v28 - v2
-						v364 = v365
+					v350 := v348
+					if v347 {
+						v351 := v28 - v2
+						v350 = v351
 					}
-					v366 := v364 < v0
-					v367 := !v366
-					v368 := v364
-					if v367 {
+					v352 := v350 < v0
+					v353 := !v352
+					v354 := v350
+					if v353 {
 						if v12 {
 							panic(shoalimpl.Fault{Place: "probe.go:73", Text: "integer divide by zero"})
 						}
-						v369 := float64(int32(v364))
-						v370 := float64(v369 / v13)
-						v371 := shoalimpl.Truncate(v370)
-						v372 := v0 * v371
-						v373 := v364 - v372
-						v374 := int32(v373) < int32(0)
-						v375 := v373
-						if v374 {
-							v376 := v0 + v373
-							v375 = v376
+						v355 := float64(int32(v350))
+						v356 := float64(v355 / v13)
+						v357 := shoalimpl.Truncate(v356)
+						v358 := v0 * v357
+						v359 := v350 - v358
+						v360 := int32(v359) < int32(0)
+						v361 := v359
+						if v360 {
+							v362 := v0 + v359
+							v361 = v362
 						}
-						v368 = v375
+						v354 = v361
 					}
-					v359 = v368
+					v345 = v354
 				}
-				v377 := false
+				v363 := false
 				if v15 {
-					v378 := v29 < v1
-					v377 = v378
+					v364 := v29 < v1
+					v363 = v364
 				}
-				v379 := v14 || v377
-				v380 := !v379
-				v381 := v29
-				if v380 {
-					v382 := int32(v29) < int32(0)
-					v383 := !v382
-					v384 := uint32(0x0)
-					if v382 {
-						v385 := v3 + v29
-						v384 = v385
+				v365 := v14 || v363
+				v366 := !v365
+				v367 := v29
+				if v366 {
+					v368 := int32(v29) < int32(0)
+					v369 := !v368
+					v370 := uint32(0x0)
+					if v368 {
+						v371 := v3 + v29
+						v370 = v371
 					}
-					v386 := v384
-					if v383 {
-						v387 := v29 - v3
-						v386 = v387
+					v372 := v370
+					if v369 {
+						v373 := v29 - v3
+						v372 = v373
 					}
-					v388 := v386 < v1
-					v389 := !v388
-					v390 := v386
-					if v389 {
+					v374 := v372 < v1
+					v375 := !v374
+					v376 := v372
+					if v375 {
 						if v16 {
 							panic(shoalimpl.Fault{Place: "probe.go:73", Text: "integer divide by zero"})
 						}
-						v391 := float64(int32(v386))
-						v392 := float64(v391 / v17)
-						v393 := shoalimpl.Truncate(v392)
-						v394 := v1 * v393
-						v395 := v386 - v394
-						v396 := int32(v395) < int32(0)
-						v397 := v395
-						if v396 {
-							v398 := v1 + v395
-							v397 = v398
+						v377 := float64(int32(v372))
+						v378 := float64(v377 / v17)
+						v379 := shoalimpl.Truncate(v378)
+						v380 := v1 * v379
+						v381 := v372 - v380
+						v382 := int32(v381) < int32(0)
+						v383 := v381
+						if v382 {
+							v384 := v1 + v381
+							v383 = v384
 						}
-						v390 = v397
+						v376 = v383
 					}
-					v381 = v390
+					v367 = v376
 				}
-				v399 := v359 < v0
-				v400 := false
-				if v399 {
-					v401 := v381 < v1
-					v400 = v401
+				v385 := v345 < v0
+				v386 := false
+				if v385 {
+					v387 := v367 < v1
+					v386 = v387
 				}
-				v402 := v399 && v400
-				v403 := !v402
-				if v403 {
+				v388 := v385 && v386
+				v389 := !v388
+				if v389 {
 					if true {
 						panic(shoalimpl.Fault{Place: "probe.go:73", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v355, v356 = v359, v381
+				v341, v342 = v345, v367
 			}
-			v404 := v30
+			v390 := v30
 			if v233 {
-				v405 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
-				v404 = v405
+				v391 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
+				v390 = v391
 			}
-			v406 := uint32(0x0) - v404
-			v407 := v30
+			v392 := uint32(0x0) - v390
+			v393 := v30
 			if v233 {
-				v408 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
-				v407 = v408
+				v394 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
+				v393 = v394
 			}
-			v409 := int32(v407) < int32(v406)
-			v410 := !v409
-			v411 := false
-			v412 := uint32(0x0)
-			if v410 {
-				v413 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
-				v414 := v30
+			v395 := int32(v393) < int32(v392)
+			v396 := !v395
+			v397 := uint32(0x0)
+			if v396 {
+				v398 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
+				v399 := v30
 				if v233 {
-					v414 = v413
+					v399 = v398
 				}
-				v415 := true
-				v416 := v406
-				v417 := uint32(0x0)
-				v418 := false
-				v419 := uint32(0x0)
-				v420 := true
+				v400 := true
+				v401 := v392
+				v402 := uint32(0x0)
+				v403 := uint32(0x0)
 				for {
-					v421 := v356 + v416
-					v422 := v8 + v416
-					v423 := v18 < v422
-					v424 := !v423
-					v425 := v421 < v1
-					v426 := !v425
-					v427 := v415 && v426
-					v428 := v421
-					v429 := false
-					if v427 {
-						v430 := int32(v421) < int32(0)
-						v431 := !v430
-						v432 := uint32(0x0)
-						if v430 {
-							v433 := v3 + v421
-							v432 = v433
+					v404 := v342 + v401
+					v405 := v8 + v401
+					v406 := v18 < v405
+					v407 := !v406
+					v408 := v404 < v1
+					v409 := !v408
+					v410 := v400 && v409
+					v411 := v404
+					v412 := false
+					if v410 {
+						v413 := int32(v404) < int32(0)
+						v414 := !v413
+						v415 := uint32(0x0)
+						if v413 {
+							v416 := v3 + v404
+							v415 = v416
 						}
-						v434 := v432
-						if v431 {
-							v435 := v421 - v3
-							v434 = v435
+						v417 := v415
+						if v414 {
+							v418 := v404 - v3
+							v417 = v418
 						}
-						v436 := v14 || v423
-						v437 := !v436
-						v428, v429 = v434, v437
+						v419 := v14 || v406
+						v420 := !v419
+						v411, v412 = v417, v420
 					}
-					v438 := v424 && v425
-					v439 := v426 && v429
-					v440 := v438 || v439
-					v441 := v0 * v428
-					v442 := uint32(0x0) - v416
-					v443 := uint32(shoalimpl.Max(int32(v416), int32(v442)))
-					v444 := v30 - v443
-					v445 := int32(1) < int32(v444)
-					v446 := v415 && v445
-					v447 := v444
-					if v446 {
-						v448 := uint32(shoalimpl.Min(int32(v9), int32(v444)))
-						v447 = v448
+					v421 := v407 && v408
+					v422 := v409 && v412
+					v423 := v421 || v422
+					v424 := v0 * v411
+					v425 := uint32(0x0) - v401
+					v426 := uint32(shoalimpl.Max(int32(v401), int32(v425)))
+					v427 := v30 - v426
+					v428 := int32(1) < int32(v427)
+					v429 := v400 && v428
+					v430 := v427
+					if v429 {
+						v431 := uint32(shoalimpl.Min(int32(v9), int32(v427)))
+						v430 = v431
 					}
-					v449 := uint32(0x0) - v447
-					v450 := int32(v447) < int32(v449)
-					v451 := !v450
-					v452 := v415 && v451
-					v453 := false
-					v454 := uint32(0x0)
-					if v452 {
+					v432 := uint32(0x0) - v430
+					v433 := int32(v430) < int32(v432)
+					v434 := !v433
+					v435 := v400 && v434
+					v436 := v402
+					if v435 {
 						// probe.go:22
-						v455 := v416 * uint32(0x64)
+						v437 := v401 * uint32(0x64)
 						// probe.go:73
-						v456 := true
-						v457 := v449
-						v458 := v417
-						v459 := false
-						v460 := v417
-						v461 := true
+						v438 := true
+						v439 := v432
+						v440 := v402
+						v441 := v402
 						for {
-							v462 := false
-							if v456 {
-								v463 := v416 | v457
-								v464 := v463 == uint32(0x0)
-								v462 = v464
+							v442 := false
+							if v438 {
+								v443 := v401 | v439
+								v444 := v443 == uint32(0x0)
+								v442 = v444
 							}
-							v465 := !v462
-							v466 := v456 && v465
-							v467 := v458
-							if v466 {
-								v468 := v355 + v457
-								v469 := v10 + v457
-								v470 := v19 < v469
-								v471 := !v470
-								v472 := v468 < v0
-								v473 := !v472
-								v474 := v468
-								v475 := false
-								if v473 {
-									v476 := int32(v468) < int32(0)
-									v477 := !v476
-									v478 := uint32(0x0)
-									if v476 {
-										v479 := v2 + v468
-										v478 = v479
+							v445 := !v442
+							v446 := v438 && v445
+							v447 := v440
+							if v446 {
+								v448 := v341 + v439
+								v449 := v10 + v439
+								v450 := v19 < v449
+								v451 := !v450
+								v452 := v448 < v0
+								v453 := !v452
+								v454 := v448
+								v455 := false
+								if v453 {
+									v456 := int32(v448) < int32(0)
+									v457 := !v456
+									v458 := uint32(0x0)
+									if v456 {
+										v459 := v2 + v448
+										v458 = v459
 									}
-									v480 := v478
-									if v477 {
-										v481 := v468 - v2
-										v480 = v481
+									v460 := v458
+									if v457 {
+										v461 := v448 - v2
+										v460 = v461
 									}
-									v482 := v11 || v470
-									v483 := !v482
-									v474, v475 = v480, v483
+									v462 := v11 || v450
+									v463 := !v462
+									v454, v455 = v460, v463
 								}
-								v484 := v471 && v472
-								v485 := v473 && v475
-								v486 := v484 || v485
-								v487 := v440 && v486
-								v488 := v458
-								if v487 {
-									v489 := v441 + v474
-									v490 := v489 < v5
-									v491 := !v490
-									if v491 {
-										panic(shoalimpl.IndexFault("probe.go:73", v489, v5))
+								v464 := v451 && v452
+								v465 := v453 && v455
+								v466 := v464 || v465
+								v467 := v423 && v466
+								v468 := v440
+								if v467 {
+									v469 := v424 + v454
+									v470 := v469 < v5
+									v471 := !v470
+									if v471 {
+										panic(shoalimpl.IndexFault("probe.go:73", v469, v5))
 									}
 									// probe.go:74
-									var v492 uint32
-									if v490 {
-										v492 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v489)*m4.Stride)))
+									var v472 uint32
+									if v469 < uint32(m4.Len) {
+										v472 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v469)*m4.Stride)))
 									}
-									var v493 uint32
-									if v490 {
-										v493 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v489)*m5.Stride)))
+									var v473 uint32
+									if v469 < uint32(m5.Len) {
+										v473 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v469)*m5.Stride)))
 									}
 									// probe.go:16
-									v494 := v458 * uint32(0x1f)
-									v495 := v492 + v494
-									v496 := v495 + uint32(0x1)
-									v497 := v496 * uint32(0x1f)
-									v498 := v493 + v497
-									v499 := v498 + uint32(0x1)
+									v474 := v440 * uint32(0x1f)
+									v475 := v472 + v474
+									v476 := v475 + uint32(0x1)
+									v477 := v476 * uint32(0x1f)
+									v478 := v473 + v477
+									v479 := v478 + uint32(0x1)
 									// probe.go:22
-									v500 := v455 + v457
+									v480 := v437 + v439
 									// probe.go:16
-									v501 := v499 * uint32(0x1f)
-									v502 := v500 + v501
-									v503 := v502 + uint32(0x1)
-									v488 = v503
+									v481 := v479 * uint32(0x1f)
+									v482 := v480 + v481
+									v483 := v482 + uint32(0x1)
+									v468 = v483
 								}
-								v467 = v488
+								v447 = v468
 							}
 							// probe.go:73
-							v504 := v457 + uint32(0x1)
-							v505 := int32(v447) < int32(v504)
-							v506 := !v505
-							v507 := v456 && v506
-							v508 := v456 && v505
-							v509 := v459 || v508
-							v510 := v460
-							if v508 {
-								v510 = v467
+							v484 := v439 + uint32(0x1)
+							v485 := int32(v430) < int32(v484)
+							v486 := !v485
+							v487 := v438 && v485
+							v488 := v438 && v486
+							v489 := v441
+							if v487 {
+								v489 = v447
 							}
-							v456, v457, v458, v459, v460, v461 = v507, v504, v467, v509, v510, v507
-							if !v461 {
+							v438, v439, v440, v441 = v488, v484, v447, v489
+							if !v438 {
 								break
 							}
-							if f.Budget -= 73; f.Budget < 0 {
+							if f.Budget -= 72; f.Budget < 0 {
 								f.Host.Pause()
 							}
 						}
-						v511 := v459
-						v512 := v460
-						v453, v454 = v511, v512
+						v490 := v441
+						v436 = v490
 					}
-					v513 := v451 && v453
-					v514 := v417
-					if v513 {
-						v514 = v454
+					v491 := v401 + uint32(0x1)
+					v492 := int32(v399) < int32(v491)
+					v493 := !v492
+					v494 := v400 && v492
+					v495 := v400 && v493
+					v496 := v403
+					if v494 {
+						v496 = v436
 					}
-					v515 := v416 + uint32(0x1)
-					v516 := int32(v414) < int32(v515)
-					v517 := !v516
-					v518 := v415 && v517
-					v519 := v415 && v516
-					v520 := v418 || v519
-					v521 := v419
-					if v519 {
-						v521 = v514
-					}
-					v415, v416, v417, v418, v419, v420 = v518, v515, v514, v520, v521, v518
-					if !v420 {
+					v400, v401, v402, v403 = v495, v491, v436, v496
+					if !v400 {
 						break
 					}
-					if f.Budget -= 110; f.Budget < 0 {
+					if f.Budget -= 106; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v522 := v418
-				v523 := v419
-				v411, v412 = v522, v523
-			}
-			v524 := v410 && v411
-			v525 := uint32(0x0)
-			if v524 {
-				v525 = v412
+				v497 := v403
+				v397 = v497
 			}
 			// probe.go:76
-			v526 := false
+			v498 := false
 			if v34 {
-				v527 := v29 < v1
-				v526 = v527
+				v499 := v29 < v1
+				v498 = v499
 			}
-			v528 := v34 && v526
-			v529 := !v528
-			v530 := v28
-			v531 := v29
-			if v529 {
-				v532 := v11 || v34
-				v533 := !v532
-				v534 := v28
-				if v533 {
-					v535 := int32(v28) < int32(0)
-					v536 := !v535
-					v537 := uint32(0x0)
-					if v535 {
-						v538 := v2 + v28
-						v537 = v538
+			v500 := v34 && v498
+			v501 := !v500
+			v502 := v28
+			v503 := v29
+			if v501 {
+				v504 := v11 || v34
+				v505 := !v504
+				v506 := v28
+				if v505 {
+					v507 := int32(v28) < int32(0)
+					v508 := !v507
+					v509 := uint32(0x0)
+					if v507 {
+						v510 := v2 + v28
+						v509 = v510
 					}
-					v539 := v537
-					if v536 {
-						v540 := v28 - v2
-						v539 = v540
+					v511 := v509
+					if v508 {
+						v512 := v28 - v2
+						v511 = v512
 					}
-					v541 := v539 < v0
-					v542 := !v541
-					v543 := v539
-					if v542 {
+					v513 := v511 < v0
+					v514 := !v513
+					v515 := v511
+					if v514 {
 						if v12 {
 							panic(shoalimpl.Fault{Place: "probe.go:76", Text: "integer divide by zero"})
 						}
-						v544 := float64(int32(v539))
-						v545 := float64(v544 / v13)
-						v546 := shoalimpl.Truncate(v545)
-						v547 := v0 * v546
-						v548 := v539 - v547
-						v549 := int32(v548) < int32(0)
-						v550 := v548
-						if v549 {
-							v551 := v0 + v548
-							v550 = v551
+						v516 := float64(int32(v511))
+						v517 := float64(v516 / v13)
+						v518 := shoalimpl.Truncate(v517)
+						v519 := v0 * v518
+						v520 := v511 - v519
+						v521 := int32(v520) < int32(0)
+						v522 := v520
+						if v521 {
+							v523 := v0 + v520
+							v522 = v523
 						}
-						v543 = v550
+						v515 = v522
 					}
-					v534 = v543
+					v506 = v515
 				}
-				v552 := false
+				v524 := false
 				if v15 {
-					v553 := v29 < v1
-					v552 = v553
+					v525 := v29 < v1
+					v524 = v525
 				}
-				v554 := v14 || v552
-				v555 := !v554
-				v556 := v29
-				if v555 {
-					v557 := int32(v29) < int32(0)
-					v558 := !v557
-					v559 := uint32(0x0)
-					if v557 {
-						v560 := v3 + v29
-						v559 = v560
+				v526 := v14 || v524
+				v527 := !v526
+				v528 := v29
+				if v527 {
+					v529 := int32(v29) < int32(0)
+					v530 := !v529
+					v531 := uint32(0x0)
+					if v529 {
+						v532 := v3 + v29
+						v531 = v532
 					}
-					v561 := v559
-					if v558 {
-						v562 := v29 - v3
-						v561 = v562
+					v533 := v531
+					if v530 {
+						v534 := v29 - v3
+						v533 = v534
 					}
-					v563 := v561 < v1
-					v564 := !v563
-					v565 := v561
-					if v564 {
+					v535 := v533 < v1
+					v536 := !v535
+					v537 := v533
+					if v536 {
 						if v16 {
 							panic(shoalimpl.Fault{Place: "probe.go:76", Text: "integer divide by zero"})
 						}
-						v566 := float64(int32(v561))
-						v567 := float64(v566 / v17)
-						v568 := shoalimpl.Truncate(v567)
-						v569 := v1 * v568
-						v570 := v561 - v569
-						v571 := int32(v570) < int32(0)
-						v572 := v570
-						if v571 {
-							v573 := v1 + v570
-							v572 = v573
+						v538 := float64(int32(v533))
+						v539 := float64(v538 / v17)
+						v540 := shoalimpl.Truncate(v539)
+						v541 := v1 * v540
+						v542 := v533 - v541
+						v543 := int32(v542) < int32(0)
+						v544 := v542
+						if v543 {
+							v545 := v1 + v542
+							v544 = v545
 						}
-						v565 = v572
+						v537 = v544
 					}
-					v556 = v565
+					v528 = v537
 				}
-				v574 := v534 < v0
-				v575 := false
-				if v574 {
-					v576 := v556 < v1
-					v575 = v576
+				v546 := v506 < v0
+				v547 := false
+				if v546 {
+					v548 := v528 < v1
+					v547 = v548
 				}
-				v577 := v574 && v575
-				v578 := !v577
-				if v578 {
+				v549 := v546 && v547
+				v550 := !v549
+				if v550 {
 					if true {
 						panic(shoalimpl.Fault{Place: "probe.go:76", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v530, v531 = v534, v556
+				v502, v503 = v506, v528
 			}
-			v579 := false
-			v580 := uint32(0x0)
-			v581 := uint32(0x0)
-			v582 := false
-			v583 := uint32(0x0)
-			v584 := uint32(0x0)
+			v551 := false
+			v552 := uint32(0x0)
+			v553 := uint32(0x0)
+			v554 := false
+			v555 := uint32(0x0)
+			v556 := uint32(0x0)
 			if v23 {
-				v585 := true
-				v586 := v21
-				v587 := uint32(0x0)
-				v588 := uint32(0x0)
-				v589 := false
-				v590 := uint32(0x0)
-				v591 := uint32(0x0)
-				v592 := false
-				v593 := uint32(0x0)
-				v594 := uint32(0x0)
-				v595 := true
+				v557 := true
+				v558 := v21
+				v559 := uint32(0x0)
+				v560 := uint32(0x0)
+				v561 := false
+				v562 := uint32(0x0)
+				v563 := uint32(0x0)
+				v564 := false
+				v565 := uint32(0x0)
+				v566 := uint32(0x0)
 				for {
-					v596 := v531 + v586
-					v597 := v8 + v586
-					v598 := v18 < v597
-					v599 := !v598
-					v600 := v596 < v1
-					v601 := !v600
-					v602 := v585 && v601
-					v603 := v596
-					v604 := false
-					if v602 {
-						v605 := int32(v596) < int32(0)
-						v606 := !v605
-						v607 := uint32(0x0)
-						if v605 {
-							v608 := v3 + v596
-							v607 = v608
+					v567 := v503 + v558
+					v568 := v8 + v558
+					v569 := v18 < v568
+					v570 := !v569
+					v571 := v567 < v1
+					v572 := !v571
+					v573 := v557 && v572
+					v574 := v567
+					v575 := false
+					if v573 {
+						v576 := int32(v567) < int32(0)
+						v577 := !v576
+						v578 := uint32(0x0)
+						if v576 {
+							v579 := v3 + v567
+							v578 = v579
 						}
-						v609 := v607
-						if v606 {
-							v610 := v596 - v3
-							v609 = v610
+						v580 := v578
+						if v577 {
+							v581 := v567 - v3
+							v580 = v581
 						}
-						v611 := v14 || v598
-						v612 := !v611
-						v603, v604 = v609, v612
+						v582 := v14 || v569
+						v583 := !v582
+						v574, v575 = v580, v583
 					}
-					v613 := v599 && v600
-					v614 := v601 && v604
-					v615 := v613 || v614
-					v616 := v0 * v603
-					v617 := v27 && v585
-					v618 := false
-					v619 := uint32(0x0)
-					v620 := uint32(0x0)
-					v621 := false
-					v622 := uint32(0x0)
-					v623 := uint32(0x0)
-					if v617 {
-						v624 := true
-						v625 := v25
-						v626 := v587
-						v627 := v588
-						v628 := false
-						v629 := v587
-						v630 := v588
-						v631 := false
-						v632 := v587
-						v633 := v588
-						v634 := true
+					v584 := v570 && v571
+					v585 := v572 && v575
+					v586 := v584 || v585
+					v587 := v0 * v574
+					v588 := v27 && v557
+					v589 := false
+					v590 := uint32(0x0)
+					v591 := uint32(0x0)
+					v592 := false
+					v593 := uint32(0x0)
+					v594 := uint32(0x0)
+					if v588 {
+						v595 := true
+						v596 := v25
+						v597 := v559
+						v598 := v560
+						v599 := false
+						v600 := v559
+						v601 := v560
+						v602 := false
+						v603 := v559
+						v604 := v560
 						for {
-							v635 := false
-							if v624 {
-								v636 := v586 | v625
-								v637 := v636 == uint32(0x0)
-								v635 = v637
+							v605 := false
+							if v595 {
+								v606 := v558 | v596
+								v607 := v606 == uint32(0x0)
+								v605 = v607
 							}
-							v638 := !v635
-							v639 := v624 && v638
-							v640 := v626
-							v641 := v627
-							v642 := false
-							v643 := false
-							v644 := uint32(0x0)
-							v645 := uint32(0x0)
-							if v639 {
-								v646 := v530 + v625
-								v647 := v10 + v625
-								v648 := v19 < v647
-								v649 := !v648
-								v650 := v646 < v0
-								v651 := !v650
-								v652 := v646
-								v653 := false
-								if v651 {
-									v654 := int32(v646) < int32(0)
-									v655 := !v654
-									v656 := uint32(0x0)
-									if v654 {
-										v657 := v2 + v646
-										v656 = v657
+							v608 := !v605
+							v609 := v595 && v608
+							v610 := v597
+							v611 := v598
+							v612 := false
+							v613 := false
+							v614 := uint32(0x0)
+							v615 := uint32(0x0)
+							if v609 {
+								v616 := v502 + v596
+								v617 := v10 + v596
+								v618 := v19 < v617
+								v619 := !v618
+								v620 := v616 < v0
+								v621 := !v620
+								v622 := v616
+								v623 := false
+								if v621 {
+									v624 := int32(v616) < int32(0)
+									v625 := !v624
+									v626 := uint32(0x0)
+									if v624 {
+										v627 := v2 + v616
+										v626 = v627
 									}
-									v658 := v656
-									if v655 {
-										v659 := v646 - v2
-										v658 = v659
+									v628 := v626
+									if v625 {
+										v629 := v616 - v2
+										v628 = v629
 									}
-									v660 := v11 || v648
-									v661 := !v660
-									v652, v653 = v658, v661
+									v630 := v11 || v618
+									v631 := !v630
+									v622, v623 = v628, v631
 								}
-								v662 := v649 && v650
-								v663 := v651 && v653
-								v664 := v662 || v663
-								v665 := v615 && v664
-								v666 := !v665
-								v667 := v626
-								v668 := v627
-								v669 := false
-								if v665 {
-									v670 := v616 + v652
-									v671 := v670 < v5
-									v672 := !v671
-									if v672 {
-										panic(shoalimpl.IndexFault("probe.go:76", v670, v5))
+								v632 := v619 && v620
+								v633 := v621 && v623
+								v634 := v632 || v633
+								v635 := v586 && v634
+								v636 := !v635
+								v637 := v597
+								v638 := v598
+								v639 := false
+								if v635 {
+									v640 := v587 + v622
+									v641 := v640 < v5
+									v642 := !v641
+									if v642 {
+										panic(shoalimpl.IndexFault("probe.go:76", v640, v5))
 									}
 									// probe.go:77
-									var v673 uint32
-									if v671 {
-										v673 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v670)*m4.Stride)))
+									var v643 uint32
+									if v640 < uint32(m4.Len) {
+										v643 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v640)*m4.Stride)))
 									}
-									v674 := v673 == uint32(0x0)
-									v675 := !v674
+									v644 := v643 == uint32(0x0)
+									v645 := !v644
 									// probe.go:76
-									v676 := v673
-									if v674 {
-										v676 = v626
+									v646 := v643
+									if v644 {
+										v646 = v597
 									}
 									// probe.go:77
-									v677 := v627
-									if v675 {
+									v647 := v598
+									if v645 {
 										// probe.go:78
-										var v678 uint32
-										if v671 {
-											v678 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v670)*m5.Stride)))
+										var v648 uint32
+										if v640 < uint32(m5.Len) {
+											v648 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v640)*m5.Stride)))
 										}
-										v677 = v678
+										v647 = v648
 									}
-									v667, v668, v669 = v676, v677, v674
+									v637, v638, v639 = v646, v647, v644
 								}
 								// probe.go:76
-								v679 := v666 || v669
-								v680 := !v679
-								v640, v641, v642, v643, v644, v645 = v667, v668, v679, v680, v667, v668
+								v649 := v636 || v639
+								v650 := !v649
+								v610, v611, v612, v613, v614, v615 = v637, v638, v649, v650, v637, v638
 							}
-							v681 := v638 && v642
-							v682 := v635 || v681
-							v683 := v625 + uint32(0x1)
-							v684 := int32(v24) < int32(v683)
-							v685 := !v684
-							v686 := v624 && v682
-							v687 := v685 && v686
-							v688 := v639 && v643
-							v689 := v628 || v688
-							v690 := v629
-							if v688 {
-								v690 = v644
+							v651 := v608 && v612
+							v652 := v605 || v651
+							v653 := v596 + uint32(0x1)
+							v654 := int32(v24) < int32(v653)
+							v655 := !v654
+							v656 := v595 && v652
+							v657 := v654 && v656
+							v658 := v655 && v656
+							v659 := v609 && v613
+							v660 := v599 || v659
+							v661 := v600
+							if v659 {
+								v661 = v614
 							}
-							v691 := v630
-							if v688 {
-								v691 = v645
+							v662 := v601
+							if v659 {
+								v662 = v615
 							}
-							v692 := v684 && v686
-							v693 := v631 || v692
-							v694 := v632
-							if v692 {
-								v694 = v640
+							v663 := v602 || v657
+							v664 := v603
+							if v657 {
+								v664 = v610
 							}
-							v695 := v633
-							if v692 {
-								v695 = v641
+							v665 := v604
+							if v657 {
+								v665 = v611
 							}
-							v624, v625, v626, v627, v628, v629, v630, v631, v632, v633, v634 = v687, v683, v640, v641, v689, v690, v691, v693, v694, v695, v687
-							if !v634 {
+							v595, v596, v597, v598, v599, v600, v601, v602, v603, v604 = v658, v653, v610, v611, v660, v661, v662, v663, v664, v665
+							if !v595 {
 								break
 							}
 							if f.Budget -= 75; f.Budget < 0 {
 								f.Host.Pause()
 							}
 						}
-						v696 := v628
-						v697 := v629
-						v698 := v630
-						v699 := v631
-						v700 := v632
-						v701 := v633
-						v618, v619, v620, v621, v622, v623 = v699, v700, v701, v696, v697, v698
+						v666 := v599
+						v667 := v600
+						v668 := v601
+						v669 := v602
+						v670 := v603
+						v671 := v604
+						v589, v590, v591, v592, v593, v594 = v669, v670, v671, v666, v667, v668
 					}
-					v702 := v27 && v618
-					v703 := v587
-					if v702 {
-						v703 = v619
+					v672 := v27 && v589
+					v673 := v559
+					if v672 {
+						v673 = v590
 					}
-					v704 := v588
-					if v702 {
-						v704 = v620
+					v674 := v560
+					if v672 {
+						v674 = v591
 					}
-					v705 := v26 || v702
-					v706 := v586 + uint32(0x1)
-					v707 := int32(v20) < int32(v706)
-					v708 := !v707
-					v709 := v585 && v705
-					v710 := v708 && v709
-					v711 := v617 && v621
-					v712 := v589 || v711
-					v713 := v590
-					if v711 {
-						v713 = v622
+					v675 := v26 || v672
+					v676 := v558 + uint32(0x1)
+					v677 := int32(v20) < int32(v676)
+					v678 := !v677
+					v679 := v557 && v675
+					v680 := v677 && v679
+					v681 := v678 && v679
+					v682 := v588 && v592
+					v683 := v561 || v682
+					v684 := v562
+					if v682 {
+						v684 = v593
 					}
-					v714 := v591
-					if v711 {
-						v714 = v623
+					v685 := v563
+					if v682 {
+						v685 = v594
 					}
-					v715 := v707 && v709
-					v716 := v592 || v715
-					v717 := v593
-					if v715 {
-						v717 = v703
+					v686 := v564 || v680
+					v687 := v565
+					if v680 {
+						v687 = v673
 					}
-					v718 := v594
-					if v715 {
-						v718 = v704
+					v688 := v566
+					if v680 {
+						v688 = v674
 					}
-					v585, v586, v587, v588, v589, v590, v591, v592, v593, v594, v595 = v710, v706, v703, v704, v712, v713, v714, v716, v717, v718, v710
-					if !v595 {
+					v557, v558, v559, v560, v561, v562, v563, v564, v565, v566 = v681, v676, v673, v674, v683, v684, v685, v686, v687, v688
+					if !v557 {
 						break
 					}
 					if f.Budget -= 110; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v719 := v589
-				v720 := v590
-				v721 := v591
-				v722 := v592
-				v723 := v593
-				v724 := v594
-				v579, v580, v581, v582, v583, v584 = v722, v723, v724, v719, v720, v721
+				v689 := v561
+				v690 := v562
+				v691 := v563
+				v692 := v564
+				v693 := v565
+				v694 := v566
+				v551, v552, v553, v554, v555, v556 = v692, v693, v694, v689, v690, v691
 			}
-			v725 := v23 && v579
-			v726 := uint32(0x0)
-			if v725 {
-				v726 = v580
+			v695 := v23 && v551
+			v696 := uint32(0x0)
+			if v695 {
+				v696 = v552
 			}
-			v727 := uint32(0x0)
-			if v725 {
-				v727 = v581
+			v697 := uint32(0x0)
+			if v695 {
+				v697 = v553
 			}
-			v728 := v23 && v582
-			v729 := v726
-			if v728 {
-				v729 = v583
+			v698 := v23 && v554
+			v699 := v696
+			if v698 {
+				v699 = v555
 			}
-			v730 := v727
-			if v728 {
-				v730 = v584
+			v700 := v697
+			if v698 {
+				v700 = v556
 			}
-			v175, v176, v177, v178 = v350, v525, v729, v730
+			v175, v176, v177, v178 = v241, v397, v699, v700
 		}
 		*shoalimpl.At[int32](m7.Base, row) = int32(v101)
 		*shoalimpl.At[uint8](m8.Base, row) = uint8(v102)
-		v731 := uint32(0x1)
+		v701 := uint32(0x1)
 		if v174 {
-			v731 = uint32(0x0)
+			v701 = uint32(0x0)
 		}
-		*shoalimpl.At[bool](m9.Base, row) = v731 != 0
+		*shoalimpl.At[bool](m9.Base, row) = v701 != 0
 		*shoalimpl.At[uint32](m10.Base, row) = uint32(v175)
 		*shoalimpl.At[uint32](m11.Base, row) = uint32(v176)
 		*shoalimpl.At[int32](m12.Base, row) = int32(v177)
@@ -1640,7 +1598,7 @@ var shoalKernel_ReadGrid3D = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_ReadGrid3D,
 	AVX512:   shoalAVX512_ReadGrid3D,
 	Portable: shoalPortable_ReadGrid3D,
-	Scratch:  16384,
+	Scratch:  16256,
 }
 
 func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
@@ -1906,11 +1864,11 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 			panic(shoalimpl.IndexFault("probe.go:103", v144, v7))
 		}
 		var v147 uint32
-		if v145 {
+		if v144 < uint32(m5.Len) {
 			v147 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v144)*m5.Stride)))
 		}
 		var v148 uint32
-		if v145 {
+		if v144 < uint32(m6.Len) {
 			v148 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v144)*m6.Stride)))
 		}
 		v149 := false
@@ -2106,7 +2064,7 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 			panic(shoalimpl.IndexFault("probe.go:103", v245, v8))
 		}
 		var v248 uint32
-		if v246 {
+		if v245 < uint32(m7.Len) {
 			v248 = *shoalimpl.At[uint32](m7.Base, int(v245))
 		}
 		v249 := v244 & uint32(0x1f)
@@ -2301,288 +2259,258 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 			}
 			v346 := int32(v344) < int32(v343)
 			v347 := !v346
-			v348 := false
-			v349 := uint32(0x0)
+			v348 := uint32(0x0)
 			if v347 {
-				v350 := uint32(shoalimpl.Min(int32(v11), int32(v44)))
-				v351 := v44
+				v349 := uint32(shoalimpl.Min(int32(v11), int32(v44)))
+				v350 := v44
 				if v340 {
-					v351 = v350
+					v350 = v349
 				}
-				v352 := uint32(0x0) - v351
-				v353 := int32(v351) < int32(v352)
-				v354 := !v353
-				v355 := uint32(shoalimpl.Min(int32(v13), int32(v44)))
-				v356 := v44
+				v351 := uint32(0x0) - v350
+				v352 := int32(v350) < int32(v351)
+				v353 := !v352
+				v354 := uint32(shoalimpl.Min(int32(v13), int32(v44)))
+				v355 := v44
 				if v340 {
-					v356 = v355
+					v355 = v354
 				}
-				v357 := uint32(0x0) - v356
-				v358 := int32(v356) < int32(v357)
-				v359 := !v358
-				v360 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
-				v361 := v44
+				v356 := uint32(0x0) - v355
+				v357 := int32(v355) < int32(v356)
+				v358 := !v357
+				v359 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
+				v360 := v44
 				if v340 {
-					v361 = v360
+					v360 = v359
 				}
-				v362 := true
-				v363 := v343
+				v361 := true
+				v362 := v343
+				v363 := uint32(0x0)
 				v364 := uint32(0x0)
-				v365 := false
-				v366 := uint32(0x0)
-				v367 := true
 				for {
-					v368 := v267 + v363
-					v369 := v10 + v363
-					v370 := v26 < v369
-					v371 := !v370
-					v372 := v368 < v2
-					v373 := !v372
-					v374 := v362 && v373
-					v375 := v368
-					v376 := false
-					if v374 {
-						v377 := int32(v368) < int32(0)
-						v378 := !v377
-						v379 := uint32(0x0)
-						if v377 {
-							v380 := v3 + v368
-							v379 = v380
+					v365 := v267 + v362
+					v366 := v10 + v362
+					v367 := v26 < v366
+					v368 := !v367
+					v369 := v365 < v2
+					v370 := !v369
+					v371 := v361 && v370
+					v372 := v365
+					v373 := false
+					if v371 {
+						v374 := int32(v365) < int32(0)
+						v375 := !v374
+						v376 := uint32(0x0)
+						if v374 {
+							v377 := v3 + v365
+							v376 = v377
 						}
-						v381 := v379
-						if v378 {
-							v382 := v368 - v3
-							v381 = v382
+						v378 := v376
+						if v375 {
+							v379 := v365 - v3
+							v378 = v379
 						}
-						v383 := v15 || v370
-						v384 := !v383
-						v375, v376 = v381, v384
+						v380 := v15 || v367
+						v381 := !v380
+						v372, v373 = v378, v381
 					}
-					v385 := v371 && v372
-					v386 := v373 && v376
-					v387 := v385 || v386
-					v388 := v362 && v387
-					v389 := v364
-					if v388 {
-						v390 := v363 == uint32(0x0)
-						v391 := false
-						v392 := uint32(0x0)
-						if v354 {
-							v393 := v1 * v375
+					v382 := v368 && v369
+					v383 := v370 && v373
+					v384 := v382 || v383
+					v385 := v361 && v384
+					v386 := v363
+					if v385 {
+						v387 := v362 == uint32(0x0)
+						v388 := v363
+						if v353 {
+							v389 := v1 * v372
 							// probe.go:22
-							v394 := v363 * uint32(0x2710)
+							v390 := v362 * uint32(0x2710)
 							// probe.go:107
-							v395 := true
-							v396 := v352
-							v397 := v364
-							v398 := false
-							v399 := v364
-							v400 := true
+							v391 := true
+							v392 := v351
+							v393 := v363
+							v394 := v363
 							for {
-								v401 := v266 + v396
-								v402 := v12 + v396
-								v403 := v27 < v402
-								v404 := !v403
-								v405 := v401 < v1
-								v406 := !v405
-								v407 := v395 && v406
-								v408 := v401
-								v409 := false
-								if v407 {
-									v410 := int32(v401) < int32(0)
+								v395 := v266 + v392
+								v396 := v12 + v392
+								v397 := v27 < v396
+								v398 := !v397
+								v399 := v395 < v1
+								v400 := !v399
+								v401 := v391 && v400
+								v402 := v395
+								v403 := false
+								if v401 {
+									v404 := int32(v395) < int32(0)
+									v405 := !v404
+									v406 := uint32(0x0)
+									if v404 {
+										v407 := v5 + v395
+										v406 = v407
+									}
+									v408 := v406
+									if v405 {
+										v409 := v395 - v5
+										v408 = v409
+									}
+									v410 := v22 || v397
 									v411 := !v410
-									v412 := uint32(0x0)
-									if v410 {
-										v413 := v5 + v401
-										v412 = v413
-									}
-									v414 := v412
-									if v411 {
-										v415 := v401 - v5
-										v414 = v415
-									}
-									v416 := v22 || v403
-									v417 := !v416
-									v408, v409 = v414, v417
+									v402, v403 = v408, v411
 								}
-								v418 := v404 && v405
-								v419 := v406 && v409
-								v420 := v418 || v419
-								v421 := v393 + v408
-								v422 := v0 * v421
-								v423 := v359 && v395
-								v424 := false
-								v425 := uint32(0x0)
-								if v423 {
+								v412 := v398 && v399
+								v413 := v400 && v403
+								v414 := v412 || v413
+								v415 := v389 + v402
+								v416 := v0 * v415
+								v417 := v358 && v391
+								v418 := v393
+								if v417 {
 									// probe.go:22
-									v426 := v396 * uint32(0x64)
+									v419 := v392 * uint32(0x64)
 									// probe.go:107
-									v427 := true
-									v428 := v357
-									v429 := v397
-									v430 := false
-									v431 := v397
-									v432 := true
+									v420 := true
+									v421 := v356
+									v422 := v393
+									v423 := v393
 									for {
-										v433 := v390 && v427
-										v434 := false
-										if v433 {
-											v435 := v396 | v428
-											v436 := v435 == uint32(0x0)
-											v434 = v436
+										v424 := v387 && v420
+										v425 := false
+										if v424 {
+											v426 := v392 | v421
+											v427 := v426 == uint32(0x0)
+											v425 = v427
 										}
-										v437 := v390 && v434
-										v438 := !v437
-										v439 := v427 && v438
-										v440 := v429
-										if v439 {
-											v441 := v265 + v428
-											v442 := v14 + v428
-											v443 := v28 < v442
-											v444 := !v443
-											v445 := v441 < v0
-											v446 := !v445
-											v447 := v441
-											v448 := false
-											if v446 {
-												v449 := int32(v441) < int32(0)
-												v450 := !v449
-												v451 := uint32(0x0)
-												if v449 {
-													v452 := v4 + v441
-													v451 = v452
+										v428 := v387 && v425
+										v429 := !v428
+										v430 := v420 && v429
+										v431 := v422
+										if v430 {
+											v432 := v265 + v421
+											v433 := v14 + v421
+											v434 := v28 < v433
+											v435 := !v434
+											v436 := v432 < v0
+											v437 := !v436
+											v438 := v432
+											v439 := false
+											if v437 {
+												v440 := int32(v432) < int32(0)
+												v441 := !v440
+												v442 := uint32(0x0)
+												if v440 {
+													v443 := v4 + v432
+													v442 = v443
 												}
-												v453 := v451
-												if v450 {
-													v454 := v441 - v4
-													v453 = v454
+												v444 := v442
+												if v441 {
+													v445 := v432 - v4
+													v444 = v445
 												}
-												v455 := v19 || v443
-												v456 := !v455
-												v447, v448 = v453, v456
+												v446 := v19 || v434
+												v447 := !v446
+												v438, v439 = v444, v447
 											}
-											v457 := v444 && v445
-											v458 := v446 && v448
-											v459 := v457 || v458
-											v460 := v420 && v459
-											v461 := v429
-											if v460 {
-												v462 := v422 + v447
-												v463 := v462 < v7
-												v464 := !v463
-												if v464 {
-													panic(shoalimpl.IndexFault("probe.go:107", v462, v7))
+											v448 := v435 && v436
+											v449 := v437 && v439
+											v450 := v448 || v449
+											v451 := v414 && v450
+											v452 := v422
+											if v451 {
+												v453 := v416 + v438
+												v454 := v453 < v7
+												v455 := !v454
+												if v455 {
+													panic(shoalimpl.IndexFault("probe.go:107", v453, v7))
 												}
 												// probe.go:108
-												var v465 uint32
-												if v463 {
-													v465 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v462)*m5.Stride)))
+												var v456 uint32
+												if v453 < uint32(m5.Len) {
+													v456 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v453)*m5.Stride)))
 												}
-												var v466 uint32
-												if v463 {
-													v466 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v462)*m6.Stride)))
+												var v457 uint32
+												if v453 < uint32(m6.Len) {
+													v457 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v453)*m6.Stride)))
 												}
 												// probe.go:16
-												v467 := v429 * uint32(0x1f)
-												v468 := v465 + v467
-												v469 := v468 + uint32(0x1)
-												v470 := v469 * uint32(0x1f)
-												v471 := v466 + v470
-												v472 := v471 + uint32(0x1)
+												v458 := v422 * uint32(0x1f)
+												v459 := v456 + v458
+												v460 := v459 + uint32(0x1)
+												v461 := v460 * uint32(0x1f)
+												v462 := v457 + v461
+												v463 := v462 + uint32(0x1)
 												// probe.go:22
-												v473 := v426 + v428
-												v474 := v394 + v473
+												v464 := v419 + v421
+												v465 := v390 + v464
 												// probe.go:16
-												v475 := v472 * uint32(0x1f)
-												v476 := v474 + v475
-												v477 := v476 + uint32(0x1)
-												v461 = v477
+												v466 := v463 * uint32(0x1f)
+												v467 := v465 + v466
+												v468 := v467 + uint32(0x1)
+												v452 = v468
 											}
-											v440 = v461
+											v431 = v452
 										}
 										// probe.go:107
-										v478 := v428 + uint32(0x1)
-										v479 := int32(v356) < int32(v478)
-										v480 := !v479
-										v481 := v427 && v480
-										v482 := v427 && v479
-										v483 := v430 || v482
-										v484 := v431
-										if v482 {
-											v484 = v440
+										v469 := v421 + uint32(0x1)
+										v470 := int32(v355) < int32(v469)
+										v471 := !v470
+										v472 := v420 && v470
+										v473 := v420 && v471
+										v474 := v423
+										if v472 {
+											v474 = v431
 										}
-										v427, v428, v429, v430, v431, v432 = v481, v478, v440, v483, v484, v481
-										if !v432 {
+										v420, v421, v422, v423 = v473, v469, v431, v474
+										if !v420 {
 											break
 										}
-										if f.Budget -= 76; f.Budget < 0 {
+										if f.Budget -= 75; f.Budget < 0 {
 											f.Host.Pause()
 										}
 									}
-									v485 := v430
-									v486 := v431
-									v424, v425 = v485, v486
+									v475 := v423
+									v418 = v475
 								}
-								v487 := v359 && v424
-								v488 := v397
-								if v487 {
-									v488 = v425
+								v476 := v392 + uint32(0x1)
+								v477 := int32(v350) < int32(v476)
+								v478 := !v477
+								v479 := v391 && v477
+								v480 := v391 && v478
+								v481 := v394
+								if v479 {
+									v481 = v418
 								}
-								v489 := v396 + uint32(0x1)
-								v490 := int32(v351) < int32(v489)
-								v491 := !v490
-								v492 := v395 && v491
-								v493 := v395 && v490
-								v494 := v398 || v493
-								v495 := v399
-								if v493 {
-									v495 = v488
-								}
-								v395, v396, v397, v398, v399, v400 = v492, v489, v488, v494, v495, v492
-								if !v400 {
+								v391, v392, v393, v394 = v480, v476, v418, v481
+								if !v391 {
 									break
 								}
-								if f.Budget -= 105; f.Budget < 0 {
+								if f.Budget -= 101; f.Budget < 0 {
 									f.Host.Pause()
 								}
 							}
-							v496 := v398
-							v497 := v399
-							v391, v392 = v496, v497
+							v482 := v394
+							v388 = v482
 						}
-						v498 := v354 && v391
-						v499 := v364
-						if v498 {
-							v499 = v392
-						}
-						v389 = v499
+						v386 = v388
 					}
-					v500 := v363 + uint32(0x1)
-					v501 := int32(v361) < int32(v500)
-					v502 := !v501
-					v503 := v362 && v502
-					v504 := v362 && v501
-					v505 := v365 || v504
-					v506 := v366
-					if v504 {
-						v506 = v389
+					v483 := v362 + uint32(0x1)
+					v484 := int32(v360) < int32(v483)
+					v485 := !v484
+					v486 := v361 && v484
+					v487 := v361 && v485
+					v488 := v364
+					if v486 {
+						v488 = v386
 					}
-					v362, v363, v364, v365, v366, v367 = v503, v500, v389, v505, v506, v503
-					if !v367 {
+					v361, v362, v363, v364 = v487, v483, v386, v488
+					if !v361 {
 						break
 					}
-					if f.Budget -= 135; f.Budget < 0 {
+					if f.Budget -= 128; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v507 := v365
-				v508 := v366
-				v348, v349 = v507, v508
-			}
-			v509 := v347 && v348
-			v510 := uint32(0x0)
-			if v509 {
-				v510 = v349
+				v489 := v364
+				v348 = v489
 			}
 			// probe.go:110
 			if v257 {
@@ -2590,1118 +2518,1085 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					panic(shoalimpl.Fault{Place: "probe.go:110", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			v511 := false
+			v490 := false
 			if v48 {
-				v512 := v42 < v1
-				v511 = v512
+				v491 := v42 < v1
+				v490 = v491
 			}
-			v513 := v48 && v511
-			v514 := false
-			if v513 {
-				v515 := v43 < v2
-				v514 = v515
+			v492 := v48 && v490
+			v493 := false
+			if v492 {
+				v494 := v43 < v2
+				v493 = v494
 			}
-			v516 := v513 && v514
-			v517 := !v516
-			v518 := v41
-			v519 := v42
-			v520 := v43
-			if v517 {
-				v521 := false
+			v495 := v492 && v493
+			v496 := !v495
+			v497 := v41
+			v498 := v42
+			v499 := v43
+			if v496 {
+				v500 := false
 				if v16 {
-					v522 := v43 < v2
-					v521 = v522
+					v501 := v43 < v2
+					v500 = v501
 				}
-				v523 := v15 || v521
-				v524 := !v523
-				v525 := v43
-				if v524 {
-					v526 := int32(v43) < int32(0)
-					v527 := !v526
-					v528 := uint32(0x0)
-					if v526 {
-						v529 := v3 + v43
-						v528 = v529
+				v502 := v15 || v500
+				v503 := !v502
+				v504 := v43
+				if v503 {
+					v505 := int32(v43) < int32(0)
+					v506 := !v505
+					v507 := uint32(0x0)
+					if v505 {
+						v508 := v3 + v43
+						v507 = v508
 					}
-					v530 := v528
-					if v527 {
-						v531 := v43 - v3
-						v530 = v531
+					v509 := v507
+					if v506 {
+						v510 := v43 - v3
+						v509 = v510
 					}
-					v532 := v530 < v2
-					v533 := !v532
-					v534 := v530
-					if v533 {
+					v511 := v509 < v2
+					v512 := !v511
+					v513 := v509
+					if v512 {
 						if v17 {
 							panic(shoalimpl.Fault{Place: "probe.go:110", Text: "integer divide by zero"})
 						}
-						v535 := float64(int32(v530))
-						v536 := float64(v535 / v18)
-						v537 := shoalimpl.Truncate(v536)
-						v538 := v2 * v537
-						v539 := v530 - v538
-						v540 := int32(v539) < int32(0)
-						v541 := v539
-						if v540 {
-							v542 := v2 + v539
-							v541 = v542
+						v514 := float64(int32(v509))
+						v515 := float64(v514 / v18)
+						v516 := shoalimpl.Truncate(v515)
+						v517 := v2 * v516
+						v518 := v509 - v517
+						v519 := int32(v518) < int32(0)
+						v520 := v518
+						if v519 {
+							v521 := v2 + v518
+							v520 = v521
 						}
-						v534 = v541
+						v513 = v520
 					}
-					v525 = v534
+					v504 = v513
 				}
-				v543 := v19 || v48
-				v544 := !v543
-				v545 := v41
-				if v544 {
-					v546 := int32(v41) < int32(0)
-					v547 := !v546
-					v548 := uint32(0x0)
-					if v546 {
-						v549 := v4 + v41
-						v548 = v549
+				v522 := v19 || v48
+				v523 := !v522
+				v524 := v41
+				if v523 {
+					v525 := int32(v41) < int32(0)
+					v526 := !v525
+					v527 := uint32(0x0)
+					if v525 {
+						v528 := v4 + v41
+						v527 = v528
 					}
-					v550 := v548
-					if v547 {
-						v551 := v41 - v4
-						v550 = v551
+					v529 := v527
+					if v526 {
+						v530 := v41 - v4
+						v529 = v530
 					}
-					v552 := v550 < v0
-					v553 := !v552
-					v554 := v550
-					if v553 {
+					v531 := v529 < v0
+					v532 := !v531
+					v533 := v529
+					if v532 {
 						if v20 {
 							panic(shoalimpl.Fault{Place: "probe.go:110", Text: "integer divide by zero"})
 						}
-						v555 := float64(int32(v550))
-						v556 := float64(v555 / v21)
-						v557 := shoalimpl.Truncate(v556)
-						v558 := v0 * v557
-						v559 := v550 - v558
-						v560 := int32(v559) < int32(0)
-						v561 := v559
-						if v560 {
-							v562 := v0 + v559
-							v561 = v562
+						v534 := float64(int32(v529))
+						v535 := float64(v534 / v21)
+						v536 := shoalimpl.Truncate(v535)
+						v537 := v0 * v536
+						v538 := v529 - v537
+						v539 := int32(v538) < int32(0)
+						v540 := v538
+						if v539 {
+							v541 := v0 + v538
+							v540 = v541
 						}
-						v554 = v561
+						v533 = v540
 					}
-					v545 = v554
+					v524 = v533
 				}
-				v563 := false
+				v542 := false
 				if v23 {
-					v564 := v42 < v1
-					v563 = v564
+					v543 := v42 < v1
+					v542 = v543
 				}
-				v565 := v22 || v563
-				v566 := !v565
-				v567 := v42
-				if v566 {
-					v568 := int32(v42) < int32(0)
-					v569 := !v568
-					v570 := uint32(0x0)
-					if v568 {
-						v571 := v5 + v42
-						v570 = v571
+				v544 := v22 || v542
+				v545 := !v544
+				v546 := v42
+				if v545 {
+					v547 := int32(v42) < int32(0)
+					v548 := !v547
+					v549 := uint32(0x0)
+					if v547 {
+						v550 := v5 + v42
+						v549 = v550
 					}
-					v572 := v570
-					if v569 {
-						v573 := v42 - v5
-						v572 = v573
+					v551 := v549
+					if v548 {
+						v552 := v42 - v5
+						v551 = v552
 					}
-					v574 := v572 < v1
-					v575 := !v574
-					v576 := v572
-					if v575 {
+					v553 := v551 < v1
+					v554 := !v553
+					v555 := v551
+					if v554 {
 						if v24 {
 							panic(shoalimpl.Fault{Place: "probe.go:110", Text: "integer divide by zero"})
 						}
-						v577 := float64(int32(v572))
-						v578 := float64(v577 / v25)
-						v579 := shoalimpl.Truncate(v578)
-						v580 := v1 * v579
-						v581 := v572 - v580
-						v582 := int32(v581) < int32(0)
-						v583 := v581
-						if v582 {
-							v584 := v1 + v581
-							v583 = v584
+						v556 := float64(int32(v551))
+						v557 := float64(v556 / v25)
+						v558 := shoalimpl.Truncate(v557)
+						v559 := v1 * v558
+						v560 := v551 - v559
+						v561 := int32(v560) < int32(0)
+						v562 := v560
+						if v561 {
+							v563 := v1 + v560
+							v562 = v563
 						}
-						v576 = v583
+						v555 = v562
 					}
-					v567 = v576
+					v546 = v555
 				}
-				v585 := v545 < v0
-				v586 := false
-				if v585 {
-					v587 := v567 < v1
-					v586 = v587
+				v564 := v524 < v0
+				v565 := false
+				if v564 {
+					v566 := v546 < v1
+					v565 = v566
 				}
-				v588 := v585 && v586
-				v589 := false
-				if v588 {
-					v590 := v525 < v2
-					v589 = v590
+				v567 := v564 && v565
+				v568 := false
+				if v567 {
+					v569 := v504 < v2
+					v568 = v569
 				}
-				v591 := v588 && v589
-				v592 := !v591
-				if v592 {
+				v570 := v567 && v568
+				v571 := !v570
+				if v571 {
 					if true {
 						panic(shoalimpl.Fault{Place: "probe.go:110", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v518, v519, v520 = v545, v567, v525
+				v497, v498, v499 = v524, v546, v504
 			}
-			v593 := v44
+			v572 := v44
 			if v340 {
-				v594 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
-				v593 = v594
+				v573 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
+				v572 = v573
 			}
-			v595 := uint32(0x0) - v593
-			v596 := v44
+			v574 := uint32(0x0) - v572
+			v575 := v44
 			if v340 {
-				v597 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
-				v596 = v597
+				v576 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
+				v575 = v576
 			}
-			v598 := int32(v596) < int32(v595)
-			v599 := !v598
-			v600 := false
-			v601 := uint32(0x0)
-			if v599 {
-				v602 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
-				v603 := v44
+			v577 := int32(v575) < int32(v574)
+			v578 := !v577
+			v579 := uint32(0x0)
+			if v578 {
+				v580 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
+				v581 := v44
 				if v340 {
-					v603 = v602
+					v581 = v580
 				}
-				v604 := true
-				v605 := v595
-				v606 := uint32(0x0)
-				v607 := false
-				v608 := uint32(0x0)
-				v609 := true
+				v582 := true
+				v583 := v574
+				v584 := uint32(0x0)
+				v585 := uint32(0x0)
 				for {
-					v610 := v520 + v605
-					v611 := v10 + v605
-					v612 := v26 < v611
-					v613 := !v612
-					v614 := v610 < v2
-					v615 := !v614
-					v616 := v604 && v615
-					v617 := v610
-					v618 := false
-					if v616 {
-						v619 := int32(v610) < int32(0)
-						v620 := !v619
-						v621 := uint32(0x0)
-						if v619 {
-							v622 := v3 + v610
-							v621 = v622
+					v586 := v499 + v583
+					v587 := v10 + v583
+					v588 := v26 < v587
+					v589 := !v588
+					v590 := v586 < v2
+					v591 := !v590
+					v592 := v582 && v591
+					v593 := v586
+					v594 := false
+					if v592 {
+						v595 := int32(v586) < int32(0)
+						v596 := !v595
+						v597 := uint32(0x0)
+						if v595 {
+							v598 := v3 + v586
+							v597 = v598
 						}
-						v623 := v621
-						if v620 {
-							v624 := v610 - v3
-							v623 = v624
+						v599 := v597
+						if v596 {
+							v600 := v586 - v3
+							v599 = v600
 						}
-						v625 := v15 || v612
-						v626 := !v625
-						v617, v618 = v623, v626
+						v601 := v15 || v588
+						v602 := !v601
+						v593, v594 = v599, v602
 					}
-					v627 := v613 && v614
-					v628 := v615 && v618
-					v629 := v627 || v628
-					v630 := v604 && v629
-					v631 := v606
-					if v630 {
-						v632 := uint32(0x0) - v605
-						v633 := uint32(shoalimpl.Max(int32(v605), int32(v632)))
-						v634 := v44 - v633
-						v635 := v605 == uint32(0x0)
-						v636 := int32(1) < int32(v634)
-						v637 := v634
-						if v636 {
-							v638 := uint32(shoalimpl.Min(int32(v11), int32(v634)))
-							v637 = v638
+					v603 := v589 && v590
+					v604 := v591 && v594
+					v605 := v603 || v604
+					v606 := v582 && v605
+					v607 := v584
+					if v606 {
+						v608 := uint32(0x0) - v583
+						v609 := uint32(shoalimpl.Max(int32(v583), int32(v608)))
+						v610 := v44 - v609
+						v611 := v583 == uint32(0x0)
+						v612 := int32(1) < int32(v610)
+						v613 := v610
+						if v612 {
+							v614 := uint32(shoalimpl.Min(int32(v11), int32(v610)))
+							v613 = v614
 						}
-						v639 := uint32(0x0) - v637
-						v640 := v634
-						if v636 {
-							v641 := uint32(shoalimpl.Min(int32(v11), int32(v634)))
-							v640 = v641
+						v615 := uint32(0x0) - v613
+						v616 := v610
+						if v612 {
+							v617 := uint32(shoalimpl.Min(int32(v11), int32(v610)))
+							v616 = v617
 						}
-						v642 := int32(v640) < int32(v639)
-						v643 := !v642
-						v644 := false
-						v645 := uint32(0x0)
-						if v643 {
-							v646 := v1 * v617
+						v618 := int32(v616) < int32(v615)
+						v619 := !v618
+						v620 := v584
+						if v619 {
+							v621 := v1 * v593
 							// probe.go:22
-							v647 := v605 * uint32(0x2710)
+							v622 := v583 * uint32(0x2710)
 							// probe.go:110
-							v648 := uint32(shoalimpl.Min(int32(v11), int32(v634)))
-							v649 := v634
-							if v636 {
-								v649 = v648
+							v623 := uint32(shoalimpl.Min(int32(v11), int32(v610)))
+							v624 := v610
+							if v612 {
+								v624 = v623
 							}
-							v650 := true
-							v651 := v639
-							v652 := v606
-							v653 := false
-							v654 := v606
-							v655 := true
+							v625 := true
+							v626 := v615
+							v627 := v584
+							v628 := v584
 							for {
-								v656 := v519 + v651
-								v657 := v12 + v651
-								v658 := v27 < v657
-								v659 := !v658
-								v660 := v656 < v1
-								v661 := !v660
-								v662 := v650 && v661
-								v663 := v656
-								v664 := false
-								if v662 {
-									v665 := int32(v656) < int32(0)
-									v666 := !v665
-									v667 := uint32(0x0)
-									if v665 {
-										v668 := v5 + v656
-										v667 = v668
+								v629 := v498 + v626
+								v630 := v12 + v626
+								v631 := v27 < v630
+								v632 := !v631
+								v633 := v629 < v1
+								v634 := !v633
+								v635 := v625 && v634
+								v636 := v629
+								v637 := false
+								if v635 {
+									v638 := int32(v629) < int32(0)
+									v639 := !v638
+									v640 := uint32(0x0)
+									if v638 {
+										v641 := v5 + v629
+										v640 = v641
 									}
-									v669 := v667
-									if v666 {
-										v670 := v656 - v5
-										v669 = v670
+									v642 := v640
+									if v639 {
+										v643 := v629 - v5
+										v642 = v643
 									}
-									v671 := v22 || v658
-									v672 := !v671
-									v663, v664 = v669, v672
+									v644 := v22 || v631
+									v645 := !v644
+									v636, v637 = v642, v645
 								}
-								v673 := v659 && v660
-								v674 := v661 && v664
-								v675 := v673 || v674
-								v676 := v646 + v663
-								v677 := v0 * v676
-								v678 := uint32(0x0) - v651
-								v679 := uint32(shoalimpl.Max(int32(v651), int32(v678)))
-								v680 := v634 - v679
-								v681 := int32(1) < int32(v680)
-								v682 := v650 && v681
-								v683 := v680
-								if v682 {
-									v684 := uint32(shoalimpl.Min(int32(v13), int32(v680)))
-									v683 = v684
+								v646 := v632 && v633
+								v647 := v634 && v637
+								v648 := v646 || v647
+								v649 := v621 + v636
+								v650 := v0 * v649
+								v651 := uint32(0x0) - v626
+								v652 := uint32(shoalimpl.Max(int32(v626), int32(v651)))
+								v653 := v610 - v652
+								v654 := int32(1) < int32(v653)
+								v655 := v625 && v654
+								v656 := v653
+								if v655 {
+									v657 := uint32(shoalimpl.Min(int32(v13), int32(v653)))
+									v656 = v657
 								}
-								v685 := uint32(0x0) - v683
-								v686 := int32(v683) < int32(v685)
-								v687 := !v686
-								v688 := v650 && v687
-								v689 := false
-								v690 := uint32(0x0)
-								if v688 {
+								v658 := uint32(0x0) - v656
+								v659 := int32(v656) < int32(v658)
+								v660 := !v659
+								v661 := v625 && v660
+								v662 := v627
+								if v661 {
 									// probe.go:22
-									v691 := v651 * uint32(0x64)
+									v663 := v626 * uint32(0x64)
 									// probe.go:110
-									v692 := true
-									v693 := v685
-									v694 := v652
-									v695 := false
-									v696 := v652
-									v697 := true
+									v664 := true
+									v665 := v658
+									v666 := v627
+									v667 := v627
 									for {
-										v698 := v635 && v692
-										v699 := false
-										if v698 {
-											v700 := v651 | v693
-											v701 := v700 == uint32(0x0)
-											v699 = v701
+										v668 := v611 && v664
+										v669 := false
+										if v668 {
+											v670 := v626 | v665
+											v671 := v670 == uint32(0x0)
+											v669 = v671
 										}
-										v702 := v635 && v699
-										v703 := !v702
-										v704 := v692 && v703
-										v705 := v694
-										if v704 {
-											v706 := v518 + v693
-											v707 := v14 + v693
-											v708 := v28 < v707
-											v709 := !v708
-											v710 := v706 < v0
-											v711 := !v710
-											v712 := v706
-											v713 := false
-											if v711 {
-												v714 := int32(v706) < int32(0)
-												v715 := !v714
-												v716 := uint32(0x0)
-												if v714 {
-													v717 := v4 + v706
-													v716 = v717
+										v672 := v611 && v669
+										v673 := !v672
+										v674 := v664 && v673
+										v675 := v666
+										if v674 {
+											v676 := v497 + v665
+											v677 := v14 + v665
+											v678 := v28 < v677
+											v679 := !v678
+											v680 := v676 < v0
+											v681 := !v680
+											v682 := v676
+											v683 := false
+											if v681 {
+												v684 := int32(v676) < int32(0)
+												v685 := !v684
+												v686 := uint32(0x0)
+												if v684 {
+													v687 := v4 + v676
+													v686 = v687
 												}
-												v718 := v716
-												if v715 {
-													v719 := v706 - v4
-													v718 = v719
+												v688 := v686
+												if v685 {
+													v689 := v676 - v4
+													v688 = v689
 												}
-												v720 := v19 || v708
-												v721 := !v720
-												v712, v713 = v718, v721
+												v690 := v19 || v678
+												v691 := !v690
+												v682, v683 = v688, v691
 											}
-											v722 := v709 && v710
-											v723 := v711 && v713
-											v724 := v722 || v723
-											v725 := v675 && v724
-											v726 := v694
-											if v725 {
-												v727 := v677 + v712
-												v728 := v727 < v7
-												v729 := !v728
-												if v729 {
-													panic(shoalimpl.IndexFault("probe.go:110", v727, v7))
+											v692 := v679 && v680
+											v693 := v681 && v683
+											v694 := v692 || v693
+											v695 := v648 && v694
+											v696 := v666
+											if v695 {
+												v697 := v650 + v682
+												v698 := v697 < v7
+												v699 := !v698
+												if v699 {
+													panic(shoalimpl.IndexFault("probe.go:110", v697, v7))
 												}
 												// probe.go:111
-												var v730 uint32
-												if v728 {
-													v730 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v727)*m5.Stride)))
+												var v700 uint32
+												if v697 < uint32(m5.Len) {
+													v700 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v697)*m5.Stride)))
 												}
-												var v731 uint32
-												if v728 {
-													v731 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v727)*m6.Stride)))
+												var v701 uint32
+												if v697 < uint32(m6.Len) {
+													v701 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v697)*m6.Stride)))
 												}
 												// probe.go:16
-												v732 := v694 * uint32(0x1f)
-												v733 := v730 + v732
-												v734 := v733 + uint32(0x1)
-												v735 := v734 * uint32(0x1f)
-												v736 := v731 + v735
-												v737 := v736 + uint32(0x1)
+												v702 := v666 * uint32(0x1f)
+												v703 := v700 + v702
+												v704 := v703 + uint32(0x1)
+												v705 := v704 * uint32(0x1f)
+												v706 := v701 + v705
+												v707 := v706 + uint32(0x1)
 												// probe.go:22
-												v738 := v691 + v693
-												v739 := v647 + v738
+												v708 := v663 + v665
+												v709 := v622 + v708
 												// probe.go:16
-												v740 := v737 * uint32(0x1f)
-												v741 := v739 + v740
-												v742 := v741 + uint32(0x1)
-												v726 = v742
+												v710 := v707 * uint32(0x1f)
+												v711 := v709 + v710
+												v712 := v711 + uint32(0x1)
+												v696 = v712
 											}
-											v705 = v726
+											v675 = v696
 										}
 										// probe.go:110
-										v743 := v693 + uint32(0x1)
-										v744 := int32(v683) < int32(v743)
-										v745 := !v744
-										v746 := v692 && v745
-										v747 := v692 && v744
-										v748 := v695 || v747
-										v749 := v696
-										if v747 {
-											v749 = v705
+										v713 := v665 + uint32(0x1)
+										v714 := int32(v656) < int32(v713)
+										v715 := !v714
+										v716 := v664 && v714
+										v717 := v664 && v715
+										v718 := v667
+										if v716 {
+											v718 = v675
 										}
-										v692, v693, v694, v695, v696, v697 = v746, v743, v705, v748, v749, v746
-										if !v697 {
+										v664, v665, v666, v667 = v717, v713, v675, v718
+										if !v664 {
 											break
 										}
-										if f.Budget -= 76; f.Budget < 0 {
+										if f.Budget -= 75; f.Budget < 0 {
 											f.Host.Pause()
 										}
 									}
-									v750 := v695
-									v751 := v696
-									v689, v690 = v750, v751
+									v719 := v667
+									v662 = v719
 								}
-								v752 := v687 && v689
-								v753 := v652
-								if v752 {
-									v753 = v690
+								v720 := v626 + uint32(0x1)
+								v721 := int32(v624) < int32(v720)
+								v722 := !v721
+								v723 := v625 && v721
+								v724 := v625 && v722
+								v725 := v628
+								if v723 {
+									v725 = v662
 								}
-								v754 := v651 + uint32(0x1)
-								v755 := int32(v649) < int32(v754)
-								v756 := !v755
-								v757 := v650 && v756
-								v758 := v650 && v755
-								v759 := v653 || v758
-								v760 := v654
-								if v758 {
-									v760 = v753
-								}
-								v650, v651, v652, v653, v654, v655 = v757, v754, v753, v759, v760, v757
-								if !v655 {
+								v625, v626, v627, v628 = v724, v720, v662, v725
+								if !v625 {
 									break
 								}
-								if f.Budget -= 114; f.Budget < 0 {
+								if f.Budget -= 110; f.Budget < 0 {
 									f.Host.Pause()
 								}
 							}
-							v761 := v653
-							v762 := v654
-							v644, v645 = v761, v762
+							v726 := v628
+							v620 = v726
 						}
-						v763 := v643 && v644
-						v764 := v606
-						if v763 {
-							v764 = v645
-						}
-						v631 = v764
+						v607 = v620
 					}
-					v765 := v605 + uint32(0x1)
-					v766 := int32(v603) < int32(v765)
-					v767 := !v766
-					v768 := v604 && v767
-					v769 := v604 && v766
-					v770 := v607 || v769
-					v771 := v608
-					if v769 {
-						v771 = v631
+					v727 := v583 + uint32(0x1)
+					v728 := int32(v581) < int32(v727)
+					v729 := !v728
+					v730 := v582 && v728
+					v731 := v582 && v729
+					v732 := v585
+					if v730 {
+						v732 = v607
 					}
-					v604, v605, v606, v607, v608, v609 = v768, v765, v631, v770, v771, v768
-					if !v609 {
+					v582, v583, v584, v585 = v731, v727, v607, v732
+					if !v582 {
 						break
 					}
-					if f.Budget -= 156; f.Budget < 0 {
+					if f.Budget -= 149; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v772 := v607
-				v773 := v608
-				v600, v601 = v772, v773
-			}
-			v774 := v599 && v600
-			v775 := uint32(0x0)
-			if v774 {
-				v775 = v601
+				v733 := v585
+				v579 = v733
 			}
 			// probe.go:113
-			v776 := false
+			v734 := false
 			if v48 {
-				v777 := v42 < v1
-				v776 = v777
+				v735 := v42 < v1
+				v734 = v735
 			}
-			v778 := v48 && v776
-			v779 := false
-			if v778 {
-				v780 := v43 < v2
-				v779 = v780
+			v736 := v48 && v734
+			v737 := false
+			if v736 {
+				v738 := v43 < v2
+				v737 = v738
 			}
-			v781 := v778 && v779
-			v782 := !v781
-			v783 := v41
-			v784 := v42
-			v785 := v43
-			if v782 {
-				v786 := false
+			v739 := v736 && v737
+			v740 := !v739
+			v741 := v41
+			v742 := v42
+			v743 := v43
+			if v740 {
+				v744 := false
 				if v16 {
-					v787 := v43 < v2
+					v745 := v43 < v2
+					v744 = v745
+				}
+				v746 := v15 || v744
+				v747 := !v746
+				v748 := v43
+				if v747 {
+					v749 := int32(v43) < int32(0)
+					v750 := !v749
+					v751 := uint32(0x0)
+					if v749 {
+						v752 := v3 + v43
+						v751 = v752
+					}
+					v753 := v751
+					if v750 {
+						v754 := v43 - v3
+						v753 = v754
+					}
+					v755 := v753 < v2
+					v756 := !v755
+					v757 := v753
+					if v756 {
+						if v17 {
+							panic(shoalimpl.Fault{Place: "probe.go:113", Text: "integer divide by zero"})
+						}
+						v758 := float64(int32(v753))
+						v759 := float64(v758 / v18)
+						v760 := shoalimpl.Truncate(v759)
+						v761 := v2 * v760
+						v762 := v753 - v761
+						v763 := int32(v762) < int32(0)
+						v764 := v762
+						if v763 {
+							v765 := v2 + v762
+							v764 = v765
+						}
+						v757 = v764
+					}
+					v748 = v757
+				}
+				v766 := v19 || v48
+				v767 := !v766
+				v768 := v41
+				if v767 {
+					v769 := int32(v41) < int32(0)
+					v770 := !v769
+					v771 := uint32(0x0)
+					if v769 {
+						v772 := v4 + v41
+						v771 = v772
+					}
+					v773 := v771
+					if v770 {
+						v774 := v41 - v4
+						v773 = v774
+					}
+					v775 := v773 < v0
+					v776 := !v775
+					v777 := v773
+					if v776 {
+						if v20 {
+							panic(shoalimpl.Fault{Place: "probe.go:113", Text: "integer divide by zero"})
+						}
+						v778 := float64(int32(v773))
+						v779 := float64(v778 / v21)
+						v780 := shoalimpl.Truncate(v779)
+						v781 := v0 * v780
+						v782 := v773 - v781
+						v783 := int32(v782) < int32(0)
+						v784 := v782
+						if v783 {
+							v785 := v0 + v782
+							v784 = v785
+						}
+						v777 = v784
+					}
+					v768 = v777
+				}
+				v786 := false
+				if v23 {
+					v787 := v42 < v1
 					v786 = v787
 				}
-				v788 := v15 || v786
+				v788 := v22 || v786
 				v789 := !v788
-				v790 := v43
+				v790 := v42
 				if v789 {
-					v791 := int32(v43) < int32(0)
+					v791 := int32(v42) < int32(0)
 					v792 := !v791
 					v793 := uint32(0x0)
 					if v791 {
-						v794 := v3 + v43
+						v794 := v5 + v42
 						v793 = v794
 					}
 					v795 := v793
 					if v792 {
-						v796 := v43 - v3
+						v796 := v42 - v5
 						v795 = v796
 					}
-					v797 := v795 < v2
+					v797 := v795 < v1
 					v798 := !v797
 					v799 := v795
 					if v798 {
-						if v17 {
+						if v24 {
 							panic(shoalimpl.Fault{Place: "probe.go:113", Text: "integer divide by zero"})
 						}
 						v800 := float64(int32(v795))
-						v801 := float64(v800 / v18)
+						v801 := float64(v800 / v25)
 						v802 := shoalimpl.Truncate(v801)
-						v803 := v2 * v802
+						v803 := v1 * v802
 						v804 := v795 - v803
 						v805 := int32(v804) < int32(0)
 						v806 := v804
 						if v805 {
-							v807 := v2 + v804
+							v807 := v1 + v804
 							v806 = v807
 						}
 						v799 = v806
 					}
 					v790 = v799
 				}
-				v808 := v19 || v48
-				v809 := !v808
-				v810 := v41
-				if v809 {
-					v811 := int32(v41) < int32(0)
-					v812 := !v811
-					v813 := uint32(0x0)
-					if v811 {
-						v814 := v4 + v41
-						v813 = v814
-					}
-					v815 := v813
-					if v812 {
-						v816 := v41 - v4
-						v815 = v816
-					}
-					v817 := v815 < v0
-					v818 := !v817
-					v819 := v815
-					if v818 {
-						if v20 {
-							panic(shoalimpl.Fault{Place: "probe.go:113", Text: "integer divide by zero"})
-						}
-						v820 := float64(int32(v815))
-						v821 := float64(v820 / v21)
-						v822 := shoalimpl.Truncate(v821)
-						v823 := v0 * v822
-						v824 := v815 - v823
-						v825 := int32(v824) < int32(0)
-						v826 := v824
-						if v825 {
-							v827 := v0 + v824
-							v826 = v827
-						}
-						v819 = v826
-					}
-					v810 = v819
+				v808 := v768 < v0
+				v809 := false
+				if v808 {
+					v810 := v790 < v1
+					v809 = v810
 				}
-				v828 := false
-				if v23 {
-					v829 := v42 < v1
-					v828 = v829
+				v811 := v808 && v809
+				v812 := false
+				if v811 {
+					v813 := v748 < v2
+					v812 = v813
 				}
-				v830 := v22 || v828
-				v831 := !v830
-				v832 := v42
-				if v831 {
-					v833 := int32(v42) < int32(0)
-					v834 := !v833
-					v835 := uint32(0x0)
-					if v833 {
-						v836 := v5 + v42
-						v835 = v836
-					}
-					v837 := v835
-					if v834 {
-						v838 := v42 - v5
-						v837 = v838
-					}
-					v839 := v837 < v1
-					v840 := !v839
-					v841 := v837
-					if v840 {
-						if v24 {
-							panic(shoalimpl.Fault{Place: "probe.go:113", Text: "integer divide by zero"})
-						}
-						v842 := float64(int32(v837))
-						v843 := float64(v842 / v25)
-						v844 := shoalimpl.Truncate(v843)
-						v845 := v1 * v844
-						v846 := v837 - v845
-						v847 := int32(v846) < int32(0)
-						v848 := v846
-						if v847 {
-							v849 := v1 + v846
-							v848 = v849
-						}
-						v841 = v848
-					}
-					v832 = v841
-				}
-				v850 := v810 < v0
-				v851 := false
-				if v850 {
-					v852 := v832 < v1
-					v851 = v852
-				}
-				v853 := v850 && v851
-				v854 := false
-				if v853 {
-					v855 := v790 < v2
-					v854 = v855
-				}
-				v856 := v853 && v854
-				v857 := !v856
-				if v857 {
+				v814 := v811 && v812
+				v815 := !v814
+				if v815 {
 					if true {
 						panic(shoalimpl.Fault{Place: "probe.go:113", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v783, v784, v785 = v810, v832, v790
+				v741, v742, v743 = v768, v790, v748
 			}
-			v858 := false
-			v859 := uint32(0x0)
-			v860 := uint32(0x0)
-			v861 := false
-			v862 := uint32(0x0)
-			v863 := uint32(0x0)
+			v816 := false
+			v817 := uint32(0x0)
+			v818 := uint32(0x0)
+			v819 := false
+			v820 := uint32(0x0)
+			v821 := uint32(0x0)
 			if v32 {
-				v864 := true
-				v865 := true
-				v866 := v30
-				v867 := uint32(0x0)
-				v868 := uint32(0x0)
-				v869 := false
-				v870 := uint32(0x0)
-				v871 := uint32(0x0)
-				v872 := false
-				v873 := uint32(0x0)
-				v874 := uint32(0x0)
-				v875 := true
+				v822 := true
+				v823 := true
+				v824 := v30
+				v825 := uint32(0x0)
+				v826 := uint32(0x0)
+				v827 := false
+				v828 := uint32(0x0)
+				v829 := uint32(0x0)
+				v830 := false
+				v831 := uint32(0x0)
+				v832 := uint32(0x0)
 				for {
-					v876 := v785 + v866
-					v877 := v10 + v866
-					v878 := v26 < v877
-					v879 := !v878
-					v880 := v876 < v2
-					v881 := !v880
-					v882 := v864 && v881
-					v883 := v876
-					v884 := false
-					if v882 {
-						v885 := int32(v876) < int32(0)
-						v886 := !v885
-						v887 := uint32(0x0)
-						if v885 {
-							v888 := v3 + v876
-							v887 = v888
+					v833 := v743 + v824
+					v834 := v10 + v824
+					v835 := v26 < v834
+					v836 := !v835
+					v837 := v833 < v2
+					v838 := !v837
+					v839 := v822 && v838
+					v840 := v833
+					v841 := false
+					if v839 {
+						v842 := int32(v833) < int32(0)
+						v843 := !v842
+						v844 := uint32(0x0)
+						if v842 {
+							v845 := v3 + v833
+							v844 = v845
 						}
-						v889 := v887
-						if v886 {
-							v890 := v876 - v3
-							v889 = v890
+						v846 := v844
+						if v843 {
+							v847 := v833 - v3
+							v846 = v847
 						}
-						v891 := v15 || v878
-						v892 := !v891
-						v883, v884 = v889, v892
+						v848 := v15 || v835
+						v849 := !v848
+						v840, v841 = v846, v849
 					}
-					v893 := v879 && v880
-					v894 := v881 && v884
-					v895 := v893 || v894
-					v896 := !v895
-					v897 := v864 && v895
-					v898 := false
-					v899 := uint32(0x0)
-					v900 := uint32(0x0)
-					v901 := false
-					if v897 {
-						v902 := v866 == uint32(0x0)
-						v903 := false
-						v904 := false
-						v905 := uint32(0x0)
-						v906 := uint32(0x0)
-						v907 := false
-						v908 := false
-						v909 := uint32(0x0)
-						v910 := uint32(0x0)
+					v850 := v836 && v837
+					v851 := v838 && v841
+					v852 := v850 || v851
+					v853 := !v852
+					v854 := v822 && v852
+					v855 := false
+					v856 := uint32(0x0)
+					v857 := uint32(0x0)
+					v858 := false
+					if v854 {
+						v859 := v824 == uint32(0x0)
+						v860 := false
+						v861 := false
+						v862 := uint32(0x0)
+						v863 := uint32(0x0)
+						v864 := false
+						v865 := false
+						v866 := uint32(0x0)
+						v867 := uint32(0x0)
 						if v36 {
-							v911 := v1 * v883
-							v912 := true
-							v913 := v865
-							v914 := v34
-							v915 := v867
-							v916 := v868
-							v917 := false
-							v918 := v865
-							v919 := v867
-							v920 := v868
-							v921 := false
-							v922 := v865
-							v923 := v867
-							v924 := v868
-							v925 := true
+							v868 := v1 * v840
+							v869 := true
+							v870 := v823
+							v871 := v34
+							v872 := v825
+							v873 := v826
+							v874 := false
+							v875 := v823
+							v876 := v825
+							v877 := v826
+							v878 := false
+							v879 := v823
+							v880 := v825
+							v881 := v826
 							for {
-								v926 := v784 + v914
-								v927 := v12 + v914
-								v928 := v27 < v927
-								v929 := !v928
-								v930 := v926 < v1
-								v931 := !v930
-								v932 := v912 && v931
-								v933 := v926
-								v934 := false
-								if v932 {
-									v935 := int32(v926) < int32(0)
-									v936 := !v935
-									v937 := uint32(0x0)
-									if v935 {
-										v938 := v5 + v926
-										v937 = v938
+								v882 := v742 + v871
+								v883 := v12 + v871
+								v884 := v27 < v883
+								v885 := !v884
+								v886 := v882 < v1
+								v887 := !v886
+								v888 := v869 && v887
+								v889 := v882
+								v890 := false
+								if v888 {
+									v891 := int32(v882) < int32(0)
+									v892 := !v891
+									v893 := uint32(0x0)
+									if v891 {
+										v894 := v5 + v882
+										v893 = v894
 									}
-									v939 := v937
-									if v936 {
-										v940 := v926 - v5
-										v939 = v940
+									v895 := v893
+									if v892 {
+										v896 := v882 - v5
+										v895 = v896
 									}
-									v941 := v22 || v928
-									v942 := !v941
-									v933, v934 = v939, v942
+									v897 := v22 || v884
+									v898 := !v897
+									v889, v890 = v895, v898
 								}
-								v943 := v929 && v930
-								v944 := v931 && v934
-								v945 := v943 || v944
-								v946 := v911 + v933
-								v947 := v0 * v946
-								v948 := v40 && v912
-								v949 := false
-								v950 := false
-								v951 := uint32(0x0)
-								v952 := uint32(0x0)
-								v953 := false
-								v954 := false
-								v955 := uint32(0x0)
-								v956 := uint32(0x0)
-								if v948 {
-									v957 := true
-									v958 := v913
-									v959 := v38
-									v960 := v915
-									v961 := v916
-									v962 := false
-									v963 := v913
-									v964 := v915
-									v965 := v916
-									v966 := false
-									v967 := v913
-									v968 := v915
-									v969 := v916
-									v970 := true
+								v899 := v885 && v886
+								v900 := v887 && v890
+								v901 := v899 || v900
+								v902 := v868 + v889
+								v903 := v0 * v902
+								v904 := v40 && v869
+								v905 := false
+								v906 := false
+								v907 := uint32(0x0)
+								v908 := uint32(0x0)
+								v909 := false
+								v910 := false
+								v911 := uint32(0x0)
+								v912 := uint32(0x0)
+								if v904 {
+									v913 := true
+									v914 := v870
+									v915 := v38
+									v916 := v872
+									v917 := v873
+									v918 := false
+									v919 := v870
+									v920 := v872
+									v921 := v873
+									v922 := false
+									v923 := v870
+									v924 := v872
+									v925 := v873
 									for {
-										v971 := v902 && v957
-										v972 := false
-										if v971 {
-											v973 := v914 | v959
-											v974 := v973 == uint32(0x0)
-											v972 = v974
+										v926 := v859 && v913
+										v927 := false
+										if v926 {
+											v928 := v871 | v915
+											v929 := v928 == uint32(0x0)
+											v927 = v929
 										}
-										v975 := v902 && v972
-										v976 := !v975
-										v977 := v957 && v976
-										v978 := false
-										v979 := uint32(0x0)
-										v980 := uint32(0x0)
-										v981 := false
-										v982 := false
-										if v977 {
-											v983 := v783 + v959
-											v984 := v14 + v959
-											v985 := v28 < v984
-											v986 := !v985
-											v987 := v983 < v0
-											v988 := !v987
-											v989 := v983
-											v990 := false
-											if v988 {
-												v991 := int32(v983) < int32(0)
-												v992 := !v991
-												v993 := uint32(0x0)
-												if v991 {
-													v994 := v4 + v983
-													v993 = v994
+										v930 := v859 && v927
+										v931 := !v930
+										v932 := v913 && v931
+										v933 := false
+										v934 := uint32(0x0)
+										v935 := uint32(0x0)
+										v936 := false
+										v937 := false
+										if v932 {
+											v938 := v741 + v915
+											v939 := v14 + v915
+											v940 := v28 < v939
+											v941 := !v940
+											v942 := v938 < v0
+											v943 := !v942
+											v944 := v938
+											v945 := false
+											if v943 {
+												v946 := int32(v938) < int32(0)
+												v947 := !v946
+												v948 := uint32(0x0)
+												if v946 {
+													v949 := v4 + v938
+													v948 = v949
 												}
-												v995 := v993
-												if v992 {
-													v996 := v983 - v4
-													v995 = v996
+												v950 := v948
+												if v947 {
+													v951 := v938 - v4
+													v950 = v951
 												}
-												v997 := v19 || v985
-												v998 := !v997
-												v989, v990 = v995, v998
+												v952 := v19 || v940
+												v953 := !v952
+												v944, v945 = v950, v953
 											}
-											v999 := v986 && v987
-											v1000 := v988 && v990
-											v1001 := v999 || v1000
-											v1002 := v945 && v1001
-											v1003 := !v1002
-											v1004 := false
-											v1005 := uint32(0x0)
-											v1006 := uint32(0x0)
-											if v1002 {
-												v1007 := v947 + v989
-												v1008 := v1007 < v7
-												v1009 := !v1008
-												if v1009 {
-													panic(shoalimpl.IndexFault("probe.go:113", v1007, v7))
+											v954 := v941 && v942
+											v955 := v943 && v945
+											v956 := v954 || v955
+											v957 := v901 && v956
+											v958 := !v957
+											v959 := false
+											v960 := uint32(0x0)
+											v961 := uint32(0x0)
+											if v957 {
+												v962 := v903 + v944
+												v963 := v962 < v7
+												v964 := !v963
+												if v964 {
+													panic(shoalimpl.IndexFault("probe.go:113", v962, v7))
 												}
 												// probe.go:114
-												var v1010 uint32
-												if v1008 {
-													v1010 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v1007)*m5.Stride)))
+												var v965 uint32
+												if v962 < uint32(m5.Len) {
+													v965 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v962)*m5.Stride)))
 												}
-												v1011 := v1010 == uint32(0x0)
-												v1012 := !v1011
+												v966 := v965 == uint32(0x0)
+												v967 := !v966
 												// probe.go:113
-												v1013 := v1010
-												if v1011 {
-													v1013 = v960
+												v968 := v965
+												if v966 {
+													v968 = v916
 												}
 												// probe.go:114
-												v1014 := v961
-												if v1012 {
+												v969 := v917
+												if v967 {
 													// probe.go:115
-													var v1015 uint32
-													if v1008 {
-														v1015 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v1007)*m6.Stride)))
+													var v970 uint32
+													if v962 < uint32(m6.Len) {
+														v970 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v962)*m6.Stride)))
 													}
-													v1014 = v1015
+													v969 = v970
 												}
-												v1004, v1005, v1006 = v1011, v1013, v1014
+												v959, v960, v961 = v966, v968, v969
 											}
 											// probe.go:113
-											v1016 := v1002 && v1004
-											v1017 := v958 && v1003
-											v1018 := v1016 || v1017
-											v1019 := v960
-											if v1002 {
-												v1019 = v1005
+											v971 := v957 && v959
+											v972 := v914 && v958
+											v973 := v971 || v972
+											v974 := v916
+											if v957 {
+												v974 = v960
 											}
-											v1020 := v961
-											if v1002 {
-												v1020 = v1006
+											v975 := v917
+											if v957 {
+												v975 = v961
 											}
-											v1021 := v1003 || v1004
-											v1022 := !v1021
-											v978, v979, v980, v981, v982 = v1018, v1019, v1020, v1021, v1022
+											v976 := v958 || v959
+											v977 := !v976
+											v933, v934, v935, v936, v937 = v973, v974, v975, v976, v977
 										}
-										v1023 := v958 && v975
-										v1024 := v976 && v978
-										v1025 := v1023 || v1024
-										v1026 := v979
-										if v975 {
-											v1026 = v960
+										v978 := v914 && v930
+										v979 := v931 && v933
+										v980 := v978 || v979
+										v981 := v934
+										if v930 {
+											v981 = v916
 										}
-										v1027 := v980
-										if v975 {
-											v1027 = v961
+										v982 := v935
+										if v930 {
+											v982 = v917
 										}
-										v1028 := v976 && v981
-										v1029 := v975 || v1028
-										v1030 := v959 + uint32(0x1)
-										v1031 := int32(v37) < int32(v1030)
-										v1032 := !v1031
-										v1033 := v957 && v1029
-										v1034 := v1032 && v1033
-										v1035 := v977 && v982
-										v1036 := v962 || v1035
-										v1037 := v978 && v1035
-										v1038 := !v1035
-										v1039 := v963 && v1038
-										v1040 := v1037 || v1039
-										v1041 := v964
-										if v1035 {
-											v1041 = v979
+										v983 := v931 && v936
+										v984 := v930 || v983
+										v985 := v915 + uint32(0x1)
+										v986 := int32(v37) < int32(v985)
+										v987 := !v986
+										v988 := v913 && v984
+										v989 := v986 && v988
+										v990 := v987 && v988
+										v991 := v932 && v937
+										v992 := v918 || v991
+										v993 := v933 && v991
+										v994 := !v991
+										v995 := v919 && v994
+										v996 := v993 || v995
+										v997 := v920
+										if v991 {
+											v997 = v934
 										}
-										v1042 := v965
-										if v1035 {
-											v1042 = v980
+										v998 := v921
+										if v991 {
+											v998 = v935
 										}
-										v1043 := v1031 && v1033
-										v1044 := v966 || v1043
-										v1045 := v1025 && v1043
-										v1046 := !v1043
-										v1047 := v967 && v1046
-										v1048 := v1045 || v1047
-										v1049 := v968
-										if v1043 {
-											v1049 = v1026
+										v999 := v922 || v989
+										v1000 := v980 && v989
+										v1001 := !v989
+										v1002 := v923 && v1001
+										v1003 := v1000 || v1002
+										v1004 := v924
+										if v989 {
+											v1004 = v981
 										}
-										v1050 := v969
-										if v1043 {
-											v1050 = v1027
+										v1005 := v925
+										if v989 {
+											v1005 = v982
 										}
-										v957, v958, v959, v960, v961, v962, v963, v964, v965, v966, v967, v968, v969, v970 = v1034, v1025, v1030, v1026, v1027, v1036, v1040, v1041, v1042, v1044, v1048, v1049, v1050, v1034
-										if !v970 {
+										v913, v914, v915, v916, v917, v918, v919, v920, v921, v922, v923, v924, v925 = v990, v980, v985, v981, v982, v992, v996, v997, v998, v999, v1003, v1004, v1005
+										if !v913 {
 											break
 										}
 										if f.Budget -= 93; f.Budget < 0 {
 											f.Host.Pause()
 										}
 									}
-									v1051 := v962
-									v1052 := v963
-									v1053 := v964
-									v1054 := v965
-									v1055 := v966
-									v1056 := v967
-									v1057 := v968
-									v1058 := v969
-									v949, v950, v951, v952, v953, v954, v955, v956 = v1055, v1056, v1057, v1058, v1051, v1052, v1053, v1054
+									v1006 := v918
+									v1007 := v919
+									v1008 := v920
+									v1009 := v921
+									v1010 := v922
+									v1011 := v923
+									v1012 := v924
+									v1013 := v925
+									v905, v906, v907, v908, v909, v910, v911, v912 = v1010, v1011, v1012, v1013, v1006, v1007, v1008, v1009
 								}
-								v1059 := v40 && v949
-								v1060 := v950 && v1059
-								v1061 := !v1059
-								v1062 := v913 && v1061
-								v1063 := v1060 || v1062
-								v1064 := v915
-								if v1059 {
-									v1064 = v951
+								v1014 := v40 && v905
+								v1015 := v906 && v1014
+								v1016 := !v1014
+								v1017 := v870 && v1016
+								v1018 := v1015 || v1017
+								v1019 := v872
+								if v1014 {
+									v1019 = v907
 								}
-								v1065 := v916
-								if v1059 {
-									v1065 = v952
+								v1020 := v873
+								if v1014 {
+									v1020 = v908
 								}
-								v1066 := v39 || v1059
-								v1067 := v914 + uint32(0x1)
-								v1068 := int32(v33) < int32(v1067)
-								v1069 := !v1068
-								v1070 := v912 && v1066
-								v1071 := v1069 && v1070
-								v1072 := v948 && v953
-								v1073 := v917 || v1072
-								v1074 := v954 && v1072
-								v1075 := !v1072
-								v1076 := v918 && v1075
-								v1077 := v1074 || v1076
-								v1078 := v919
-								if v1072 {
-									v1078 = v955
+								v1021 := v39 || v1014
+								v1022 := v871 + uint32(0x1)
+								v1023 := int32(v33) < int32(v1022)
+								v1024 := !v1023
+								v1025 := v869 && v1021
+								v1026 := v1023 && v1025
+								v1027 := v1024 && v1025
+								v1028 := v904 && v909
+								v1029 := v874 || v1028
+								v1030 := v910 && v1028
+								v1031 := !v1028
+								v1032 := v875 && v1031
+								v1033 := v1030 || v1032
+								v1034 := v876
+								if v1028 {
+									v1034 = v911
 								}
-								v1079 := v920
-								if v1072 {
-									v1079 = v956
+								v1035 := v877
+								if v1028 {
+									v1035 = v912
 								}
-								v1080 := v1068 && v1070
-								v1081 := v921 || v1080
-								v1082 := v1063 && v1080
-								v1083 := !v1080
-								v1084 := v922 && v1083
-								v1085 := v1082 || v1084
-								v1086 := v923
-								if v1080 {
-									v1086 = v1064
+								v1036 := v878 || v1026
+								v1037 := v1018 && v1026
+								v1038 := !v1026
+								v1039 := v879 && v1038
+								v1040 := v1037 || v1039
+								v1041 := v880
+								if v1026 {
+									v1041 = v1019
 								}
-								v1087 := v924
-								if v1080 {
-									v1087 = v1065
+								v1042 := v881
+								if v1026 {
+									v1042 = v1020
 								}
-								v912, v913, v914, v915, v916, v917, v918, v919, v920, v921, v922, v923, v924, v925 = v1071, v1063, v1067, v1064, v1065, v1073, v1077, v1078, v1079, v1081, v1085, v1086, v1087, v1071
-								if !v925 {
+								v869, v870, v871, v872, v873, v874, v875, v876, v877, v878, v879, v880, v881 = v1027, v1018, v1022, v1019, v1020, v1029, v1033, v1034, v1035, v1036, v1040, v1041, v1042
+								if !v869 {
 									break
 								}
 								if f.Budget -= 138; f.Budget < 0 {
 									f.Host.Pause()
 								}
 							}
-							v1088 := v917
-							v1089 := v918
-							v1090 := v919
-							v1091 := v920
-							v1092 := v921
-							v1093 := v922
-							v1094 := v923
-							v1095 := v924
-							v903, v904, v905, v906, v907, v908, v909, v910 = v1092, v1093, v1094, v1095, v1088, v1089, v1090, v1091
+							v1043 := v874
+							v1044 := v875
+							v1045 := v876
+							v1046 := v877
+							v1047 := v878
+							v1048 := v879
+							v1049 := v880
+							v1050 := v881
+							v860, v861, v862, v863, v864, v865, v866, v867 = v1047, v1048, v1049, v1050, v1043, v1044, v1045, v1046
 						}
-						v1096 := v36 && v903
-						v1097 := v904 && v1096
-						v1098 := !v1096
-						v1099 := v865 && v1098
-						v1100 := v1097 || v1099
-						v1101 := v867
-						if v1096 {
-							v1101 = v905
+						v1051 := v36 && v860
+						v1052 := v861 && v1051
+						v1053 := !v1051
+						v1054 := v823 && v1053
+						v1055 := v1052 || v1054
+						v1056 := v825
+						if v1051 {
+							v1056 = v862
 						}
-						v1102 := v868
-						if v1096 {
-							v1102 = v906
+						v1057 := v826
+						if v1051 {
+							v1057 = v863
 						}
-						v1103 := v36 && v907
-						v1104 := v908 && v1103
-						v1105 := !v1103
-						v1106 := v1100 && v1105
-						v1107 := v1104 || v1106
-						v1108 := v1101
-						if v1103 {
-							v1108 = v909
+						v1058 := v36 && v864
+						v1059 := v865 && v1058
+						v1060 := !v1058
+						v1061 := v1055 && v1060
+						v1062 := v1059 || v1061
+						v1063 := v1056
+						if v1058 {
+							v1063 = v866
 						}
-						v1109 := v1102
-						if v1103 {
-							v1109 = v910
+						v1064 := v1057
+						if v1058 {
+							v1064 = v867
 						}
-						v1110 := !v1107
-						v898, v899, v900, v901 = v1107, v1108, v1109, v1110
+						v1065 := !v1062
+						v855, v856, v857, v858 = v1062, v1063, v1064, v1065
 					}
-					v1111 := v895 && v898
-					v1112 := v865 && v896
-					v1113 := v1111 || v1112
-					v1114 := v867
-					if v895 {
-						v1114 = v899
+					v1066 := v852 && v855
+					v1067 := v823 && v853
+					v1068 := v1066 || v1067
+					v1069 := v825
+					if v852 {
+						v1069 = v856
 					}
-					v1115 := v868
-					if v895 {
-						v1115 = v900
+					v1070 := v826
+					if v852 {
+						v1070 = v857
 					}
-					v1116 := v896 || v1111
-					v1117 := v866 + uint32(0x1)
-					v1118 := int32(v29) < int32(v1117)
-					v1119 := !v1118
-					v1120 := v864 && v1116
-					v1121 := v1119 && v1120
-					v1122 := v897 && v901
-					v1123 := v869 || v1122
-					v1124 := v870
-					if v1122 {
-						v1124 = v899
+					v1071 := v853 || v1066
+					v1072 := v824 + uint32(0x1)
+					v1073 := int32(v29) < int32(v1072)
+					v1074 := !v1073
+					v1075 := v822 && v1071
+					v1076 := v1073 && v1075
+					v1077 := v1074 && v1075
+					v1078 := v854 && v858
+					v1079 := v827 || v1078
+					v1080 := v828
+					if v1078 {
+						v1080 = v856
 					}
-					v1125 := v871
-					if v1122 {
-						v1125 = v900
+					v1081 := v829
+					if v1078 {
+						v1081 = v857
 					}
-					v1126 := v1118 && v1120
-					v1127 := v872 || v1126
-					v1128 := v873
-					if v1126 {
-						v1128 = v1114
+					v1082 := v830 || v1076
+					v1083 := v831
+					if v1076 {
+						v1083 = v1069
 					}
-					v1129 := v874
-					if v1126 {
-						v1129 = v1115
+					v1084 := v832
+					if v1076 {
+						v1084 = v1070
 					}
-					v864, v865, v866, v867, v868, v869, v870, v871, v872, v873, v874, v875 = v1121, v1113, v1117, v1114, v1115, v1123, v1124, v1125, v1127, v1128, v1129, v1121
-					if !v875 {
+					v822, v823, v824, v825, v826, v827, v828, v829, v830, v831, v832 = v1077, v1068, v1072, v1069, v1070, v1079, v1080, v1081, v1082, v1083, v1084
+					if !v822 {
 						break
 					}
 					if f.Budget -= 189; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v1130 := v869
-				v1131 := v870
-				v1132 := v871
-				v1133 := v872
-				v1134 := v873
-				v1135 := v874
-				v858, v859, v860, v861, v862, v863 = v1133, v1134, v1135, v1130, v1131, v1132
+				v1085 := v827
+				v1086 := v828
+				v1087 := v829
+				v1088 := v830
+				v1089 := v831
+				v1090 := v832
+				v816, v817, v818, v819, v820, v821 = v1088, v1089, v1090, v1085, v1086, v1087
 			}
-			v1136 := v32 && v858
-			v1137 := uint32(0x0)
-			if v1136 {
-				v1137 = v859
+			v1091 := v32 && v816
+			v1092 := uint32(0x0)
+			if v1091 {
+				v1092 = v817
 			}
-			v1138 := uint32(0x0)
-			if v1136 {
-				v1138 = v860
+			v1093 := uint32(0x0)
+			if v1091 {
+				v1093 = v818
 			}
-			v1139 := v32 && v861
-			v1140 := v1137
-			if v1139 {
-				v1140 = v862
+			v1094 := v32 && v819
+			v1095 := v1092
+			if v1094 {
+				v1095 = v820
 			}
-			v1141 := v1138
-			if v1139 {
-				v1141 = v863
+			v1096 := v1093
+			if v1094 {
+				v1096 = v821
 			}
-			v253, v254, v255, v256 = v510, v775, v1140, v1141
+			v253, v254, v255, v256 = v348, v579, v1095, v1096
 		}
 		*shoalimpl.At[int32](m8.Base, row) = int32(v147)
 		*shoalimpl.At[uint8](m9.Base, row) = uint8(v148)
-		v1142 := uint32(0x1)
+		v1097 := uint32(0x1)
 		if v252 {
-			v1142 = uint32(0x0)
+			v1097 = uint32(0x0)
 		}
-		*shoalimpl.At[bool](m10.Base, row) = v1142 != 0
+		*shoalimpl.At[bool](m10.Base, row) = v1097 != 0
 		*shoalimpl.At[uint32](m11.Base, row) = uint32(v253)
 		*shoalimpl.At[uint32](m12.Base, row) = uint32(v254)
 		*shoalimpl.At[int32](m13.Base, row) = int32(v255)
@@ -3778,58 +3673,57 @@ func shoalPortable_WriteKeys(f *shoalimpl.Frame) {
 		v9 := math.Float32frombits(0x0)
 		v10 := uint32(0x0)
 		v11 := uint32(0x0)
-		v12 := uint32(0x0)
-		v13 := uint32(0x0)
-		v14 := math.Float32frombits(0x0)
+		v12 := math.Float64frombits(0x0)
+		v13 := math.Float32frombits(0x0)
+		v14 := uint32(0x0)
 		v15 := uint32(0x0)
 		v16 := uint32(0x0)
-		v17 := uint32(0x0)
 		if v5 {
 			// probe.go:155
-			v18 := uint32(int32(v2) >> uint32(0x1f))
-			v19 := float32(int32(v2))
+			v17 := uint32(int32(v2) >> uint32(0x1f))
+			v18 := float32(int32(v2))
 			// probe.go:158
-			v20 := float64(int32(v2))
-			v21 := float64(v20 / float64(4))
-			v22 := v21 + math.Float64frombits(0x0)
+			v19 := float64(int32(v2))
+			v20 := float64(v19 / float64(4))
+			v21 := v20 + math.Float64frombits(0x0)
 			// probe.go:157
-			v23 := v2 + uint32(0x1)
-			v24 := uint32(int32(v23) >> uint32(0x1f))
-			v25 := v2 + v23
-			v26 := v18 + v24
-			v27 := v25 < v23
-			v28 := uint32(0x0)
-			if v27 {
-				v28 = uint32(0xffffffff)
+			v22 := v2 + uint32(0x1)
+			v23 := uint32(int32(v22) >> uint32(0x1f))
+			v24 := v2 + v22
+			v25 := v17 + v23
+			v26 := v24 < v22
+			v27 := uint32(0x0)
+			if v26 {
+				v27 = uint32(0xffffffff)
 			}
-			v29 := v26 - v28
+			v28 := v25 - v27
 			// probe.go:158
-			v30 := float64(int32(v23))
-			v31 := float64(v30 / float64(4))
-			v32 := v22 + v31
-			v33 := uint32(math.Float64bits(v32) >> 0)
-			v34 := uint32(math.Float64bits(v32) >> 32)
+			v29 := float64(int32(v22))
+			v30 := float64(v29 / float64(4))
+			v31 := v21 + v30
 			// probe.go:159
-			v35 := float32(int32(v23))
-			v36 := shoalimpl.Min(v19, v35)
+			v32 := float32(int32(v22))
+			v33 := shoalimpl.Min(v18, v32)
 			// probe.go:160
-			v37 := v2 - uint32(0x1)
-			v38 := uint32(shoalimpl.Max(int32(v2), int32(v37)))
-			v39 := uint32(int32(v38) >> uint32(0x1f))
-			v9, v10, v11, v12, v13, v14, v15, v16, v17 = v19, v25, v29, v33, v34, v36, v38, v39, uint32(0x1)
+			v34 := v2 - uint32(0x1)
+			v35 := uint32(shoalimpl.Max(int32(v2), int32(v34)))
+			v36 := uint32(int32(v35) >> uint32(0x1f))
+			v9, v10, v11, v12, v13, v14, v15, v16 = v18, v24, v28, v31, v33, v35, v36, uint32(0x1)
 		}
-		*shoalimpl.At[bool](m3.Base, row) = v17 != 0
+		*shoalimpl.At[bool](m3.Base, row) = v16 != 0
 		*shoalimpl.At[int32](m4.Base, row) = int32(v6)
 		*shoalimpl.At[uint64](m5.Base, row) = uint64(shoalimpl.Join(v7, v8))
-		*shoalimpl.At[bool](m6.Base, row) = v17 != 0
+		*shoalimpl.At[bool](m6.Base, row) = v16 != 0
 		*shoalimpl.At[float32](m7.Base, row) = v9
 		*shoalimpl.At[uint64](m8.Base, row) = uint64(shoalimpl.Join(v7, v8))
 		*shoalimpl.At[int64](m9.Base, row) = int64(shoalimpl.Join(v10, v11))
-		*shoalimpl.At[float64](m10.Base, row) = math.Float64frombits(shoalimpl.Join(v12, v13))
-		*shoalimpl.At[float32](m11.Base, row) = v14
-		*shoalimpl.At[bool](m12.Base, row) = v17 != 0
-		*shoalimpl.At[int64](m13.Base, row) = int64(shoalimpl.Join(v15, v16))
-		*shoalimpl.At[bool](m14.Base, row) = v17 != 0
+		v37 := uint32(math.Float64bits(v12) >> 0)
+		v38 := uint32(math.Float64bits(v12) >> 32)
+		*shoalimpl.At[float64](m10.Base, row) = math.Float64frombits(shoalimpl.Join(v37, v38))
+		*shoalimpl.At[float32](m11.Base, row) = v13
+		*shoalimpl.At[bool](m12.Base, row) = v16 != 0
+		*shoalimpl.At[int64](m13.Base, row) = int64(shoalimpl.Join(v14, v15))
+		*shoalimpl.At[bool](m14.Base, row) = v16 != 0
 	}
 }
 
@@ -3890,7 +3784,7 @@ var shoalKernel_ReadKeys = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_ReadKeys,
 	AVX512:   shoalAVX512_ReadKeys,
 	Portable: shoalPortable_ReadKeys,
-	Scratch:  16832,
+	Scratch:  21056,
 }
 
 func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
@@ -4005,914 +3899,879 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 				v70 := true
 				v71 := v69
 				v72 := v69
-				v73 := true
 				for {
-					v74 := v71 < v7
-					v75 := !v74
-					v76 := v70 && v75
-					if v76 {
+					v73 := v71 < v7
+					v74 := !v73
+					v75 := v70 && v74
+					if v75 {
 						panic(shoalimpl.IndexFault("probe.go:174", v71, v7))
 					}
-					v77 := v70 && v74
-					var v78 uint32
-					if v77 {
-						v78 = *(*uint32)(unsafe.Add(m3.Base, int(v71)*m3.Stride))
+					var v76 uint32
+					if v70 && v71 < uint32(m3.Len) {
+						v76 = *(*uint32)(unsafe.Add(m3.Base, int(v71)*m3.Stride))
 					}
-					v79 := v78 == uint32(0x0)
-					v80 := !v79
-					v81 := v70 && v80
-					v82 := false
-					if v81 {
-						v83 := v53 == v78
-						v84 := false
-						if v83 {
-							v85 := false
+					v77 := v76 == uint32(0x0)
+					v78 := !v77
+					v79 := v70 && v78
+					v80 := false
+					if v79 {
+						v81 := v53 == v76
+						v82 := false
+						if v81 {
+							v83 := false
 							if v25 {
-								if v75 {
+								if v74 {
 									panic(shoalimpl.IndexFault("probe.go:174", v71, v7))
 								}
-								var v86 uint32
-								if v74 {
-									v86 = *(*uint32)(unsafe.Add(m4.Base, int(v71)*m4.Stride))
+								var v84 uint32
+								if v71 < uint32(m4.Len) {
+									v84 = *(*uint32)(unsafe.Add(m4.Base, int(v71)*m4.Stride))
 								}
-								v87 := v39 == v86
-								v85 = v87
+								v85 := v39 == v84
+								v83 = v85
 							}
-							v88 := v26 || v85
-							v84 = v88
+							v86 := v26 || v83
+							v82 = v86
 						}
-						v89 := v83 && v84
-						v82 = v89
+						v87 := v81 && v82
+						v80 = v87
 					}
-					v90 := v79 || v82
-					v91 := !v90
-					v92 := v71 + uint32(0x1)
-					v93 := v27 & v92
-					v94 := v70 && v91
-					v95 := v70 && v90
-					v96 := v72
-					if v95 {
-						v96 = v71
+					v88 := v77 || v80
+					v89 := !v88
+					v90 := v70 && v88
+					v91 := v71 + uint32(0x1)
+					v92 := v27 & v91
+					v93 := v70 && v89
+					v94 := v72
+					if v90 {
+						v94 = v71
 					}
-					v70, v71, v72, v73 = v94, v93, v96, v94
-					if !v73 {
+					v70, v71, v72 = v93, v92, v94
+					if !v70 {
 						break
 					}
-					if f.Budget -= 53; f.Budget < 0 {
+					if f.Budget -= 52; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v97 := v72
-				v57 = v97
+				v95 := v72
+				v57 = v95
 			}
 			v52 = v57
 		}
-		v98 := v52 < v7
-		v99 := !v98
-		if v99 {
+		v96 := v52 < v7
+		v97 := !v96
+		if v97 {
 			panic(shoalimpl.IndexFault("probe.go:174", v52, v7))
 		}
-		if v99 {
+		if v97 {
 			panic(shoalimpl.IndexFault("probe.go:174", v52, v7))
 		}
-		var v100 uint32
-		if v98 {
-			v100 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v52)*m5.Stride)))
+		var v98 uint32
+		if v52 < uint32(m5.Len) {
+			v98 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v52)*m5.Stride)))
 		}
-		v101 := uint32(0x0)
+		v99 := uint32(0x0)
 		if v29 {
-			v102 := v36 - v10
-			v103 := v37 - v11
-			v104 := v36 < v10
-			v105 := uint32(0x0)
-			if v104 {
-				v105 = uint32(0xffffffff)
+			v100 := v36 - v10
+			v101 := v37 - v11
+			v102 := v36 < v10
+			v103 := uint32(0x0)
+			if v102 {
+				v103 = uint32(0xffffffff)
 			}
-			v106 := v103 + v105
-			v107 := v30 == v106
-			v108 := v102 < v8
-			v109 := v107 && v108
-			v110 := v106 < v30
-			v111 := v109 || v110
-			v112 := v8
-			if v111 {
-				v112 = v102
+			v104 := v101 + v103
+			v105 := v30 == v104
+			v106 := v100 < v8
+			v107 := v105 && v106
+			v108 := v104 < v30
+			v109 := v107 || v108
+			v110 := v8
+			if v109 {
+				v110 = v100
 			}
-			v101 = v112
+			v99 = v110
 		}
-		v113 := v101
+		v111 := v99
 		if v28 {
-			v114 := v12 ^ v36
-			v115 := false
+			v112 := v12 ^ v36
+			v113 := false
 			if v32 {
-				v116 := v11 == v37
-				v115 = v116
+				v114 := v11 == v37
+				v113 = v114
 			}
-			v117 := v31 || v115
-			v118 := v8
-			if v117 {
-				v119 := v114 * uint32(0x9e3779b1)
-				v120 := v119 >> uint32(0xf)
-				v121 := v119 ^ v120
-				v122 := v14 ^ v37
-				v123 := v121 + v122
-				v124 := v123 * uint32(0x85ebca6b)
-				v125 := v124 >> uint32(0xd)
-				v126 := v124 ^ v125
-				v127 := v126 * uint32(0xc2b2ae35)
-				v128 := v127 >> uint32(0x10)
-				v129 := v127 ^ v128
-				v130 := v33 & v129
-				v131 := true
-				v132 := v130
-				v133 := v130
-				v134 := true
+			v115 := v31 || v113
+			v116 := v8
+			if v115 {
+				v117 := v112 * uint32(0x9e3779b1)
+				v118 := v117 >> uint32(0xf)
+				v119 := v117 ^ v118
+				v120 := v14 ^ v37
+				v121 := v119 + v120
+				v122 := v121 * uint32(0x85ebca6b)
+				v123 := v122 >> uint32(0xd)
+				v124 := v122 ^ v123
+				v125 := v124 * uint32(0xc2b2ae35)
+				v126 := v125 >> uint32(0x10)
+				v127 := v125 ^ v126
+				v128 := v33 & v127
+				v129 := true
+				v130 := v128
+				v131 := v128
 				for {
-					v135 := v132 < v15
-					v136 := !v135
-					v137 := v131 && v136
-					if v137 {
-						panic(shoalimpl.IndexFault("probe.go:174", v132, v15))
+					v132 := v130 < v15
+					v133 := !v132
+					v134 := v129 && v133
+					if v134 {
+						panic(shoalimpl.IndexFault("probe.go:174", v130, v15))
 					}
-					v138 := v131 && v135
-					var v139 uint32
+					var v135 uint32
+					if v129 && v130 < uint32(m6.Len) {
+						v135 = *(*uint32)(unsafe.Add(m6.Base, int(v130)*m6.Stride))
+					}
+					v136 := v135 == uint32(0x0)
+					v137 := !v136
+					v138 := v129 && v137
+					v139 := false
 					if v138 {
-						v139 = *(*uint32)(unsafe.Add(m6.Base, int(v132)*m6.Stride))
-					}
-					v140 := v139 == uint32(0x0)
-					v141 := !v140
-					v142 := v131 && v141
-					v143 := false
-					if v142 {
-						v144 := v114 == v139
-						v145 := false
-						if v144 {
-							v146 := false
+						v140 := v112 == v135
+						v141 := false
+						if v140 {
+							v142 := false
 							if v31 {
-								if v136 {
-									panic(shoalimpl.IndexFault("probe.go:174", v132, v15))
+								if v133 {
+									panic(shoalimpl.IndexFault("probe.go:174", v130, v15))
 								}
-								var v147 uint32
-								if v135 {
-									v147 = *(*uint32)(unsafe.Add(m7.Base, int(v132)*m7.Stride))
+								var v143 uint32
+								if v130 < uint32(m7.Len) {
+									v143 = *(*uint32)(unsafe.Add(m7.Base, int(v130)*m7.Stride))
 								}
-								v148 := v37 == v147
-								v146 = v148
+								v144 := v37 == v143
+								v142 = v144
 							}
-							v149 := v32 || v146
-							v145 = v149
+							v145 := v32 || v142
+							v141 = v145
 						}
-						v150 := v144 && v145
-						v143 = v150
+						v146 := v140 && v141
+						v139 = v146
 					}
-					v151 := v140 || v143
-					v152 := !v151
-					v153 := v132 + uint32(0x1)
-					v154 := v33 & v153
-					v155 := v131 && v152
-					v156 := v131 && v151
-					v157 := v133
-					if v156 {
-						v157 = v132
+					v147 := v136 || v139
+					v148 := !v147
+					v149 := v129 && v147
+					v150 := v130 + uint32(0x1)
+					v151 := v33 & v150
+					v152 := v129 && v148
+					v153 := v131
+					if v149 {
+						v153 = v130
 					}
-					v131, v132, v133, v134 = v155, v154, v157, v155
-					if !v134 {
+					v129, v130, v131 = v152, v151, v153
+					if !v129 {
 						break
 					}
-					if f.Budget -= 53; f.Budget < 0 {
+					if f.Budget -= 52; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v158 := v133
-				v118 = v158
+				v154 := v131
+				v116 = v154
 			}
-			v113 = v118
+			v111 = v116
 		}
-		v159 := v113 < v15
-		v160 := !v159
-		if v160 {
-			panic(shoalimpl.IndexFault("probe.go:174", v113, v15))
+		v155 := v111 < v15
+		v156 := !v155
+		if v156 {
+			panic(shoalimpl.IndexFault("probe.go:174", v111, v15))
 		}
-		var v161 uint32
+		var v157 uint32
+		if v111 < uint32(m8.Len) {
+			v157 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v111)*m8.Stride)))
+		}
+		if v156 {
+			panic(shoalimpl.IndexFault("probe.go:174", v111, v15))
+		}
+		var v158 uint32
+		if v111 < uint32(m9.Len) {
+			v158 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v111)*m9.Stride)))
+		}
+		v159 := int32(0) < int32(v158)
+		v160 := uint32(0x0)
+		v161 := uint32(0x0)
 		if v159 {
-			v161 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v113)*m8.Stride)))
+			v162 := v157 < v16
+			v163 := !v162
+			if v163 {
+				panic(shoalimpl.IndexFault("probe.go:174", v157, v16))
+			}
+			var v164 uint32
+			if v157 < uint32(m10.Len) {
+				v164 = uint32(*shoalimpl.At[uint64](m10.Base, int(v157)))
+			}
+			var v165 uint32
+			if v157 < uint32(m10.Len) {
+				v165 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v157))) >> 32)
+			}
+			v160, v161 = v164, v165
 		}
-		if v160 {
-			panic(shoalimpl.IndexFault("probe.go:174", v113, v15))
-		}
-		var v162 uint32
+		v166 := false
 		if v159 {
-			v162 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v113)*m9.Stride)))
+			v167 := v17 | v34
+			v168 := v18 | v35
+			v169 := v160 == v167
+			v170 := v161 == v168
+			v171 := v169 && v170
+			v166 = v171
 		}
-		v163 := int32(0) < int32(v162)
-		v164 := uint32(0x0)
-		v165 := uint32(0x0)
-		if v163 {
-			v166 := v161 < v16
-			v167 := !v166
-			if v167 {
-				panic(shoalimpl.IndexFault("probe.go:174", v161, v16))
-			}
-			var v168 uint32
-			if v166 {
-				v168 = uint32(*shoalimpl.At[uint64](m10.Base, int(v161)))
-			}
-			var v169 uint32
-			if v166 {
-				v169 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v161))) >> 32)
-			}
-			v164, v165 = v168, v169
-		}
-		v170 := false
-		if v163 {
-			v171 := v17 | v34
-			v172 := v18 | v35
-			v173 := v164 == v171
-			v174 := v165 == v172
-			v175 := v173 && v174
-			v170 = v175
-		}
-		v176 := v163 && v170
-		v177 := uint32(0x0)
+		v172 := v159 && v166
+		v173 := uint32(0x0)
 		if v29 {
-			v178 := v38 - v10
-			v179 := v39 - v11
-			v180 := v38 < v10
-			v181 := uint32(0x0)
-			if v180 {
-				v181 = uint32(0xffffffff)
+			v174 := v38 - v10
+			v175 := v39 - v11
+			v176 := v38 < v10
+			v177 := uint32(0x0)
+			if v176 {
+				v177 = uint32(0xffffffff)
 			}
-			v182 := v179 + v181
-			v183 := v30 == v182
-			v184 := v178 < v8
-			v185 := v183 && v184
-			v186 := v182 < v30
-			v187 := v185 || v186
-			v188 := v8
-			if v187 {
-				v188 = v178
+			v178 := v175 + v177
+			v179 := v30 == v178
+			v180 := v174 < v8
+			v181 := v179 && v180
+			v182 := v178 < v30
+			v183 := v181 || v182
+			v184 := v8
+			if v183 {
+				v184 = v174
 			}
-			v177 = v188
+			v173 = v184
 		}
-		v189 := v177
+		v185 := v173
 		if v28 {
-			v190 := v12 ^ v38
-			v191 := false
+			v186 := v12 ^ v38
+			v187 := false
 			if v32 {
-				v192 := v11 == v39
-				v191 = v192
+				v188 := v11 == v39
+				v187 = v188
 			}
-			v193 := v31 || v191
-			v194 := v8
-			if v193 {
-				v195 := v190 * uint32(0x9e3779b1)
-				v196 := v195 >> uint32(0xf)
-				v197 := v195 ^ v196
-				v198 := v14 ^ v39
-				v199 := v197 + v198
-				v200 := v199 * uint32(0x85ebca6b)
-				v201 := v200 >> uint32(0xd)
-				v202 := v200 ^ v201
-				v203 := v202 * uint32(0xc2b2ae35)
-				v204 := v203 >> uint32(0x10)
-				v205 := v203 ^ v204
-				v206 := v33 & v205
-				v207 := true
-				v208 := v206
-				v209 := v206
-				v210 := true
+			v189 := v31 || v187
+			v190 := v8
+			if v189 {
+				v191 := v186 * uint32(0x9e3779b1)
+				v192 := v191 >> uint32(0xf)
+				v193 := v191 ^ v192
+				v194 := v14 ^ v39
+				v195 := v193 + v194
+				v196 := v195 * uint32(0x85ebca6b)
+				v197 := v196 >> uint32(0xd)
+				v198 := v196 ^ v197
+				v199 := v198 * uint32(0xc2b2ae35)
+				v200 := v199 >> uint32(0x10)
+				v201 := v199 ^ v200
+				v202 := v33 & v201
+				v203 := true
+				v204 := v202
+				v205 := v202
 				for {
-					v211 := v208 < v15
-					v212 := !v211
-					v213 := v207 && v212
-					if v213 {
-						panic(shoalimpl.IndexFault("probe.go:174", v208, v15))
+					v206 := v204 < v15
+					v207 := !v206
+					v208 := v203 && v207
+					if v208 {
+						panic(shoalimpl.IndexFault("probe.go:174", v204, v15))
 					}
-					v214 := v207 && v211
-					var v215 uint32
-					if v214 {
-						v215 = *(*uint32)(unsafe.Add(m6.Base, int(v208)*m6.Stride))
+					var v209 uint32
+					if v203 && v204 < uint32(m6.Len) {
+						v209 = *(*uint32)(unsafe.Add(m6.Base, int(v204)*m6.Stride))
 					}
-					v216 := v215 == uint32(0x0)
-					v217 := !v216
-					v218 := v207 && v217
-					v219 := false
-					if v218 {
-						v220 := v190 == v215
-						v221 := false
-						if v220 {
-							v222 := false
+					v210 := v209 == uint32(0x0)
+					v211 := !v210
+					v212 := v203 && v211
+					v213 := false
+					if v212 {
+						v214 := v186 == v209
+						v215 := false
+						if v214 {
+							v216 := false
 							if v31 {
-								if v212 {
-									panic(shoalimpl.IndexFault("probe.go:174", v208, v15))
+								if v207 {
+									panic(shoalimpl.IndexFault("probe.go:174", v204, v15))
 								}
-								var v223 uint32
-								if v211 {
-									v223 = *(*uint32)(unsafe.Add(m7.Base, int(v208)*m7.Stride))
+								var v217 uint32
+								if v204 < uint32(m7.Len) {
+									v217 = *(*uint32)(unsafe.Add(m7.Base, int(v204)*m7.Stride))
 								}
-								v224 := v39 == v223
-								v222 = v224
+								v218 := v39 == v217
+								v216 = v218
 							}
-							v225 := v32 || v222
-							v221 = v225
+							v219 := v32 || v216
+							v215 = v219
 						}
-						v226 := v220 && v221
-						v219 = v226
+						v220 := v214 && v215
+						v213 = v220
 					}
-					v227 := v216 || v219
-					v228 := !v227
-					v229 := v208 + uint32(0x1)
-					v230 := v33 & v229
-					v231 := v207 && v228
-					v232 := v207 && v227
-					v233 := v209
-					if v232 {
-						v233 = v208
+					v221 := v210 || v213
+					v222 := !v221
+					v223 := v203 && v221
+					v224 := v204 + uint32(0x1)
+					v225 := v33 & v224
+					v226 := v203 && v222
+					v227 := v205
+					if v223 {
+						v227 = v204
 					}
-					v207, v208, v209, v210 = v231, v230, v233, v231
-					if !v210 {
+					v203, v204, v205 = v226, v225, v227
+					if !v203 {
 						break
 					}
-					if f.Budget -= 53; f.Budget < 0 {
+					if f.Budget -= 52; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v234 := v209
-				v194 = v234
+				v228 := v205
+				v190 = v228
 			}
-			v189 = v194
+			v185 = v190
 		}
-		v235 := v189 < v15
-		v236 := !v235
-		if v236 {
-			panic(shoalimpl.IndexFault("probe.go:174", v189, v15))
+		v229 := v185 < v15
+		v230 := !v229
+		if v230 {
+			panic(shoalimpl.IndexFault("probe.go:174", v185, v15))
 		}
-		if v236 {
-			panic(shoalimpl.IndexFault("probe.go:174", v189, v15))
+		if v230 {
+			panic(shoalimpl.IndexFault("probe.go:174", v185, v15))
 		}
-		var v237 uint32
-		if v235 {
-			v237 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v189)*m9.Stride)))
+		var v231 uint32
+		if v185 < uint32(m9.Len) {
+			v231 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v185)*m9.Stride)))
 		}
-		v238 := int32(0) < int32(v237)
+		v232 := int32(0) < int32(v231)
 		// probe.go:175
-		v239 := uint32(0x0)
+		v233 := uint32(0x0)
 		if v29 {
-			v240 := v38 - v10
-			v241 := v39 - v11
-			v242 := v38 < v10
-			v243 := uint32(0x0)
-			if v242 {
-				v243 = uint32(0xffffffff)
+			v234 := v38 - v10
+			v235 := v39 - v11
+			v236 := v38 < v10
+			v237 := uint32(0x0)
+			if v236 {
+				v237 = uint32(0xffffffff)
 			}
-			v244 := v241 + v243
-			v245 := v30 == v244
-			v246 := v240 < v8
-			v247 := v245 && v246
-			v248 := v244 < v30
-			v249 := v247 || v248
+			v238 := v235 + v237
+			v239 := v30 == v238
+			v240 := v234 < v8
+			v241 := v239 && v240
+			v242 := v238 < v30
+			v243 := v241 || v242
+			v244 := v8
+			if v243 {
+				v244 = v234
+			}
+			v233 = v244
+		}
+		v245 := v233
+		if v28 {
+			v246 := v12 ^ v38
+			v247 := false
+			if v32 {
+				v248 := v11 == v39
+				v247 = v248
+			}
+			v249 := v31 || v247
 			v250 := v8
 			if v249 {
-				v250 = v240
-			}
-			v239 = v250
-		}
-		v251 := v239
-		if v28 {
-			v252 := v12 ^ v38
-			v253 := false
-			if v32 {
-				v254 := v11 == v39
-				v253 = v254
-			}
-			v255 := v31 || v253
-			v256 := v8
-			if v255 {
-				v257 := v252 * uint32(0x9e3779b1)
-				v258 := v257 >> uint32(0xf)
-				v259 := v257 ^ v258
-				v260 := v14 ^ v39
-				v261 := v259 + v260
-				v262 := v261 * uint32(0x85ebca6b)
-				v263 := v262 >> uint32(0xd)
-				v264 := v262 ^ v263
-				v265 := v264 * uint32(0xc2b2ae35)
-				v266 := v265 >> uint32(0x10)
-				v267 := v265 ^ v266
-				v268 := v33 & v267
-				v269 := true
-				v270 := v268
-				v271 := v268
-				v272 := true
+				v251 := v246 * uint32(0x9e3779b1)
+				v252 := v251 >> uint32(0xf)
+				v253 := v251 ^ v252
+				v254 := v14 ^ v39
+				v255 := v253 + v254
+				v256 := v255 * uint32(0x85ebca6b)
+				v257 := v256 >> uint32(0xd)
+				v258 := v256 ^ v257
+				v259 := v258 * uint32(0xc2b2ae35)
+				v260 := v259 >> uint32(0x10)
+				v261 := v259 ^ v260
+				v262 := v33 & v261
+				v263 := true
+				v264 := v262
+				v265 := v262
 				for {
-					v273 := v270 < v15
-					v274 := !v273
-					v275 := v269 && v274
-					if v275 {
-						panic(shoalimpl.IndexFault("probe.go:175", v270, v15))
+					v266 := v264 < v15
+					v267 := !v266
+					v268 := v263 && v267
+					if v268 {
+						panic(shoalimpl.IndexFault("probe.go:175", v264, v15))
 					}
-					v276 := v269 && v273
-					var v277 uint32
-					if v276 {
-						v277 = *(*uint32)(unsafe.Add(m6.Base, int(v270)*m6.Stride))
+					var v269 uint32
+					if v263 && v264 < uint32(m6.Len) {
+						v269 = *(*uint32)(unsafe.Add(m6.Base, int(v264)*m6.Stride))
 					}
-					v278 := v277 == uint32(0x0)
-					v279 := !v278
-					v280 := v269 && v279
-					v281 := false
-					if v280 {
-						v282 := v252 == v277
-						v283 := false
-						if v282 {
-							v284 := false
+					v270 := v269 == uint32(0x0)
+					v271 := !v270
+					v272 := v263 && v271
+					v273 := false
+					if v272 {
+						v274 := v246 == v269
+						v275 := false
+						if v274 {
+							v276 := false
 							if v31 {
-								if v274 {
-									panic(shoalimpl.IndexFault("probe.go:175", v270, v15))
+								if v267 {
+									panic(shoalimpl.IndexFault("probe.go:175", v264, v15))
 								}
-								var v285 uint32
-								if v273 {
-									v285 = *(*uint32)(unsafe.Add(m7.Base, int(v270)*m7.Stride))
+								var v277 uint32
+								if v264 < uint32(m7.Len) {
+									v277 = *(*uint32)(unsafe.Add(m7.Base, int(v264)*m7.Stride))
 								}
-								v286 := v39 == v285
-								v284 = v286
+								v278 := v39 == v277
+								v276 = v278
 							}
-							v287 := v32 || v284
-							v283 = v287
+							v279 := v32 || v276
+							v275 = v279
 						}
-						v288 := v282 && v283
-						v281 = v288
+						v280 := v274 && v275
+						v273 = v280
 					}
-					v289 := v278 || v281
-					v290 := !v289
-					v291 := v270 + uint32(0x1)
-					v292 := v33 & v291
-					v293 := v269 && v290
-					v294 := v269 && v289
-					v295 := v271
-					if v294 {
-						v295 = v270
+					v281 := v270 || v273
+					v282 := !v281
+					v283 := v263 && v281
+					v284 := v264 + uint32(0x1)
+					v285 := v33 & v284
+					v286 := v263 && v282
+					v287 := v265
+					if v283 {
+						v287 = v264
 					}
-					v269, v270, v271, v272 = v293, v292, v295, v293
-					if !v272 {
+					v263, v264, v265 = v286, v285, v287
+					if !v263 {
 						break
 					}
-					if f.Budget -= 53; f.Budget < 0 {
+					if f.Budget -= 52; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v296 := v271
-				v256 = v296
+				v288 := v265
+				v250 = v288
 			}
-			v251 = v256
+			v245 = v250
 		}
-		v297 := v251 < v15
-		v298 := !v297
-		if v298 {
-			panic(shoalimpl.IndexFault("probe.go:175", v251, v15))
+		v289 := v245 < v15
+		v290 := !v289
+		if v290 {
+			panic(shoalimpl.IndexFault("probe.go:175", v245, v15))
 		}
-		var v299 uint32
-		if v297 {
-			v299 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v251)*m8.Stride)))
+		var v291 uint32
+		if v245 < uint32(m8.Len) {
+			v291 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v245)*m8.Stride)))
 		}
-		if v298 {
-			panic(shoalimpl.IndexFault("probe.go:175", v251, v15))
+		if v290 {
+			panic(shoalimpl.IndexFault("probe.go:175", v245, v15))
 		}
-		var v300 uint32
-		if v297 {
-			v300 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v251)*m9.Stride)))
+		var v292 uint32
+		if v245 < uint32(m9.Len) {
+			v292 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v245)*m9.Stride)))
 		}
-		v301 := int32(0) < int32(v300)
-		v302 := uint32(0x0)
-		v303 := uint32(0x0)
-		if v301 {
-			v304 := v299 < v16
-			v305 := !v304
-			if v305 {
-				panic(shoalimpl.IndexFault("probe.go:175", v299, v16))
+		v293 := int32(0) < int32(v292)
+		v294 := uint32(0x0)
+		v295 := uint32(0x0)
+		if v293 {
+			v296 := v291 < v16
+			v297 := !v296
+			if v297 {
+				panic(shoalimpl.IndexFault("probe.go:175", v291, v16))
 			}
-			var v306 uint32
-			if v304 {
-				v306 = uint32(*shoalimpl.At[uint64](m10.Base, int(v299)))
+			var v298 uint32
+			if v291 < uint32(m10.Len) {
+				v298 = uint32(*shoalimpl.At[uint64](m10.Base, int(v291)))
 			}
-			var v307 uint32
-			if v304 {
-				v307 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v299))) >> 32)
+			var v299 uint32
+			if v291 < uint32(m10.Len) {
+				v299 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v291))) >> 32)
 			}
-			v302, v303 = v306, v307
+			v294, v295 = v298, v299
 		}
 		// probe.go:176
-		v308 := uint32(0x0)
+		v300 := uint32(0x0)
 		if v23 {
-			v309 := v38 - v2
-			v310 := v39 - v3
-			v311 := v38 < v2
-			v312 := uint32(0x0)
-			if v311 {
-				v312 = uint32(0xffffffff)
+			v301 := v38 - v2
+			v302 := v39 - v3
+			v303 := v38 < v2
+			v304 := uint32(0x0)
+			if v303 {
+				v304 = uint32(0xffffffff)
 			}
-			v313 := v310 + v312
-			v314 := v24 == v313
-			v315 := v309 < v0
-			v316 := v314 && v315
-			v317 := v313 < v24
-			v318 := v316 || v317
-			v319 := v0
-			if v318 {
-				v319 = v309
+			v305 := v302 + v304
+			v306 := v24 == v305
+			v307 := v301 < v0
+			v308 := v306 && v307
+			v309 := v305 < v24
+			v310 := v308 || v309
+			v311 := v0
+			if v310 {
+				v311 = v301
 			}
-			v308 = v319
+			v300 = v311
 		}
-		v320 := v308
+		v312 := v300
 		if v22 {
-			v321 := v4 ^ v38
-			v322 := false
+			v313 := v4 ^ v38
+			v314 := false
 			if v26 {
-				v323 := v3 == v39
-				v322 = v323
+				v315 := v3 == v39
+				v314 = v315
 			}
-			v324 := v25 || v322
-			v325 := v0
-			if v324 {
-				v326 := v321 * uint32(0x9e3779b1)
-				v327 := v326 >> uint32(0xf)
+			v316 := v25 || v314
+			v317 := v0
+			if v316 {
+				v318 := v313 * uint32(0x9e3779b1)
+				v319 := v318 >> uint32(0xf)
+				v320 := v318 ^ v319
+				v321 := v6 ^ v39
+				v322 := v320 + v321
+				v323 := v322 * uint32(0x85ebca6b)
+				v324 := v323 >> uint32(0xd)
+				v325 := v323 ^ v324
+				v326 := v325 * uint32(0xc2b2ae35)
+				v327 := v326 >> uint32(0x10)
 				v328 := v326 ^ v327
-				v329 := v6 ^ v39
-				v330 := v328 + v329
-				v331 := v330 * uint32(0x85ebca6b)
-				v332 := v331 >> uint32(0xd)
-				v333 := v331 ^ v332
-				v334 := v333 * uint32(0xc2b2ae35)
-				v335 := v334 >> uint32(0x10)
-				v336 := v334 ^ v335
-				v337 := v27 & v336
-				v338 := true
-				v339 := v337
-				v340 := v337
-				v341 := true
+				v329 := v27 & v328
+				v330 := true
+				v331 := v329
+				v332 := v329
 				for {
-					v342 := v339 < v7
-					v343 := !v342
-					v344 := v338 && v343
-					if v344 {
-						panic(shoalimpl.IndexFault("probe.go:176", v339, v7))
+					v333 := v331 < v7
+					v334 := !v333
+					v335 := v330 && v334
+					if v335 {
+						panic(shoalimpl.IndexFault("probe.go:176", v331, v7))
 					}
-					v345 := v338 && v342
-					var v346 uint32
-					if v345 {
-						v346 = *(*uint32)(unsafe.Add(m3.Base, int(v339)*m3.Stride))
+					var v336 uint32
+					if v330 && v331 < uint32(m3.Len) {
+						v336 = *(*uint32)(unsafe.Add(m3.Base, int(v331)*m3.Stride))
 					}
-					v347 := v346 == uint32(0x0)
-					v348 := !v347
-					v349 := v338 && v348
-					v350 := false
-					if v349 {
-						v351 := v321 == v346
-						v352 := false
-						if v351 {
-							v353 := false
+					v337 := v336 == uint32(0x0)
+					v338 := !v337
+					v339 := v330 && v338
+					v340 := false
+					if v339 {
+						v341 := v313 == v336
+						v342 := false
+						if v341 {
+							v343 := false
 							if v25 {
-								if v343 {
-									panic(shoalimpl.IndexFault("probe.go:176", v339, v7))
+								if v334 {
+									panic(shoalimpl.IndexFault("probe.go:176", v331, v7))
 								}
-								var v354 uint32
-								if v342 {
-									v354 = *(*uint32)(unsafe.Add(m4.Base, int(v339)*m4.Stride))
+								var v344 uint32
+								if v331 < uint32(m4.Len) {
+									v344 = *(*uint32)(unsafe.Add(m4.Base, int(v331)*m4.Stride))
 								}
-								v355 := v39 == v354
-								v353 = v355
+								v345 := v39 == v344
+								v343 = v345
 							}
-							v356 := v26 || v353
-							v352 = v356
+							v346 := v26 || v343
+							v342 = v346
 						}
-						v357 := v351 && v352
-						v350 = v357
+						v347 := v341 && v342
+						v340 = v347
 					}
-					v358 := v347 || v350
-					v359 := !v358
-					v360 := v339 + uint32(0x1)
-					v361 := v27 & v360
-					v362 := v338 && v359
-					v363 := v338 && v358
-					v364 := v340
-					if v363 {
-						v364 = v339
+					v348 := v337 || v340
+					v349 := !v348
+					v350 := v330 && v348
+					v351 := v331 + uint32(0x1)
+					v352 := v27 & v351
+					v353 := v330 && v349
+					v354 := v332
+					if v350 {
+						v354 = v331
 					}
-					v338, v339, v340, v341 = v362, v361, v364, v362
-					if !v341 {
+					v330, v331, v332 = v353, v352, v354
+					if !v330 {
 						break
 					}
-					if f.Budget -= 53; f.Budget < 0 {
+					if f.Budget -= 52; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v365 := v340
-				v325 = v365
+				v355 := v332
+				v317 = v355
 			}
-			v320 = v325
+			v312 = v317
 		}
-		v366 := v320 < v7
-		v367 := !v366
-		if v367 {
-			panic(shoalimpl.IndexFault("probe.go:176", v320, v7))
+		v356 := v312 < v7
+		v357 := !v356
+		if v357 {
+			panic(shoalimpl.IndexFault("probe.go:176", v312, v7))
 		}
-		var v368 uint32
-		if v366 {
-			v368 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v320)*m11.Stride)))
+		var v358 uint32
+		if v312 < uint32(m11.Len) {
+			v358 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v312)*m11.Stride)))
 		}
-		if v367 {
-			panic(shoalimpl.IndexFault("probe.go:176", v320, v7))
+		if v357 {
+			panic(shoalimpl.IndexFault("probe.go:176", v312, v7))
 		}
-		var v369 uint32
-		if v366 {
-			v369 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v320)*m5.Stride)))
+		var v359 uint32
+		if v312 < uint32(m5.Len) {
+			v359 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v312)*m5.Stride)))
 		}
-		v370 := int32(0) < int32(v369)
-		v371 := false
-		v372 := uint32(0x0)
-		if v370 {
-			v373 := true
-			v374 := uint32(0x0)
-			v375 := uint32(0x0)
-			v376 := false
-			v377 := uint32(0x0)
-			v378 := true
+		v360 := int32(0) < int32(v359)
+		v361 := uint32(0x0)
+		if v360 {
+			v362 := true
+			v363 := uint32(0x0)
+			v364 := uint32(0x0)
+			v365 := uint32(0x0)
 			for {
-				v379 := v374 + uint32(0x1)
-				v380 := v368 + v374
-				v381 := v380 < v19
-				v382 := !v381
-				v383 := v373 && v382
-				if v383 {
-					panic(shoalimpl.IndexFault("probe.go:176", v380, v19))
+				v366 := v363 + uint32(0x1)
+				v367 := v358 + v363
+				v368 := v367 < v19
+				v369 := !v368
+				v370 := v362 && v369
+				if v370 {
+					panic(shoalimpl.IndexFault("probe.go:176", v367, v19))
 				}
-				v384 := v373 && v381
 				// probe.go:177
-				var v385 uint32
-				if v384 {
-					v385 = uint32(*shoalimpl.At[int32](m12.Base, int(v380)))
+				var v371 uint32
+				if v362 && v367 < uint32(m12.Len) {
+					v371 = uint32(*shoalimpl.At[int32](m12.Base, int(v367)))
 				}
 				// probe.go:16
-				v386 := v375 * uint32(0x1f)
-				v387 := v385 + v386
-				v388 := v387 + uint32(0x1)
+				v372 := v364 * uint32(0x1f)
+				v373 := v371 + v372
+				v374 := v373 + uint32(0x1)
 				// probe.go:176
-				v389 := int32(v379) < int32(v369)
-				v390 := !v389
-				v391 := v373 && v389
-				v392 := v373 && v390
-				v393 := v376 || v392
-				v394 := v377
-				if v392 {
-					v394 = v388
+				v375 := int32(v366) < int32(v359)
+				v376 := !v375
+				v377 := v362 && v376
+				v378 := v362 && v375
+				v379 := v365
+				if v377 {
+					v379 = v374
 				}
-				v373, v374, v375, v376, v377, v378 = v391, v379, v388, v393, v394, v391
-				if !v378 {
+				v362, v363, v364, v365 = v378, v366, v374, v379
+				if !v362 {
 					break
 				}
-				if f.Budget -= 31; f.Budget < 0 {
+				if f.Budget -= 29; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v395 := v376
-			v396 := v377
-			v371, v372 = v395, v396
-		}
-		v397 := v370 && v371
-		v398 := uint32(0x0)
-		if v397 {
-			v398 = v372
+			v380 := v365
+			v361 = v380
 		}
 		// probe.go:179
-		v399 := uint32(0x0)
+		v381 := uint32(0x0)
 		if v23 {
-			v400 := v36 - v2
-			v401 := v37 - v3
-			v402 := v36 < v2
-			v403 := uint32(0x0)
-			if v402 {
-				v403 = uint32(0xffffffff)
+			v382 := v36 - v2
+			v383 := v37 - v3
+			v384 := v36 < v2
+			v385 := uint32(0x0)
+			if v384 {
+				v385 = uint32(0xffffffff)
 			}
-			v404 := v401 + v403
-			v405 := v24 == v404
-			v406 := v400 < v0
-			v407 := v405 && v406
-			v408 := v404 < v24
-			v409 := v407 || v408
-			v410 := v0
-			if v409 {
-				v410 = v400
+			v386 := v383 + v385
+			v387 := v24 == v386
+			v388 := v382 < v0
+			v389 := v387 && v388
+			v390 := v386 < v24
+			v391 := v389 || v390
+			v392 := v0
+			if v391 {
+				v392 = v382
 			}
-			v399 = v410
+			v381 = v392
 		}
-		v411 := v399
+		v393 := v381
 		if v22 {
-			v412 := v4 ^ v36
-			v413 := false
+			v394 := v4 ^ v36
+			v395 := false
 			if v26 {
-				v414 := v3 == v37
-				v413 = v414
+				v396 := v3 == v37
+				v395 = v396
 			}
-			v415 := v25 || v413
-			v416 := v0
-			if v415 {
-				v417 := v412 * uint32(0x9e3779b1)
-				v418 := v417 >> uint32(0xf)
-				v419 := v417 ^ v418
-				v420 := v6 ^ v37
-				v421 := v419 + v420
-				v422 := v421 * uint32(0x85ebca6b)
-				v423 := v422 >> uint32(0xd)
-				v424 := v422 ^ v423
-				v425 := v424 * uint32(0xc2b2ae35)
-				v426 := v425 >> uint32(0x10)
-				v427 := v425 ^ v426
-				v428 := v27 & v427
-				v429 := true
-				v430 := v428
-				v431 := v428
-				v432 := true
+			v397 := v25 || v395
+			v398 := v0
+			if v397 {
+				v399 := v394 * uint32(0x9e3779b1)
+				v400 := v399 >> uint32(0xf)
+				v401 := v399 ^ v400
+				v402 := v6 ^ v37
+				v403 := v401 + v402
+				v404 := v403 * uint32(0x85ebca6b)
+				v405 := v404 >> uint32(0xd)
+				v406 := v404 ^ v405
+				v407 := v406 * uint32(0xc2b2ae35)
+				v408 := v407 >> uint32(0x10)
+				v409 := v407 ^ v408
+				v410 := v27 & v409
+				v411 := true
+				v412 := v410
+				v413 := v410
 				for {
-					v433 := v430 < v7
-					v434 := !v433
-					v435 := v429 && v434
-					if v435 {
-						panic(shoalimpl.IndexFault("probe.go:179", v430, v7))
+					v414 := v412 < v7
+					v415 := !v414
+					v416 := v411 && v415
+					if v416 {
+						panic(shoalimpl.IndexFault("probe.go:179", v412, v7))
 					}
-					v436 := v429 && v433
-					var v437 uint32
-					if v436 {
-						v437 = *(*uint32)(unsafe.Add(m3.Base, int(v430)*m3.Stride))
+					var v417 uint32
+					if v411 && v412 < uint32(m3.Len) {
+						v417 = *(*uint32)(unsafe.Add(m3.Base, int(v412)*m3.Stride))
 					}
-					v438 := v437 == uint32(0x0)
-					v439 := !v438
-					v440 := v429 && v439
-					v441 := false
-					if v440 {
-						v442 := v412 == v437
-						v443 := false
-						if v442 {
-							v444 := false
+					v418 := v417 == uint32(0x0)
+					v419 := !v418
+					v420 := v411 && v419
+					v421 := false
+					if v420 {
+						v422 := v394 == v417
+						v423 := false
+						if v422 {
+							v424 := false
 							if v25 {
-								if v434 {
-									panic(shoalimpl.IndexFault("probe.go:179", v430, v7))
+								if v415 {
+									panic(shoalimpl.IndexFault("probe.go:179", v412, v7))
 								}
-								var v445 uint32
-								if v433 {
-									v445 = *(*uint32)(unsafe.Add(m4.Base, int(v430)*m4.Stride))
+								var v425 uint32
+								if v412 < uint32(m4.Len) {
+									v425 = *(*uint32)(unsafe.Add(m4.Base, int(v412)*m4.Stride))
 								}
-								v446 := v37 == v445
-								v444 = v446
+								v426 := v37 == v425
+								v424 = v426
 							}
-							v447 := v26 || v444
-							v443 = v447
+							v427 := v26 || v424
+							v423 = v427
 						}
-						v448 := v442 && v443
-						v441 = v448
+						v428 := v422 && v423
+						v421 = v428
 					}
-					v449 := v438 || v441
-					v450 := !v449
-					v451 := v430 + uint32(0x1)
-					v452 := v27 & v451
-					v453 := v429 && v450
-					v454 := v429 && v449
-					v455 := v431
-					if v454 {
-						v455 = v430
+					v429 := v418 || v421
+					v430 := !v429
+					v431 := v411 && v429
+					v432 := v412 + uint32(0x1)
+					v433 := v27 & v432
+					v434 := v411 && v430
+					v435 := v413
+					if v431 {
+						v435 = v412
 					}
-					v429, v430, v431, v432 = v453, v452, v455, v453
-					if !v432 {
+					v411, v412, v413 = v434, v433, v435
+					if !v411 {
 						break
 					}
-					if f.Budget -= 53; f.Budget < 0 {
+					if f.Budget -= 52; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v456 := v431
-				v416 = v456
+				v436 := v413
+				v398 = v436
 			}
-			v411 = v416
+			v393 = v398
 		}
-		v457 := v411 < v7
-		v458 := !v457
-		if v458 {
-			panic(shoalimpl.IndexFault("probe.go:179", v411, v7))
+		v437 := v393 < v7
+		v438 := !v437
+		if v438 {
+			panic(shoalimpl.IndexFault("probe.go:179", v393, v7))
 		}
-		var v459 uint32
-		if v457 {
-			v459 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v411)*m11.Stride)))
+		var v439 uint32
+		if v393 < uint32(m11.Len) {
+			v439 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v393)*m11.Stride)))
 		}
-		if v458 {
-			panic(shoalimpl.IndexFault("probe.go:179", v411, v7))
+		if v438 {
+			panic(shoalimpl.IndexFault("probe.go:179", v393, v7))
 		}
-		var v460 uint32
-		if v457 {
-			v460 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v411)*m5.Stride)))
+		var v440 uint32
+		if v393 < uint32(m5.Len) {
+			v440 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v393)*m5.Stride)))
 		}
-		v461 := int32(0) < int32(v460)
-		v462 := false
-		v463 := uint32(0x0)
-		if v461 {
-			v464 := v17 | v34
-			v465 := v18 | v35
-			v466 := true
-			v467 := uint32(0x0)
-			v468 := uint32(0x0)
-			v469 := false
-			v470 := uint32(0x0)
-			v471 := true
+		v441 := int32(0) < int32(v440)
+		v442 := uint32(0x0)
+		if v441 {
+			v443 := v17 | v34
+			v444 := v18 | v35
+			v445 := true
+			v446 := uint32(0x0)
+			v447 := uint32(0x0)
+			v448 := uint32(0x0)
 			for {
-				v472 := v467 + uint32(0x1)
-				v473 := v459 + v467
-				v474 := v473 < v20
-				v475 := !v474
-				v476 := v466 && v475
-				if v476 {
-					panic(shoalimpl.IndexFault("probe.go:179", v473, v20))
+				v449 := v446 + uint32(0x1)
+				v450 := v439 + v446
+				v451 := v450 < v20
+				v452 := !v451
+				v453 := v445 && v452
+				if v453 {
+					panic(shoalimpl.IndexFault("probe.go:179", v450, v20))
 				}
-				v477 := v466 && v474
-				var v478 uint32
-				if v477 {
-					v478 = uint32(*shoalimpl.At[int32](m13.Base, int(v473)))
+				var v454 uint32
+				if v445 && v450 < uint32(m13.Len) {
+					v454 = uint32(*shoalimpl.At[int32](m13.Base, int(v450)))
 				}
-				v479 := v478 < v21
-				v480 := !v479
-				v481 := v466 && v480
-				if v481 {
-					panic(shoalimpl.IndexFault("probe.go:179", v478, v21))
+				v455 := v454 < v21
+				v456 := !v455
+				v457 := v445 && v456
+				if v457 {
+					panic(shoalimpl.IndexFault("probe.go:179", v454, v21))
 				}
-				v482 := v466 && v479
-				var v483 uint32
-				if v482 {
-					v483 = uint32(*shoalimpl.At[uint64](m14.Base, int(v478)))
+				var v458 uint32
+				if v445 && v454 < uint32(m14.Len) {
+					v458 = uint32(*shoalimpl.At[uint64](m14.Base, int(v454)))
 				}
-				var v484 uint32
-				if v482 {
-					v484 = uint32(uint64(*shoalimpl.At[uint64](m14.Base, int(v478))) >> 32)
+				var v459 uint32
+				if v445 && v454 < uint32(m14.Len) {
+					v459 = uint32(uint64(*shoalimpl.At[uint64](m14.Base, int(v454))) >> 32)
 				}
-				v485 := v464 == v483
-				v486 := v465 == v484
-				v487 := v485 && v486
-				v488 := !v487
-				v489 := v466 && v488
-				v490 := v468
-				if v489 {
-					v491 := v473 < v19
-					v492 := !v491
-					if v492 {
-						panic(shoalimpl.IndexFault("probe.go:179", v473, v19))
+				v460 := v443 == v458
+				v461 := v444 == v459
+				v462 := v460 && v461
+				v463 := !v462
+				v464 := v445 && v463
+				v465 := v447
+				if v464 {
+					v466 := v450 < v19
+					v467 := !v466
+					if v467 {
+						panic(shoalimpl.IndexFault("probe.go:179", v450, v19))
 					}
 					// probe.go:180
-					var v493 uint32
-					if v491 {
-						v493 = uint32(*shoalimpl.At[int32](m12.Base, int(v473)))
+					var v468 uint32
+					if v450 < uint32(m12.Len) {
+						v468 = uint32(*shoalimpl.At[int32](m12.Base, int(v450)))
 					}
 					// probe.go:16
-					v494 := v468 * uint32(0x1f)
-					v495 := v493 + v494
-					v496 := v495 + uint32(0x1)
-					v490 = v496
+					v469 := v447 * uint32(0x1f)
+					v470 := v468 + v469
+					v471 := v470 + uint32(0x1)
+					v465 = v471
 				}
 				// probe.go:179
-				v497 := int32(v472) < int32(v460)
-				v498 := !v497
-				v499 := v466 && v497
-				v500 := v466 && v498
-				v501 := v469 || v500
-				v502 := v470
-				if v500 {
-					v502 = v490
+				v472 := int32(v449) < int32(v440)
+				v473 := !v472
+				v474 := v445 && v473
+				v475 := v445 && v472
+				v476 := v448
+				if v474 {
+					v476 = v465
 				}
-				v466, v467, v468, v469, v470, v471 = v499, v472, v490, v501, v502, v499
-				if !v471 {
+				v445, v446, v447, v448 = v475, v449, v465, v476
+				if !v445 {
 					break
 				}
-				if f.Budget -= 90; f.Budget < 0 {
+				if f.Budget -= 87; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v503 := v469
-			v504 := v470
-			v462, v463 = v503, v504
+			v477 := v448
+			v442 = v477
 		}
-		v505 := v461 && v462
-		v506 := uint32(0x0)
-		if v505 {
-			v506 = v463
+		*shoalimpl.At[uint32](m15.Base, row) = uint32(v361)
+		*shoalimpl.At[uint32](m16.Base, row) = uint32(v442)
+		*shoalimpl.At[int32](m17.Base, row) = int32(v98)
+		v478 := uint32(0x0)
+		if v172 {
+			v478 = uint32(0x1)
 		}
-		*shoalimpl.At[uint32](m15.Base, row) = uint32(v398)
-		*shoalimpl.At[uint32](m16.Base, row) = uint32(v506)
-		*shoalimpl.At[int32](m17.Base, row) = int32(v100)
-		v507 := uint32(0x0)
-		if v176 {
-			v507 = uint32(0x1)
+		*shoalimpl.At[bool](m18.Base, row) = v478 != 0
+		v479 := uint32(0x0)
+		if v232 {
+			v479 = uint32(0x1)
 		}
-		*shoalimpl.At[bool](m18.Base, row) = v507 != 0
-		v508 := uint32(0x0)
-		if v238 {
-			v508 = uint32(0x1)
-		}
-		*shoalimpl.At[bool](m19.Base, row) = v508 != 0
-		*shoalimpl.At[uint64](m20.Base, row) = uint64(shoalimpl.Join(v302, v303))
+		*shoalimpl.At[bool](m19.Base, row) = v479 != 0
+		*shoalimpl.At[uint64](m20.Base, row) = uint64(shoalimpl.Join(v294, v295))
 	}
 }
 
@@ -4962,6 +4821,205 @@ func shoalPortable_Write2D64(f *shoalimpl.Frame) {
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*Read2D64) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Read2D64 }
+
+var shoalLocatorKernel_Read2D64 = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Read2D64](),
+	Agent: reflect.TypeFor[Asker64](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.From.#points.#axes[0].#lo", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#lo", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#end", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#end", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#size", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#size", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#lo", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#lo", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#end", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#end", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#size", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#size", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#origin", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#origin", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#origin", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#origin", Kind: reflect.Float64, High: true},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[0]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[1]", Kind: reflect.Float64},
+		{Use: shoalimpl.WritePosition, Axis: 0},
+		{Use: shoalimpl.WritePosition, Axis: 1},
+	},
+	AVX2:     shoalLocatorAVX2_Read2D64,
+	AVX512:   shoalLocatorAVX512_Read2D64,
+	Portable: shoalLocatorPortable_Read2D64,
+	Scratch:  832,
+}
+
+func shoalLocatorPortable_Read2D64(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	v0 := f.Words[0]
+	v1 := f.Words[1]
+	v2 := f.Words[2]
+	v3 := f.Words[3]
+	v4 := f.Words[4]
+	v5 := f.Words[5]
+	v6 := f.Words[6]
+	v7 := f.Words[7]
+	v8 := f.Words[8]
+	v9 := f.Words[9]
+	v10 := f.Words[10]
+	v11 := f.Words[11]
+	v12 := f.Words[12]
+	v13 := f.Words[13]
+	v14 := f.Words[14]
+	v15 := f.Words[15]
+	// spatial64.go:42
+	v16 := math.Float64frombits(shoalimpl.Join(v0, v1))
+	v17 := math.Float64frombits(shoalimpl.Join(v2, v3))
+	v18 := math.Float64frombits(shoalimpl.Join(v4, v5))
+	v19 := math.Float64frombits(shoalimpl.Join(v6, v7))
+	v20 := math.Float64frombits(shoalimpl.Join(v8, v9))
+	v21 := math.Float64frombits(shoalimpl.Join(v10, v11))
+	v22 := math.Float64frombits(shoalimpl.Join(v12, v13))
+	v23 := math.Float64frombits(shoalimpl.Join(v14, v15))
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v24 := uint32(math.Float64bits(*shoalimpl.At[float64](m0.Base, row)))
+		v25 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m0.Base, row))) >> 32)
+		v26 := uint32(math.Float64bits(*shoalimpl.At[float64](m1.Base, row)))
+		v27 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m1.Base, row))) >> 32)
+		v28 := math.Float64frombits(shoalimpl.Join(v24, v25))
+		v29 := math.Float64frombits(shoalimpl.Join(v26, v27))
+		v30 := v16 <= v28
+		v31 := false
+		if v30 {
+			v32 := v28 < v17
+			v31 = v32
+		}
+		v33 := v30 && v31
+		v34 := !v33
+		v35 := false
+		if v34 {
+			v36 := math.Abs(v28)
+			v37 := v36 <= float64(1.7976931348623157e+308)
+			v38 := !v37
+			v35 = v38
+		}
+		v39 := v33 || v35
+		v40 := !v39
+		v41 := false
+		v42 := math.Float64frombits(0x0)
+		if v40 {
+			v43 := v28 - v16
+			v44 := float64(v43 / v18)
+			v45 := float64(math.Floor(float64(v44)))
+			v46 := float64(v18 * v45)
+			v47 := v28 - v46
+			v48 := v16 <= v47
+			v49 := false
+			if v48 {
+				v50 := v47 < v17
+				v49 = v50
+			}
+			v51 := v48 && v49
+			v41, v42 = v51, v47
+		}
+		v52 := v16
+		if v41 {
+			v52 = v42
+		}
+		v53 := v52
+		if v39 {
+			v53 = v28
+		}
+		v54 := v19 <= v29
+		v55 := false
+		if v54 {
+			v56 := v29 < v20
+			v55 = v56
+		}
+		v57 := v54 && v55
+		v58 := !v57
+		v59 := false
+		if v58 {
+			v60 := math.Abs(v29)
+			v61 := v60 <= float64(1.7976931348623157e+308)
+			v62 := !v61
+			v59 = v62
+		}
+		v63 := v57 || v59
+		v64 := !v63
+		v65 := false
+		v66 := math.Float64frombits(0x0)
+		if v64 {
+			v67 := v29 - v19
+			v68 := float64(v67 / v21)
+			v69 := float64(math.Floor(float64(v68)))
+			v70 := float64(v21 * v69)
+			v71 := v29 - v70
+			v72 := v19 <= v71
+			v73 := false
+			if v72 {
+				v74 := v71 < v20
+				v73 = v74
+			}
+			v75 := v72 && v73
+			v65, v66 = v75, v71
+		}
+		v76 := v19
+		if v65 {
+			v76 = v66
+		}
+		v77 := v76
+		if v63 {
+			v77 = v29
+		}
+		v78 := math.Abs(v53)
+		v79 := v78 <= float64(1.7976931348623157e+308)
+		v80 := v53
+		if v79 {
+			v81 := v53 - v22
+			v82 := float64(1.152921504606847e+18) < v81
+			v83 := !v82
+			v84 := float64(1.152921504606847e+18)
+			if v83 {
+				v85 := v81 < float64(-1.152921504606847e+18)
+				v86 := v81
+				if v85 {
+					v86 = float64(-1.152921504606847e+18)
+				}
+				v84 = v86
+			}
+			v80 = v84
+		}
+		v87 := float32(v80)
+		v88 := math.Abs(v77)
+		v89 := v88 <= float64(1.7976931348623157e+308)
+		v90 := v77
+		if v89 {
+			v91 := v77 - v23
+			v92 := float64(1.152921504606847e+18) < v91
+			v93 := !v92
+			v94 := float64(1.152921504606847e+18)
+			if v93 {
+				v95 := v91 < float64(-1.152921504606847e+18)
+				v96 := v91
+				if v95 {
+					v96 = float64(-1.152921504606847e+18)
+				}
+				v94 = v96
+			}
+			v90 = v94
+		}
+		v97 := float32(v90)
+		*shoalimpl.At[float32](m2.Base, row) = v87
+		*shoalimpl.At[float32](m3.Base, row) = v97
+	}
+}
 
 var shoalKernel_Read2D64 = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*Read2D64](),
@@ -5013,10 +5071,11 @@ var shoalKernel_Read2D64 = shoalimpl.Kernel{
 		{Path: "r.From.#search", Cost: 47},
 		{Path: "r.From.#search", Cost: 35},
 	},
+	Locator:  &shoalLocatorKernel_Read2D64,
 	AVX2:     shoalAVX2_Read2D64,
 	AVX512:   shoalAVX512_Read2D64,
 	Portable: shoalPortable_Read2D64,
-	Scratch:  5120,
+	Scratch:  3136,
 }
 
 func shoalPortable_Read2D64(f *shoalimpl.Frame) {
@@ -5085,941 +5144,783 @@ func shoalPortable_Read2D64(f *shoalimpl.Frame) {
 		v46 := *shoalimpl.At[uint32](m4.Base, row)
 		v47 := *shoalimpl.At[uint32](m5.Base, row)
 		v48 := math.Float64frombits(shoalimpl.Join(v40, v41))
-		v49 := v25 <= v48
-		v50 := false
-		if v49 {
-			v51 := v48 < v26
-			v50 = v51
+		v49 := math.Float64frombits(shoalimpl.Join(v42, v43))
+		v50 := math.Float64frombits(shoalimpl.Join(v44, v45))
+		v51 := v25 <= v48
+		v52 := false
+		if v51 {
+			v53 := v48 < v26
+			v52 = v53
 		}
-		v52 := v49 && v50
-		v53 := !v52
-		v54 := false
-		if v53 {
-			v55 := math.Abs(v48)
-			v56 := v55 <= float64(1.7976931348623157e+308)
-			v57 := !v56
-			v54 = v57
+		v54 := v51 && v52
+		v55 := !v54
+		v56 := false
+		if v55 {
+			v57 := math.Abs(v48)
+			v58 := v57 <= float64(1.7976931348623157e+308)
+			v59 := !v58
+			v56 = v59
 		}
-		v58 := v52 || v54
-		v59 := !v58
-		v60 := false
-		v61 := uint32(0x0)
-		v62 := uint32(0x0)
-		if v59 {
-			v63 := v48 - v25
-			v64 := float64(v63 / v27)
-			v65 := float64(math.Floor(float64(v64)))
-			v66 := float64(v27 * v65)
-			v67 := v48 - v66
-			v68 := uint32(math.Float64bits(v67) >> 0)
-			v69 := uint32(math.Float64bits(v67) >> 32)
-			v70 := v25 <= v67
-			v71 := false
-			if v70 {
-				v72 := v67 < v26
-				v71 = v72
+		v60 := v54 || v56
+		v61 := !v60
+		v62 := false
+		v63 := math.Float64frombits(0x0)
+		if v61 {
+			v64 := v48 - v25
+			v65 := float64(v64 / v27)
+			v66 := float64(math.Floor(float64(v65)))
+			v67 := float64(v27 * v66)
+			v68 := v48 - v67
+			v69 := v25 <= v68
+			v70 := false
+			if v69 {
+				v71 := v68 < v26
+				v70 = v71
 			}
-			v73 := v70 && v71
-			v60, v61, v62 = v73, v68, v69
+			v72 := v69 && v70
+			v62, v63 = v72, v68
 		}
-		v74 := v0
+		v73 := v25
+		if v62 {
+			v73 = v63
+		}
+		v74 := v73
 		if v60 {
-			v74 = v61
+			v74 = v48
 		}
-		v75 := v1
-		if v60 {
-			v75 = v62
+		v75 := v28 <= v49
+		v76 := false
+		if v75 {
+			v77 := v49 < v29
+			v76 = v77
 		}
-		v76 := v74
-		if v58 {
-			v76 = v40
-		}
-		v77 := v75
-		if v58 {
-			v77 = v41
-		}
-		v78 := math.Float64frombits(shoalimpl.Join(v42, v43))
-		v79 := v28 <= v78
+		v78 := v75 && v76
+		v79 := !v78
 		v80 := false
 		if v79 {
-			v81 := v78 < v29
-			v80 = v81
+			v81 := math.Abs(v49)
+			v82 := v81 <= float64(1.7976931348623157e+308)
+			v83 := !v82
+			v80 = v83
 		}
-		v82 := v79 && v80
-		v83 := !v82
-		v84 := false
-		if v83 {
-			v85 := math.Abs(v78)
-			v86 := v85 <= float64(1.7976931348623157e+308)
-			v87 := !v86
-			v84 = v87
-		}
-		v88 := v82 || v84
-		v89 := !v88
-		v90 := false
-		v91 := uint32(0x0)
-		v92 := uint32(0x0)
-		if v89 {
-			v93 := v78 - v28
-			v94 := float64(v93 / v30)
-			v95 := float64(math.Floor(float64(v94)))
-			v96 := float64(v30 * v95)
-			v97 := v78 - v96
-			v98 := uint32(math.Float64bits(v97) >> 0)
-			v99 := uint32(math.Float64bits(v97) >> 32)
-			v100 := v28 <= v97
-			v101 := false
-			if v100 {
-				v102 := v97 < v29
-				v101 = v102
+		v84 := v78 || v80
+		v85 := !v84
+		v86 := false
+		v87 := math.Float64frombits(0x0)
+		if v85 {
+			v88 := v49 - v28
+			v89 := float64(v88 / v30)
+			v90 := float64(math.Floor(float64(v89)))
+			v91 := float64(v30 * v90)
+			v92 := v49 - v91
+			v93 := v28 <= v92
+			v94 := false
+			if v93 {
+				v95 := v92 < v29
+				v94 = v95
 			}
-			v103 := v100 && v101
-			v90, v91, v92 = v103, v98, v99
+			v96 := v93 && v94
+			v86, v87 = v96, v92
 		}
-		v104 := v6
-		if v90 {
-			v104 = v91
+		v97 := v28
+		if v86 {
+			v97 = v87
 		}
-		v105 := v7
-		if v90 {
-			v105 = v92
+		v98 := v97
+		if v84 {
+			v98 = v49
 		}
-		v106 := v104
-		if v88 {
-			v106 = v42
+		v99 := math.Abs(v74)
+		v100 := v99 <= float64(1.7976931348623157e+308)
+		v101 := v74
+		if v100 {
+			v102 := v74 - v31
+			v103 := float64(1.152921504606847e+18) < v102
+			v104 := !v103
+			v105 := float64(1.152921504606847e+18)
+			if v104 {
+				v106 := v102 < float64(-1.152921504606847e+18)
+				v107 := v102
+				if v106 {
+					v107 = float64(-1.152921504606847e+18)
+				}
+				v105 = v107
+			}
+			v101 = v105
 		}
-		v107 := v105
-		if v88 {
-			v107 = v43
-		}
-		v108 := math.Float64frombits(shoalimpl.Join(v76, v77))
-		v109 := math.Abs(v108)
+		v108 := float32(v101)
+		v109 := math.Abs(v98)
 		v110 := v109 <= float64(1.7976931348623157e+308)
-		v111 := v76
-		v112 := v77
+		v111 := v98
 		if v110 {
-			v113 := v108 - v31
-			v114 := uint32(math.Float64bits(v113) >> 0)
-			v115 := uint32(math.Float64bits(v113) >> 32)
-			v116 := float64(1.152921504606847e+18) < v113
-			v117 := !v116
-			v118 := uint32(0x0)
-			v119 := uint32(0x43b00000)
-			if v117 {
-				v120 := v113 < float64(-1.152921504606847e+18)
-				v121 := v114
-				if v120 {
-					v121 = uint32(0x0)
+			v112 := v98 - v32
+			v113 := float64(1.152921504606847e+18) < v112
+			v114 := !v113
+			v115 := float64(1.152921504606847e+18)
+			if v114 {
+				v116 := v112 < float64(-1.152921504606847e+18)
+				v117 := v112
+				if v116 {
+					v117 = float64(-1.152921504606847e+18)
 				}
-				v122 := v115
-				if v120 {
-					v122 = uint32(0xc3b00000)
-				}
-				v118, v119 = v121, v122
+				v115 = v117
 			}
-			v111, v112 = v118, v119
+			v111 = v115
 		}
-		v123 := math.Float64frombits(shoalimpl.Join(v111, v112))
-		v124 := float32(v123)
-		v125 := math.Float64frombits(shoalimpl.Join(v106, v107))
-		v126 := math.Abs(v125)
-		v127 := v126 <= float64(1.7976931348623157e+308)
-		v128 := v106
-		v129 := v107
-		if v127 {
-			v130 := v125 - v32
-			v131 := uint32(math.Float64bits(v130) >> 0)
-			v132 := uint32(math.Float64bits(v130) >> 32)
-			v133 := float64(1.152921504606847e+18) < v130
-			v134 := !v133
-			v135 := uint32(0x0)
-			v136 := uint32(0x43b00000)
-			if v134 {
-				v137 := v130 < float64(-1.152921504606847e+18)
-				v138 := v131
-				if v137 {
-					v138 = uint32(0x0)
-				}
-				v139 := v132
-				if v137 {
-					v139 = uint32(0xc3b00000)
-				}
-				v135, v136 = v138, v139
-			}
-			v128, v129 = v135, v136
+		v118 := float32(v111)
+		v119 := float64(v50 * v50)
+		v120 := math.Abs(v50)
+		v121 := v120 <= float64(1.7976931348623157e+308)
+		v122 := !v121
+		v123 := math.Float32frombits(0x0)
+		if v122 {
+			v124 := float32(v50)
+			v123 = v124
 		}
-		v140 := math.Float64frombits(shoalimpl.Join(v128, v129))
-		v141 := float32(v140)
-		v142 := math.Float64frombits(shoalimpl.Join(v44, v45))
-		v143 := float64(v142 * v142)
-		v144 := math.Abs(v142)
-		v145 := v144 <= float64(1.7976931348623157e+308)
-		v146 := !v145
-		v147 := math.Float32frombits(0x0)
-		if v146 {
-			v148 := float32(v142)
-			v147 = v148
+		v125 := false
+		v126 := false
+		v127 := math.Float32frombits(0x0)
+		if v121 {
+			v128 := v50 < math.Float64frombits(0x0)
+			v129 := !v128
+			v130 := math.Float32frombits(0x0)
+			if v128 {
+				v131 := float32(v50)
+				v132 := shoalimpl.Min(v131, float32(-1e-45))
+				v130 = v132
+			}
+			v125, v126, v127 = v129, v128, v130
 		}
-		v149 := false
-		v150 := false
-		v151 := math.Float32frombits(0x0)
-		if v145 {
-			v152 := v142 < math.Float64frombits(0x0)
-			v153 := !v152
-			v154 := math.Float32frombits(0x0)
-			if v152 {
-				v155 := float32(v142)
-				v156 := shoalimpl.Min(v155, float32(-1e-45))
-				v154 = v156
+		v133 := v121 && v125
+		v134 := math.Float32frombits(0x0)
+		if v133 {
+			v135 := float64(v108)
+			v136 := math.Abs(v135)
+			v137 := float64(v118)
+			v138 := math.Abs(v137)
+			v139 := v136 + v138
+			v140 := v139 + math.Float64frombits(0x0)
+			v141 := float64(v50 * float64(1.0000009536743164))
+			v142 := float64(v140 * float64(2.384185791015625e-07))
+			v143 := v141 + v142
+			v144 := v33 + v143
+			v145 := v144 < float64(3.4028234663852886e+38)
+			v146 := !v145
+			v147 := false
+			v148 := false
+			if v146 {
+				v149 := float64(3.4028234663852886e+38) < v144
+				v150 := !v149
+				v147, v148 = v150, v149
 			}
-			v149, v150, v151 = v153, v152, v154
+			v151 := v146 && v147
+			v152 := math.Float64frombits(0x0)
+			if v151 {
+				v153 := uint32(math.Float64bits(v144) >> 0)
+				v154 := uint32(math.Float64bits(v144) >> 32)
+				v155 := v153 | uint32(0xe0000000)
+				v156 := v154 | uint32(0x47efffff)
+				v157 := math.Float64frombits(shoalimpl.Join(v155, v156))
+				v152 = v157
+			}
+			v158 := v152
+			if v148 {
+				v158 = float64(3.4028234663852886e+38)
+			}
+			v159 := v158
+			if v145 {
+				v159 = v144
+			}
+			v160 := float32(v159)
+			v134 = v160
 		}
-		v157 := v145 && v149
-		v158 := math.Float32frombits(0x0)
-		if v157 {
-			v159 := float64(v124)
-			v160 := math.Abs(v159)
-			v161 := float64(v141)
-			v162 := math.Abs(v161)
-			v163 := v160 + v162
-			v164 := v163 + math.Float64frombits(0x0)
-			v165 := float64(v142 * float64(1.0000009536743164))
-			v166 := float64(v164 * float64(2.384185791015625e-07))
-			v167 := v165 + v166
-			v168 := v33 + v167
-			v169 := uint32(math.Float64bits(v168) >> 0)
-			v170 := uint32(math.Float64bits(v168) >> 32)
-			v171 := v168 < float64(3.4028234663852886e+38)
-			v172 := !v171
-			v173 := false
-			v174 := false
-			if v172 {
-				v175 := float64(3.4028234663852886e+38) < v168
-				v176 := !v175
-				v173, v174 = v176, v175
-			}
-			v177 := v172 && v173
-			v178 := uint32(0x0)
-			v179 := uint32(0x0)
-			if v177 {
-				v180 := v169 | uint32(0xe0000000)
-				v181 := v170 | uint32(0x47efffff)
-				v178, v179 = v180, v181
-			}
-			v182 := v178
-			if v174 {
-				v182 = uint32(0xe0000000)
-			}
-			v183 := v179
-			if v174 {
-				v183 = uint32(0x47efffff)
-			}
-			v184 := v182
-			if v171 {
-				v184 = v169
-			}
-			v185 := v183
-			if v171 {
-				v185 = v170
-			}
-			v186 := math.Float64frombits(shoalimpl.Join(v184, v185))
-			v187 := float32(v186)
-			v158 = v187
+		v161 := v134
+		if v126 {
+			v161 = v127
 		}
-		v188 := v158
-		if v150 {
-			v188 = v151
+		v162 := v123
+		if v121 {
+			v162 = v161
 		}
-		v189 := v147
-		if v145 {
-			v189 = v188
-		}
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v124, v141, math.Float32frombits(0x0), v189, 1, 1
-		v190 := v46
-		v191 := true
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v108, v118, math.Float32frombits(0x0), v162, 1, 1
+		v163 := v46
+		v164 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v192 := f.Tiles[0].Seam != 0
-			v193 := !v192
-			v194 := uint32(0x0)
-			if v192 {
-				v195 := v190
-				for v196, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v196 < len(hits); v196++ {
-					v197 := uint32(hits[v196])
-					v198 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v197))))
-					v199 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v197)))) >> 32)
-					v200 := math.Float64frombits(shoalimpl.Join(v198, v199))
-					v201 := v200 - v108
-					v202 := uint32(math.Float64bits(v201) >> 0)
-					v203 := uint32(math.Float64bits(v201) >> 32)
-					v204 := v34 < v201
-					v205 := !v204
-					v206 := uint32(0x0)
-					v207 := uint32(0x0)
-					if v204 {
-						v208 := v201 - v27
-						v209 := uint32(math.Float64bits(v208) >> 0)
-						v210 := uint32(math.Float64bits(v208) >> 32)
-						v206, v207 = v209, v210
+			v165 := f.Tiles[0].Seam != 0
+			v166 := !v165
+			v167 := uint32(0x0)
+			if v165 {
+				v168 := v163
+				for v169, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v169 < len(hits); v169++ {
+					v170 := uint32(hits[v169])
+					v171 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v170))))
+					v172 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v170)))) >> 32)
+					v173 := math.Float64frombits(shoalimpl.Join(v171, v172))
+					v174 := v173 - v74
+					v175 := v34 < v174
+					v176 := !v175
+					v177 := math.Float64frombits(0x0)
+					if v175 {
+						v178 := v174 - v27
+						v177 = v178
 					}
-					v211 := false
-					v212 := uint32(0x0)
-					v213 := uint32(0x0)
-					if v205 {
-						v214 := v201 < v35
-						v215 := uint32(0x0)
-						v216 := uint32(0x0)
-						if v214 {
-							v217 := v27 + v201
-							v218 := uint32(math.Float64bits(v217) >> 0)
-							v219 := uint32(math.Float64bits(v217) >> 32)
-							v215, v216 = v218, v219
+					v179 := false
+					v180 := math.Float64frombits(0x0)
+					if v176 {
+						v181 := v174 < v35
+						v182 := math.Float64frombits(0x0)
+						if v181 {
+							v183 := v27 + v174
+							v182 = v183
 						}
-						v211, v212, v213 = v214, v215, v216
+						v179, v180 = v181, v182
 					}
-					v220 := v202
-					if v211 {
-						v220 = v212
+					v184 := v174
+					if v179 {
+						v184 = v180
 					}
-					v221 := v203
-					if v211 {
-						v221 = v213
+					v185 := v184
+					if v175 {
+						v185 = v177
 					}
-					v222 := v220
-					if v204 {
-						v222 = v206
+					v186 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v170))))
+					v187 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v170)))) >> 32)
+					v188 := math.Float64frombits(shoalimpl.Join(v186, v187))
+					v189 := v188 - v98
+					v190 := v36 < v189
+					v191 := !v190
+					v192 := math.Float64frombits(0x0)
+					if v190 {
+						v193 := v189 - v30
+						v192 = v193
 					}
-					v223 := v221
-					if v204 {
-						v223 = v207
-					}
-					v224 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v197))))
-					v225 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v197)))) >> 32)
-					v226 := math.Float64frombits(shoalimpl.Join(v224, v225))
-					v227 := v226 - v125
-					v228 := uint32(math.Float64bits(v227) >> 0)
-					v229 := uint32(math.Float64bits(v227) >> 32)
-					v230 := v36 < v227
-					v231 := !v230
-					v232 := uint32(0x0)
-					v233 := uint32(0x0)
-					if v230 {
-						v234 := v227 - v30
-						v235 := uint32(math.Float64bits(v234) >> 0)
-						v236 := uint32(math.Float64bits(v234) >> 32)
-						v232, v233 = v235, v236
-					}
-					v237 := false
-					v238 := uint32(0x0)
-					v239 := uint32(0x0)
-					if v231 {
-						v240 := v227 < v37
-						v241 := uint32(0x0)
-						v242 := uint32(0x0)
-						if v240 {
-							v243 := v30 + v227
-							v244 := uint32(math.Float64bits(v243) >> 0)
-							v245 := uint32(math.Float64bits(v243) >> 32)
-							v241, v242 = v244, v245
+					v194 := false
+					v195 := math.Float64frombits(0x0)
+					if v191 {
+						v196 := v189 < v37
+						v197 := math.Float64frombits(0x0)
+						if v196 {
+							v198 := v30 + v189
+							v197 = v198
 						}
-						v237, v238, v239 = v240, v241, v242
+						v194, v195 = v196, v197
 					}
-					v246 := v228
-					if v237 {
-						v246 = v238
+					v199 := v189
+					if v194 {
+						v199 = v195
 					}
-					v247 := v229
-					if v237 {
-						v247 = v239
+					v200 := v199
+					if v190 {
+						v200 = v192
 					}
-					v248 := v246
-					if v230 {
-						v248 = v232
-					}
-					v249 := v247
-					if v230 {
-						v249 = v233
-					}
-					v250 := math.Float64frombits(shoalimpl.Join(v222, v223))
-					v251 := float64(v250 * v250)
-					v252 := math.Float64frombits(shoalimpl.Join(v248, v249))
-					v253 := float64(v252 * v252)
-					v254 := v251 + v253
-					v255 := uint32(math.Float64bits(v254) >> 0)
-					v256 := uint32(math.Float64bits(v254) >> 32)
-					v257 := v254 <= v143
-					v258 := v195
-					if v257 {
+					v201 := float64(v185 * v185)
+					v202 := float64(v200 * v200)
+					v203 := v201 + v202
+					v204 := v203 <= v119
+					v205 := v168
+					if v204 {
 						// spatial64.go:43
-						v259 := uint32(*shoalimpl.At[int32](m8.Base, int(v197)))
+						v206 := uint32(*shoalimpl.At[int32](m8.Base, int(v170)))
 						// probe.go:16
-						v260 := v195 * uint32(0x1f)
-						v261 := v259 + v260
-						v262 := v261 + uint32(0x1)
-						v263 := v262 * uint32(0x1f)
-						v264 := v222 + v263
-						v265 := v264 + uint32(0x1)
-						v266 := v265 * uint32(0x1f)
-						v267 := v223 + v266
-						v268 := v267 + uint32(0x1)
-						v269 := v268 * uint32(0x1f)
-						v270 := v248 + v269
-						v271 := v270 + uint32(0x1)
-						v272 := v271 * uint32(0x1f)
-						v273 := v249 + v272
-						v274 := v273 + uint32(0x1)
-						v275 := v274 * uint32(0x1f)
-						v276 := v275 + uint32(0x1)
-						v277 := v276 * uint32(0x1f)
-						v278 := v277 + uint32(0x1)
-						v279 := v278 * uint32(0x1f)
-						v280 := v255 + v279
-						v281 := v280 + uint32(0x1)
-						v282 := v281 * uint32(0x1f)
-						v283 := v256 + v282
+						v207 := v168 * uint32(0x1f)
+						v208 := v206 + v207
+						v209 := v208 + uint32(0x1)
+						// spatial64.go:22
+						v210 := uint32(math.Float64bits(v185) >> 0)
+						v211 := uint32(math.Float64bits(v185) >> 32)
+						// probe.go:16
+						v212 := v209 * uint32(0x1f)
+						v213 := v210 + v212
+						v214 := v213 + uint32(0x1)
+						v215 := v214 * uint32(0x1f)
+						v216 := v211 + v215
+						v217 := v216 + uint32(0x1)
+						// spatial64.go:22
+						v218 := uint32(math.Float64bits(v200) >> 0)
+						v219 := uint32(math.Float64bits(v200) >> 32)
+						// probe.go:16
+						v220 := v217 * uint32(0x1f)
+						v221 := v218 + v220
+						v222 := v221 + uint32(0x1)
+						v223 := v222 * uint32(0x1f)
+						v224 := v219 + v223
+						v225 := v224 + uint32(0x1)
+						v226 := v225 * uint32(0x1f)
+						v227 := v226 + uint32(0x1)
+						v228 := v227 * uint32(0x1f)
+						v229 := v228 + uint32(0x1)
+						// spatial64.go:22
+						v230 := uint32(math.Float64bits(v203) >> 0)
+						v231 := uint32(math.Float64bits(v203) >> 32)
+						// probe.go:16
+						v232 := v229 * uint32(0x1f)
+						v233 := v230 + v232
+						v234 := v233 + uint32(0x1)
+						v235 := v234 * uint32(0x1f)
+						v236 := v231 + v235
+						v237 := v236 + uint32(0x1)
+						v205 = v237
+					}
+					v168 = v205
+				}
+				// spatial64.go:42
+				v238 := v168
+				v167 = v238
+			}
+			v239 := v167
+			if v166 {
+				v240 := v163
+				for v241, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v241 < len(hits); v241++ {
+					v242 := uint32(hits[v241])
+					v243 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v242))))
+					v244 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v242)))) >> 32)
+					v245 := math.Float64frombits(shoalimpl.Join(v243, v244))
+					v246 := v245 - v74
+					v247 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v242))))
+					v248 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v242)))) >> 32)
+					v249 := math.Float64frombits(shoalimpl.Join(v247, v248))
+					v250 := v249 - v98
+					v251 := float64(v246 * v246)
+					v252 := float64(v250 * v250)
+					v253 := v251 + v252
+					v254 := v253 <= v119
+					v255 := v240
+					if v254 {
+						// spatial64.go:43
+						v256 := uint32(*shoalimpl.At[int32](m8.Base, int(v242)))
+						// probe.go:16
+						v257 := v240 * uint32(0x1f)
+						v258 := v256 + v257
+						v259 := v258 + uint32(0x1)
+						// spatial64.go:22
+						v260 := uint32(math.Float64bits(v246) >> 0)
+						v261 := uint32(math.Float64bits(v246) >> 32)
+						// probe.go:16
+						v262 := v259 * uint32(0x1f)
+						v263 := v260 + v262
+						v264 := v263 + uint32(0x1)
+						v265 := v264 * uint32(0x1f)
+						v266 := v261 + v265
+						v267 := v266 + uint32(0x1)
+						// spatial64.go:22
+						v268 := uint32(math.Float64bits(v250) >> 0)
+						v269 := uint32(math.Float64bits(v250) >> 32)
+						// probe.go:16
+						v270 := v267 * uint32(0x1f)
+						v271 := v268 + v270
+						v272 := v271 + uint32(0x1)
+						v273 := v272 * uint32(0x1f)
+						v274 := v269 + v273
+						v275 := v274 + uint32(0x1)
+						v276 := v275 * uint32(0x1f)
+						v277 := v276 + uint32(0x1)
+						v278 := v277 * uint32(0x1f)
+						v279 := v278 + uint32(0x1)
+						// spatial64.go:22
+						v280 := uint32(math.Float64bits(v253) >> 0)
+						v281 := uint32(math.Float64bits(v253) >> 32)
+						// probe.go:16
+						v282 := v279 * uint32(0x1f)
+						v283 := v280 + v282
 						v284 := v283 + uint32(0x1)
-						v258 = v284
+						v285 := v284 * uint32(0x1f)
+						v286 := v281 + v285
+						v287 := v286 + uint32(0x1)
+						v255 = v287
 					}
-					v195 = v258
+					v240 = v255
 				}
 				// spatial64.go:42
-				v285 := v195
-				v194 = v285
+				v288 := v240
+				v239 = v288
 			}
-			v286 := v194
-			if v193 {
-				v287 := v190
-				for v288, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v288 < len(hits); v288++ {
-					v289 := uint32(hits[v288])
-					v290 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v289))))
-					v291 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v289)))) >> 32)
-					v292 := math.Float64frombits(shoalimpl.Join(v290, v291))
-					v293 := v292 - v108
-					v294 := uint32(math.Float64bits(v293) >> 0)
-					v295 := uint32(math.Float64bits(v293) >> 32)
-					v296 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v289))))
-					v297 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v289)))) >> 32)
-					v298 := math.Float64frombits(shoalimpl.Join(v296, v297))
-					v299 := v298 - v125
-					v300 := uint32(math.Float64bits(v299) >> 0)
-					v301 := uint32(math.Float64bits(v299) >> 32)
-					v302 := float64(v293 * v293)
-					v303 := float64(v299 * v299)
-					v304 := v302 + v303
-					v305 := uint32(math.Float64bits(v304) >> 0)
-					v306 := uint32(math.Float64bits(v304) >> 32)
-					v307 := v304 <= v143
-					v308 := v287
-					if v307 {
-						// spatial64.go:43
-						v309 := uint32(*shoalimpl.At[int32](m8.Base, int(v289)))
-						// probe.go:16
-						v310 := v287 * uint32(0x1f)
-						v311 := v309 + v310
-						v312 := v311 + uint32(0x1)
-						v313 := v312 * uint32(0x1f)
-						v314 := v294 + v313
-						v315 := v314 + uint32(0x1)
-						v316 := v315 * uint32(0x1f)
-						v317 := v295 + v316
-						v318 := v317 + uint32(0x1)
-						v319 := v318 * uint32(0x1f)
-						v320 := v300 + v319
-						v321 := v320 + uint32(0x1)
-						v322 := v321 * uint32(0x1f)
-						v323 := v301 + v322
-						v324 := v323 + uint32(0x1)
-						v325 := v324 * uint32(0x1f)
-						v326 := v325 + uint32(0x1)
-						v327 := v326 * uint32(0x1f)
-						v328 := v327 + uint32(0x1)
-						v329 := v328 * uint32(0x1f)
-						v330 := v305 + v329
-						v331 := v330 + uint32(0x1)
-						v332 := v331 * uint32(0x1f)
-						v333 := v306 + v332
-						v334 := v333 + uint32(0x1)
-						v308 = v334
-					}
-					v287 = v308
-				}
-				// spatial64.go:42
-				v335 := v287
-				v286 = v335
-			}
-			v336 := f.Tiles[0].More != 0
-			v190, v191 = v286, v336
-			if !v191 {
+			v289 := f.Tiles[0].More != 0
+			v163, v164 = v239, v289
+			if !v164 {
 				break
 			}
-			if f.Budget -= 142336; f.Budget < 0 {
+			if f.Budget -= 130048; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v337 := v190
+		v290 := v163
 		// spatial64.go:45
-		v338 := false
-		if v49 {
-			v339 := v48 < v26
-			v338 = v339
+		v291 := false
+		if v51 {
+			v292 := v48 < v26
+			v291 = v292
 		}
-		v340 := v49 && v338
-		v341 := !v340
-		v342 := false
-		if v341 {
-			v343 := math.Abs(v48)
-			v344 := v343 <= float64(1.7976931348623157e+308)
-			v345 := !v344
-			v342 = v345
+		v293 := v51 && v291
+		v294 := !v293
+		v295 := false
+		if v294 {
+			v296 := math.Abs(v48)
+			v297 := v296 <= float64(1.7976931348623157e+308)
+			v298 := !v297
+			v295 = v298
 		}
-		v346 := v340 || v342
-		v347 := !v346
-		v348 := false
-		v349 := uint32(0x0)
-		v350 := uint32(0x0)
-		if v347 {
-			v351 := v48 - v25
-			v352 := float64(v351 / v27)
-			v353 := float64(math.Floor(float64(v352)))
-			v354 := float64(v27 * v353)
-			v355 := v48 - v354
-			v356 := uint32(math.Float64bits(v355) >> 0)
-			v357 := uint32(math.Float64bits(v355) >> 32)
-			v358 := v25 <= v355
-			v359 := false
-			if v358 {
-				v360 := v355 < v26
-				v359 = v360
+		v299 := v293 || v295
+		v300 := !v299
+		v301 := false
+		v302 := math.Float64frombits(0x0)
+		if v300 {
+			v303 := v48 - v25
+			v304 := float64(v303 / v27)
+			v305 := float64(math.Floor(float64(v304)))
+			v306 := float64(v27 * v305)
+			v307 := v48 - v306
+			v308 := v25 <= v307
+			v309 := false
+			if v308 {
+				v310 := v307 < v26
+				v309 = v310
 			}
-			v361 := v358 && v359
-			v348, v349, v350 = v361, v356, v357
+			v311 := v308 && v309
+			v301, v302 = v311, v307
 		}
-		v362 := v0
+		v312 := v25
+		if v301 {
+			v312 = v302
+		}
+		v313 := v312
+		if v299 {
+			v313 = v48
+		}
+		v314 := false
+		if v75 {
+			v315 := v49 < v29
+			v314 = v315
+		}
+		v316 := v75 && v314
+		v317 := !v316
+		v318 := false
+		if v317 {
+			v319 := math.Abs(v49)
+			v320 := v319 <= float64(1.7976931348623157e+308)
+			v321 := !v320
+			v318 = v321
+		}
+		v322 := v316 || v318
+		v323 := !v322
+		v324 := false
+		v325 := math.Float64frombits(0x0)
+		if v323 {
+			v326 := v49 - v28
+			v327 := float64(v326 / v30)
+			v328 := float64(math.Floor(float64(v327)))
+			v329 := float64(v30 * v328)
+			v330 := v49 - v329
+			v331 := v28 <= v330
+			v332 := false
+			if v331 {
+				v333 := v330 < v29
+				v332 = v333
+			}
+			v334 := v331 && v332
+			v324, v325 = v334, v330
+		}
+		v335 := v28
+		if v324 {
+			v335 = v325
+		}
+		v336 := v335
+		if v322 {
+			v336 = v49
+		}
+		v337 := math.Abs(v313)
+		v338 := v337 <= float64(1.7976931348623157e+308)
+		v339 := v313
+		if v338 {
+			v340 := v313 - v31
+			v341 := float64(1.152921504606847e+18) < v340
+			v342 := !v341
+			v343 := float64(1.152921504606847e+18)
+			if v342 {
+				v344 := v340 < float64(-1.152921504606847e+18)
+				v345 := v340
+				if v344 {
+					v345 = float64(-1.152921504606847e+18)
+				}
+				v343 = v345
+			}
+			v339 = v343
+		}
+		v346 := float32(v339)
+		v347 := math.Abs(v336)
+		v348 := v347 <= float64(1.7976931348623157e+308)
+		v349 := v336
 		if v348 {
-			v362 = v349
-		}
-		v363 := v1
-		if v348 {
-			v363 = v350
-		}
-		v364 := v362
-		if v346 {
-			v364 = v40
-		}
-		v365 := v363
-		if v346 {
-			v365 = v41
-		}
-		v366 := false
-		if v79 {
-			v367 := v78 < v29
-			v366 = v367
-		}
-		v368 := v79 && v366
-		v369 := !v368
-		v370 := false
-		if v369 {
-			v371 := math.Abs(v78)
-			v372 := v371 <= float64(1.7976931348623157e+308)
-			v373 := !v372
-			v370 = v373
-		}
-		v374 := v368 || v370
-		v375 := !v374
-		v376 := false
-		v377 := uint32(0x0)
-		v378 := uint32(0x0)
-		if v375 {
-			v379 := v78 - v28
-			v380 := float64(v379 / v30)
-			v381 := float64(math.Floor(float64(v380)))
-			v382 := float64(v30 * v381)
-			v383 := v78 - v382
-			v384 := uint32(math.Float64bits(v383) >> 0)
-			v385 := uint32(math.Float64bits(v383) >> 32)
-			v386 := v28 <= v383
-			v387 := false
-			if v386 {
-				v388 := v383 < v29
-				v387 = v388
-			}
-			v389 := v386 && v387
-			v376, v377, v378 = v389, v384, v385
-		}
-		v390 := v6
-		if v376 {
-			v390 = v377
-		}
-		v391 := v7
-		if v376 {
-			v391 = v378
-		}
-		v392 := v390
-		if v374 {
-			v392 = v42
-		}
-		v393 := v391
-		if v374 {
-			v393 = v43
-		}
-		v394 := math.Float64frombits(shoalimpl.Join(v364, v365))
-		v395 := math.Abs(v394)
-		v396 := v395 <= float64(1.7976931348623157e+308)
-		v397 := v364
-		v398 := v365
-		if v396 {
-			v399 := v394 - v31
-			v400 := uint32(math.Float64bits(v399) >> 0)
-			v401 := uint32(math.Float64bits(v399) >> 32)
-			v402 := float64(1.152921504606847e+18) < v399
-			v403 := !v402
-			v404 := uint32(0x0)
-			v405 := uint32(0x43b00000)
-			if v403 {
-				v406 := v399 < float64(-1.152921504606847e+18)
-				v407 := v400
-				if v406 {
-					v407 = uint32(0x0)
+			v350 := v336 - v32
+			v351 := float64(1.152921504606847e+18) < v350
+			v352 := !v351
+			v353 := float64(1.152921504606847e+18)
+			if v352 {
+				v354 := v350 < float64(-1.152921504606847e+18)
+				v355 := v350
+				if v354 {
+					v355 = float64(-1.152921504606847e+18)
 				}
-				v408 := v401
-				if v406 {
-					v408 = uint32(0xc3b00000)
-				}
-				v404, v405 = v407, v408
+				v353 = v355
 			}
-			v397, v398 = v404, v405
+			v349 = v353
 		}
-		v409 := math.Float64frombits(shoalimpl.Join(v397, v398))
-		v410 := float32(v409)
-		v411 := math.Float64frombits(shoalimpl.Join(v392, v393))
-		v412 := math.Abs(v411)
-		v413 := v412 <= float64(1.7976931348623157e+308)
-		v414 := v392
-		v415 := v393
-		if v413 {
-			v416 := v411 - v32
-			v417 := uint32(math.Float64bits(v416) >> 0)
-			v418 := uint32(math.Float64bits(v416) >> 32)
-			v419 := float64(1.152921504606847e+18) < v416
-			v420 := !v419
-			v421 := uint32(0x0)
-			v422 := uint32(0x43b00000)
-			if v420 {
-				v423 := v416 < float64(-1.152921504606847e+18)
-				v424 := v417
-				if v423 {
-					v424 = uint32(0x0)
-				}
-				v425 := v418
-				if v423 {
-					v425 = uint32(0xc3b00000)
-				}
-				v421, v422 = v424, v425
-			}
-			v414, v415 = v421, v422
+		v356 := float32(v349)
+		v357 := math.Float32frombits(0x0)
+		if v122 {
+			v358 := float32(v50)
+			v357 = v358
 		}
-		v426 := math.Float64frombits(shoalimpl.Join(v414, v415))
-		v427 := float32(v426)
-		v428 := math.Float32frombits(0x0)
-		if v146 {
-			v429 := float32(v142)
-			v428 = v429
+		v359 := false
+		v360 := false
+		v361 := math.Float32frombits(0x0)
+		if v121 {
+			v362 := v50 < math.Float64frombits(0x0)
+			v363 := !v362
+			v364 := math.Float32frombits(0x0)
+			if v362 {
+				v365 := float32(v50)
+				v366 := shoalimpl.Min(v365, float32(-1e-45))
+				v364 = v366
+			}
+			v359, v360, v361 = v363, v362, v364
 		}
-		v430 := false
-		v431 := false
-		v432 := math.Float32frombits(0x0)
-		if v145 {
-			v433 := v142 < math.Float64frombits(0x0)
-			v434 := !v433
-			v435 := math.Float32frombits(0x0)
-			if v433 {
-				v436 := float32(v142)
-				v437 := shoalimpl.Min(v436, float32(-1e-45))
-				v435 = v437
+		v367 := v121 && v359
+		v368 := math.Float32frombits(0x0)
+		if v367 {
+			v369 := float64(v346)
+			v370 := math.Abs(v369)
+			v371 := float64(v356)
+			v372 := math.Abs(v371)
+			v373 := v370 + v372
+			v374 := v373 + math.Float64frombits(0x0)
+			v375 := float64(v50 * float64(1.0000009536743164))
+			v376 := float64(v374 * float64(2.384185791015625e-07))
+			v377 := v375 + v376
+			v378 := v33 + v377
+			v379 := v378 < float64(3.4028234663852886e+38)
+			v380 := !v379
+			v381 := false
+			v382 := false
+			if v380 {
+				v383 := float64(3.4028234663852886e+38) < v378
+				v384 := !v383
+				v381, v382 = v384, v383
 			}
-			v430, v431, v432 = v434, v433, v435
+			v385 := v380 && v381
+			v386 := math.Float64frombits(0x0)
+			if v385 {
+				v387 := uint32(math.Float64bits(v378) >> 0)
+				v388 := uint32(math.Float64bits(v378) >> 32)
+				v389 := v387 | uint32(0xe0000000)
+				v390 := v388 | uint32(0x47efffff)
+				v391 := math.Float64frombits(shoalimpl.Join(v389, v390))
+				v386 = v391
+			}
+			v392 := v386
+			if v382 {
+				v392 = float64(3.4028234663852886e+38)
+			}
+			v393 := v392
+			if v379 {
+				v393 = v378
+			}
+			v394 := float32(v393)
+			v368 = v394
 		}
-		v438 := v145 && v430
-		v439 := math.Float32frombits(0x0)
-		if v438 {
-			v440 := float64(v410)
-			v441 := math.Abs(v440)
-			v442 := float64(v427)
-			v443 := math.Abs(v442)
-			v444 := v441 + v443
-			v445 := v444 + math.Float64frombits(0x0)
-			v446 := float64(v142 * float64(1.0000009536743164))
-			v447 := float64(v445 * float64(2.384185791015625e-07))
-			v448 := v446 + v447
-			v449 := v33 + v448
-			v450 := uint32(math.Float64bits(v449) >> 0)
-			v451 := uint32(math.Float64bits(v449) >> 32)
-			v452 := v449 < float64(3.4028234663852886e+38)
-			v453 := !v452
-			v454 := false
-			v455 := false
-			if v453 {
-				v456 := float64(3.4028234663852886e+38) < v449
-				v457 := !v456
-				v454, v455 = v457, v456
-			}
-			v458 := v453 && v454
-			v459 := uint32(0x0)
-			v460 := uint32(0x0)
-			if v458 {
-				v461 := v450 | uint32(0xe0000000)
-				v462 := v451 | uint32(0x47efffff)
-				v459, v460 = v461, v462
-			}
-			v463 := v459
-			if v455 {
-				v463 = uint32(0xe0000000)
-			}
-			v464 := v460
-			if v455 {
-				v464 = uint32(0x47efffff)
-			}
-			v465 := v463
-			if v452 {
-				v465 = v450
-			}
-			v466 := v464
-			if v452 {
-				v466 = v451
-			}
-			v467 := math.Float64frombits(shoalimpl.Join(v465, v466))
-			v468 := float32(v467)
-			v439 = v468
+		v395 := v368
+		if v360 {
+			v395 = v361
 		}
-		v469 := v439
-		if v431 {
-			v469 = v432
+		v396 := v357
+		if v121 {
+			v396 = v395
 		}
-		v470 := v428
-		if v145 {
-			v470 = v469
-		}
-		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v410, v427, math.Float32frombits(0x0), v470, 1, 1
-		v471 := v22 | v38
-		v472 := v23 | v39
-		v473 := v47
-		v474 := true
+		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v346, v356, math.Float32frombits(0x0), v396, 1, 1
+		v397 := v22 | v38
+		v398 := v23 | v39
+		v399 := v47
+		v400 := true
 		for {
 			f.Host.Ask(1)
 			f.Tiles[1].Fresh = 0
-			v475 := f.Tiles[1].Seam != 0
-			v476 := !v475
-			v477 := uint32(0x0)
-			if v475 {
-				v478 := v473
-				for v479, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v479 < len(hits); v479++ {
-					v480 := uint32(hits[v479])
-					v481 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v480))))
-					v482 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v480)))) >> 32)
-					v483 := math.Float64frombits(shoalimpl.Join(v481, v482))
-					v484 := v483 - v394
-					v485 := uint32(math.Float64bits(v484) >> 0)
-					v486 := uint32(math.Float64bits(v484) >> 32)
-					v487 := v34 < v484
-					v488 := !v487
-					v489 := uint32(0x0)
-					v490 := uint32(0x0)
-					if v487 {
-						v491 := v484 - v27
-						v492 := uint32(math.Float64bits(v491) >> 0)
-						v493 := uint32(math.Float64bits(v491) >> 32)
-						v489, v490 = v492, v493
+			v401 := f.Tiles[1].Seam != 0
+			v402 := !v401
+			v403 := uint32(0x0)
+			if v401 {
+				v404 := v399
+				for v405, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v405 < len(hits); v405++ {
+					v406 := uint32(hits[v405])
+					v407 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v406))))
+					v408 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v406)))) >> 32)
+					v409 := math.Float64frombits(shoalimpl.Join(v407, v408))
+					v410 := v409 - v313
+					v411 := v34 < v410
+					v412 := !v411
+					v413 := math.Float64frombits(0x0)
+					if v411 {
+						v414 := v410 - v27
+						v413 = v414
 					}
-					v494 := false
-					v495 := uint32(0x0)
-					v496 := uint32(0x0)
-					if v488 {
-						v497 := v484 < v35
-						v498 := uint32(0x0)
-						v499 := uint32(0x0)
-						if v497 {
-							v500 := v27 + v484
-							v501 := uint32(math.Float64bits(v500) >> 0)
-							v502 := uint32(math.Float64bits(v500) >> 32)
-							v498, v499 = v501, v502
+					v415 := false
+					v416 := math.Float64frombits(0x0)
+					if v412 {
+						v417 := v410 < v35
+						v418 := math.Float64frombits(0x0)
+						if v417 {
+							v419 := v27 + v410
+							v418 = v419
 						}
-						v494, v495, v496 = v497, v498, v499
+						v415, v416 = v417, v418
 					}
-					v503 := v485
-					if v494 {
-						v503 = v495
+					v420 := v410
+					if v415 {
+						v420 = v416
 					}
-					v504 := v486
-					if v494 {
-						v504 = v496
+					v421 := v420
+					if v411 {
+						v421 = v413
 					}
-					v505 := v503
-					if v487 {
-						v505 = v489
+					v422 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v406))))
+					v423 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v406)))) >> 32)
+					v424 := math.Float64frombits(shoalimpl.Join(v422, v423))
+					v425 := v424 - v336
+					v426 := v36 < v425
+					v427 := !v426
+					v428 := math.Float64frombits(0x0)
+					if v426 {
+						v429 := v425 - v30
+						v428 = v429
 					}
-					v506 := v504
-					if v487 {
-						v506 = v490
-					}
-					v507 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v480))))
-					v508 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v480)))) >> 32)
-					v509 := math.Float64frombits(shoalimpl.Join(v507, v508))
-					v510 := v509 - v411
-					v511 := uint32(math.Float64bits(v510) >> 0)
-					v512 := uint32(math.Float64bits(v510) >> 32)
-					v513 := v36 < v510
-					v514 := !v513
-					v515 := uint32(0x0)
-					v516 := uint32(0x0)
-					if v513 {
-						v517 := v510 - v30
-						v518 := uint32(math.Float64bits(v517) >> 0)
-						v519 := uint32(math.Float64bits(v517) >> 32)
-						v515, v516 = v518, v519
-					}
-					v520 := false
-					v521 := uint32(0x0)
-					v522 := uint32(0x0)
-					if v514 {
-						v523 := v510 < v37
-						v524 := uint32(0x0)
-						v525 := uint32(0x0)
-						if v523 {
-							v526 := v30 + v510
-							v527 := uint32(math.Float64bits(v526) >> 0)
-							v528 := uint32(math.Float64bits(v526) >> 32)
-							v524, v525 = v527, v528
+					v430 := false
+					v431 := math.Float64frombits(0x0)
+					if v427 {
+						v432 := v425 < v37
+						v433 := math.Float64frombits(0x0)
+						if v432 {
+							v434 := v30 + v425
+							v433 = v434
 						}
-						v520, v521, v522 = v523, v524, v525
+						v430, v431 = v432, v433
 					}
-					v529 := v511
-					if v520 {
-						v529 = v521
+					v435 := v425
+					if v430 {
+						v435 = v431
 					}
-					v530 := v512
-					if v520 {
-						v530 = v522
+					v436 := v435
+					if v426 {
+						v436 = v428
 					}
-					v531 := v529
-					if v513 {
-						v531 = v515
-					}
-					v532 := v530
-					if v513 {
-						v532 = v516
-					}
-					v533 := math.Float64frombits(shoalimpl.Join(v505, v506))
-					v534 := float64(v533 * v533)
-					v535 := math.Float64frombits(shoalimpl.Join(v531, v532))
-					v536 := float64(v535 * v535)
-					v537 := v534 + v536
-					v538 := v537 <= v143
-					v539 := v478
-					if v538 {
-						v540 := uint32(*shoalimpl.At[int32](m9.Base, int(v480)))
-						v541 := v540 < v24
-						v542 := !v541
-						if v542 {
-							panic(shoalimpl.IndexFault("spatial64.go:45", v540, v24))
+					v437 := float64(v421 * v421)
+					v438 := float64(v436 * v436)
+					v439 := v437 + v438
+					v440 := v439 <= v119
+					v441 := v404
+					if v440 {
+						v442 := uint32(*shoalimpl.At[int32](m9.Base, int(v406)))
+						v443 := v442 < v24
+						v444 := !v443
+						if v444 {
+							panic(shoalimpl.IndexFault("spatial64.go:45", v442, v24))
 						}
-						var v543 uint32
-						if v540 < uint32(m10.Len) {
-							v543 = uint32(*shoalimpl.At[uint64](m10.Base, int(v540)))
+						var v445 uint32
+						if v442 < uint32(m10.Len) {
+							v445 = uint32(*shoalimpl.At[uint64](m10.Base, int(v442)))
 						}
-						var v544 uint32
-						if v540 < uint32(m10.Len) {
-							v544 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v540))) >> 32)
+						var v446 uint32
+						if v442 < uint32(m10.Len) {
+							v446 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v442))) >> 32)
 						}
-						v545 := v471 == v543
-						v546 := v472 == v544
-						v547 := v545 && v546
-						v548 := !v547
-						v549 := v478
-						if v548 {
+						v447 := v397 == v445
+						v448 := v398 == v446
+						v449 := v447 && v448
+						v450 := !v449
+						v451 := v404
+						if v450 {
 							// spatial64.go:46
-							v550 := uint32(*shoalimpl.At[int32](m8.Base, int(v480)))
+							v452 := uint32(*shoalimpl.At[int32](m8.Base, int(v406)))
 							// probe.go:16
-							v551 := v478 * uint32(0x1f)
-							v552 := v550 + v551
-							v553 := v552 + uint32(0x1)
-							v549 = v553
+							v453 := v404 * uint32(0x1f)
+							v454 := v452 + v453
+							v455 := v454 + uint32(0x1)
+							v451 = v455
 						}
-						v539 = v549
+						v441 = v451
 					}
-					v478 = v539
+					v404 = v441
 				}
 				// spatial64.go:45
-				v554 := v478
-				v477 = v554
+				v456 := v404
+				v403 = v456
 			}
-			v555 := v477
-			if v476 {
-				v556 := v473
-				for v557, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v557 < len(hits); v557++ {
-					v558 := uint32(hits[v557])
-					v559 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v558))))
-					v560 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v558)))) >> 32)
-					v561 := math.Float64frombits(shoalimpl.Join(v559, v560))
-					v562 := v561 - v394
-					v563 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v558))))
-					v564 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v558)))) >> 32)
-					v565 := math.Float64frombits(shoalimpl.Join(v563, v564))
-					v566 := v565 - v411
-					v567 := float64(v562 * v562)
-					v568 := float64(v566 * v566)
-					v569 := v567 + v568
-					v570 := v569 <= v143
-					v571 := v556
-					if v570 {
-						v572 := uint32(*shoalimpl.At[int32](m9.Base, int(v558)))
-						v573 := v572 < v24
-						v574 := !v573
-						if v574 {
-							panic(shoalimpl.IndexFault("spatial64.go:45", v572, v24))
+			v457 := v403
+			if v402 {
+				v458 := v399
+				for v459, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v459 < len(hits); v459++ {
+					v460 := uint32(hits[v459])
+					v461 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v460))))
+					v462 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v460)))) >> 32)
+					v463 := math.Float64frombits(shoalimpl.Join(v461, v462))
+					v464 := v463 - v313
+					v465 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v460))))
+					v466 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v460)))) >> 32)
+					v467 := math.Float64frombits(shoalimpl.Join(v465, v466))
+					v468 := v467 - v336
+					v469 := float64(v464 * v464)
+					v470 := float64(v468 * v468)
+					v471 := v469 + v470
+					v472 := v471 <= v119
+					v473 := v458
+					if v472 {
+						v474 := uint32(*shoalimpl.At[int32](m9.Base, int(v460)))
+						v475 := v474 < v24
+						v476 := !v475
+						if v476 {
+							panic(shoalimpl.IndexFault("spatial64.go:45", v474, v24))
 						}
-						var v575 uint32
-						if v572 < uint32(m10.Len) {
-							v575 = uint32(*shoalimpl.At[uint64](m10.Base, int(v572)))
+						var v477 uint32
+						if v474 < uint32(m10.Len) {
+							v477 = uint32(*shoalimpl.At[uint64](m10.Base, int(v474)))
 						}
-						var v576 uint32
-						if v572 < uint32(m10.Len) {
-							v576 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v572))) >> 32)
+						var v478 uint32
+						if v474 < uint32(m10.Len) {
+							v478 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v474))) >> 32)
 						}
-						v577 := v471 == v575
-						v578 := v472 == v576
-						v579 := v577 && v578
-						v580 := !v579
-						v581 := v556
-						if v580 {
+						v479 := v397 == v477
+						v480 := v398 == v478
+						v481 := v479 && v480
+						v482 := !v481
+						v483 := v458
+						if v482 {
 							// spatial64.go:46
-							v582 := uint32(*shoalimpl.At[int32](m8.Base, int(v558)))
+							v484 := uint32(*shoalimpl.At[int32](m8.Base, int(v460)))
 							// probe.go:16
-							v583 := v556 * uint32(0x1f)
-							v584 := v582 + v583
-							v585 := v584 + uint32(0x1)
-							v581 = v585
+							v485 := v458 * uint32(0x1f)
+							v486 := v484 + v485
+							v487 := v486 + uint32(0x1)
+							v483 = v487
 						}
-						v571 = v581
+						v473 = v483
 					}
-					v556 = v571
+					v458 = v473
 				}
 				// spatial64.go:45
-				v586 := v556
-				v555 = v586
+				v488 := v458
+				v457 = v488
 			}
-			v587 := f.Tiles[1].More != 0
-			v473, v474 = v555, v587
-			if !v474 {
+			v489 := f.Tiles[1].More != 0
+			v399, v400 = v457, v489
+			if !v400 {
 				break
 			}
-			if f.Budget -= 117760; f.Budget < 0 {
+			if f.Budget -= 101376; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v588 := v473
-		*shoalimpl.At[uint32](m11.Base, row) = uint32(v337)
-		*shoalimpl.At[uint32](m12.Base, row) = uint32(v588)
+		v490 := v399
+		*shoalimpl.At[uint32](m11.Base, row) = uint32(v290)
+		*shoalimpl.At[uint32](m12.Base, row) = uint32(v490)
 	}
 }
 
@@ -6076,6 +5977,294 @@ func shoalPortable_Write3D64(f *shoalimpl.Frame) {
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*Read3D64) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Read3D64 }
+
+var shoalLocatorKernel_Read3D64 = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Read3D64](),
+	Agent: reflect.TypeFor[Asker64](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.From.#points.#axes[0].#lo", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#lo", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#end", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#end", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#size", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#size", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#lo", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#lo", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#end", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#end", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#size", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#size", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#origin", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#origin", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#origin", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#origin", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[2].#lo", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[2].#lo", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[2].#end", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[2].#end", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[2].#size", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[2].#size", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[2].#origin", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[2].#origin", Kind: reflect.Float64, High: true},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[0]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[1]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[2]", Kind: reflect.Float64},
+		{Use: shoalimpl.WritePosition, Axis: 0},
+		{Use: shoalimpl.WritePosition, Axis: 1},
+		{Use: shoalimpl.WritePosition, Axis: 2},
+	},
+	AVX2:     shoalLocatorAVX2_Read3D64,
+	AVX512:   shoalLocatorAVX512_Read3D64,
+	Portable: shoalLocatorPortable_Read3D64,
+	Scratch:  1088,
+}
+
+func shoalLocatorPortable_Read3D64(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	v0 := f.Words[0]
+	v1 := f.Words[1]
+	v2 := f.Words[2]
+	v3 := f.Words[3]
+	v4 := f.Words[4]
+	v5 := f.Words[5]
+	v6 := f.Words[6]
+	v7 := f.Words[7]
+	v8 := f.Words[8]
+	v9 := f.Words[9]
+	v10 := f.Words[10]
+	v11 := f.Words[11]
+	v12 := f.Words[12]
+	v13 := f.Words[13]
+	v14 := f.Words[14]
+	v15 := f.Words[15]
+	v16 := f.Words[16]
+	v17 := f.Words[17]
+	v18 := f.Words[18]
+	v19 := f.Words[19]
+	v20 := f.Words[20]
+	v21 := f.Words[21]
+	v22 := f.Words[22]
+	v23 := f.Words[23]
+	// spatial64.go:67
+	v24 := math.Float64frombits(shoalimpl.Join(v0, v1))
+	v25 := math.Float64frombits(shoalimpl.Join(v2, v3))
+	v26 := math.Float64frombits(shoalimpl.Join(v4, v5))
+	v27 := math.Float64frombits(shoalimpl.Join(v6, v7))
+	v28 := math.Float64frombits(shoalimpl.Join(v8, v9))
+	v29 := math.Float64frombits(shoalimpl.Join(v10, v11))
+	v30 := math.Float64frombits(shoalimpl.Join(v12, v13))
+	v31 := math.Float64frombits(shoalimpl.Join(v14, v15))
+	v32 := math.Float64frombits(shoalimpl.Join(v16, v17))
+	v33 := math.Float64frombits(shoalimpl.Join(v18, v19))
+	v34 := math.Float64frombits(shoalimpl.Join(v20, v21))
+	v35 := math.Float64frombits(shoalimpl.Join(v22, v23))
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v36 := uint32(math.Float64bits(*shoalimpl.At[float64](m0.Base, row)))
+		v37 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m0.Base, row))) >> 32)
+		v38 := uint32(math.Float64bits(*shoalimpl.At[float64](m1.Base, row)))
+		v39 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m1.Base, row))) >> 32)
+		v40 := uint32(math.Float64bits(*shoalimpl.At[float64](m2.Base, row)))
+		v41 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m2.Base, row))) >> 32)
+		v42 := math.Float64frombits(shoalimpl.Join(v36, v37))
+		v43 := math.Float64frombits(shoalimpl.Join(v38, v39))
+		v44 := math.Float64frombits(shoalimpl.Join(v40, v41))
+		v45 := v24 <= v42
+		v46 := false
+		if v45 {
+			v47 := v42 < v25
+			v46 = v47
+		}
+		v48 := v45 && v46
+		v49 := !v48
+		v50 := false
+		if v49 {
+			v51 := math.Abs(v42)
+			v52 := v51 <= float64(1.7976931348623157e+308)
+			v53 := !v52
+			v50 = v53
+		}
+		v54 := v48 || v50
+		v55 := !v54
+		v56 := false
+		v57 := math.Float64frombits(0x0)
+		if v55 {
+			v58 := v42 - v24
+			v59 := float64(v58 / v26)
+			v60 := float64(math.Floor(float64(v59)))
+			v61 := float64(v26 * v60)
+			v62 := v42 - v61
+			v63 := v24 <= v62
+			v64 := false
+			if v63 {
+				v65 := v62 < v25
+				v64 = v65
+			}
+			v66 := v63 && v64
+			v56, v57 = v66, v62
+		}
+		v67 := v24
+		if v56 {
+			v67 = v57
+		}
+		v68 := v67
+		if v54 {
+			v68 = v42
+		}
+		v69 := v27 <= v43
+		v70 := false
+		if v69 {
+			v71 := v43 < v28
+			v70 = v71
+		}
+		v72 := v69 && v70
+		v73 := !v72
+		v74 := false
+		if v73 {
+			v75 := math.Abs(v43)
+			v76 := v75 <= float64(1.7976931348623157e+308)
+			v77 := !v76
+			v74 = v77
+		}
+		v78 := v72 || v74
+		v79 := !v78
+		v80 := false
+		v81 := math.Float64frombits(0x0)
+		if v79 {
+			v82 := v43 - v27
+			v83 := float64(v82 / v29)
+			v84 := float64(math.Floor(float64(v83)))
+			v85 := float64(v29 * v84)
+			v86 := v43 - v85
+			v87 := v27 <= v86
+			v88 := false
+			if v87 {
+				v89 := v86 < v28
+				v88 = v89
+			}
+			v90 := v87 && v88
+			v80, v81 = v90, v86
+		}
+		v91 := v27
+		if v80 {
+			v91 = v81
+		}
+		v92 := v91
+		if v78 {
+			v92 = v43
+		}
+		v93 := math.Abs(v68)
+		v94 := v93 <= float64(1.7976931348623157e+308)
+		v95 := v68
+		if v94 {
+			v96 := v68 - v30
+			v97 := float64(1.152921504606847e+18) < v96
+			v98 := !v97
+			v99 := float64(1.152921504606847e+18)
+			if v98 {
+				v100 := v96 < float64(-1.152921504606847e+18)
+				v101 := v96
+				if v100 {
+					v101 = float64(-1.152921504606847e+18)
+				}
+				v99 = v101
+			}
+			v95 = v99
+		}
+		v102 := float32(v95)
+		v103 := math.Abs(v92)
+		v104 := v103 <= float64(1.7976931348623157e+308)
+		v105 := v92
+		if v104 {
+			v106 := v92 - v31
+			v107 := float64(1.152921504606847e+18) < v106
+			v108 := !v107
+			v109 := float64(1.152921504606847e+18)
+			if v108 {
+				v110 := v106 < float64(-1.152921504606847e+18)
+				v111 := v106
+				if v110 {
+					v111 = float64(-1.152921504606847e+18)
+				}
+				v109 = v111
+			}
+			v105 = v109
+		}
+		v112 := float32(v105)
+		v113 := v32 <= v44
+		v114 := false
+		if v113 {
+			v115 := v44 < v33
+			v114 = v115
+		}
+		v116 := v113 && v114
+		v117 := !v116
+		v118 := false
+		if v117 {
+			v119 := math.Abs(v44)
+			v120 := v119 <= float64(1.7976931348623157e+308)
+			v121 := !v120
+			v118 = v121
+		}
+		v122 := v116 || v118
+		v123 := !v122
+		v124 := false
+		v125 := math.Float64frombits(0x0)
+		if v123 {
+			v126 := v44 - v32
+			v127 := float64(v126 / v34)
+			v128 := float64(math.Floor(float64(v127)))
+			v129 := float64(v34 * v128)
+			v130 := v44 - v129
+			v131 := v32 <= v130
+			v132 := false
+			if v131 {
+				v133 := v130 < v33
+				v132 = v133
+			}
+			v134 := v131 && v132
+			v124, v125 = v134, v130
+		}
+		v135 := v32
+		if v124 {
+			v135 = v125
+		}
+		v136 := v135
+		if v122 {
+			v136 = v44
+		}
+		v137 := math.Abs(v136)
+		v138 := v137 <= float64(1.7976931348623157e+308)
+		v139 := v136
+		if v138 {
+			v140 := v136 - v35
+			v141 := float64(1.152921504606847e+18) < v140
+			v142 := !v141
+			v143 := float64(1.152921504606847e+18)
+			if v142 {
+				v144 := v140 < float64(-1.152921504606847e+18)
+				v145 := v140
+				if v144 {
+					v145 = float64(-1.152921504606847e+18)
+				}
+				v143 = v145
+			}
+			v139 = v143
+		}
+		v146 := float32(v139)
+		*shoalimpl.At[float32](m3.Base, row) = v102
+		*shoalimpl.At[float32](m4.Base, row) = v112
+		*shoalimpl.At[float32](m5.Base, row) = v146
+	}
+}
 
 var shoalKernel_Read3D64 = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*Read3D64](),
@@ -6139,10 +6328,11 @@ var shoalKernel_Read3D64 = shoalimpl.Kernel{
 		{Path: "r.From.#search", Cost: 59},
 		{Path: "r.From.#search", Cost: 43},
 	},
+	Locator:  &shoalLocatorKernel_Read3D64,
 	AVX2:     shoalAVX2_Read3D64,
 	AVX512:   shoalAVX512_Read3D64,
 	Portable: shoalPortable_Read3D64,
-	Scratch:  7424,
+	Scratch:  4544,
 }
 
 func shoalPortable_Read3D64(f *shoalimpl.Frame) {
@@ -6231,1226 +6421,996 @@ func shoalPortable_Read3D64(f *shoalimpl.Frame) {
 		v64 := *shoalimpl.At[uint32](m5.Base, row)
 		v65 := *shoalimpl.At[uint32](m6.Base, row)
 		v66 := math.Float64frombits(shoalimpl.Join(v56, v57))
-		v67 := v35 <= v66
-		v68 := false
-		if v67 {
-			v69 := v66 < v36
-			v68 = v69
+		v67 := math.Float64frombits(shoalimpl.Join(v58, v59))
+		v68 := math.Float64frombits(shoalimpl.Join(v60, v61))
+		v69 := math.Float64frombits(shoalimpl.Join(v62, v63))
+		v70 := v35 <= v66
+		v71 := false
+		if v70 {
+			v72 := v66 < v36
+			v71 = v72
 		}
-		v70 := v67 && v68
-		v71 := !v70
-		v72 := false
-		if v71 {
-			v73 := math.Abs(v66)
-			v74 := v73 <= float64(1.7976931348623157e+308)
-			v75 := !v74
-			v72 = v75
+		v73 := v70 && v71
+		v74 := !v73
+		v75 := false
+		if v74 {
+			v76 := math.Abs(v66)
+			v77 := v76 <= float64(1.7976931348623157e+308)
+			v78 := !v77
+			v75 = v78
 		}
-		v76 := v70 || v72
-		v77 := !v76
-		v78 := false
-		v79 := uint32(0x0)
-		v80 := uint32(0x0)
-		if v77 {
-			v81 := v66 - v35
-			v82 := float64(v81 / v37)
-			v83 := float64(math.Floor(float64(v82)))
-			v84 := float64(v37 * v83)
-			v85 := v66 - v84
-			v86 := uint32(math.Float64bits(v85) >> 0)
-			v87 := uint32(math.Float64bits(v85) >> 32)
-			v88 := v35 <= v85
+		v79 := v73 || v75
+		v80 := !v79
+		v81 := false
+		v82 := math.Float64frombits(0x0)
+		if v80 {
+			v83 := v66 - v35
+			v84 := float64(v83 / v37)
+			v85 := float64(math.Floor(float64(v84)))
+			v86 := float64(v37 * v85)
+			v87 := v66 - v86
+			v88 := v35 <= v87
 			v89 := false
 			if v88 {
-				v90 := v85 < v36
+				v90 := v87 < v36
 				v89 = v90
 			}
 			v91 := v88 && v89
-			v78, v79, v80 = v91, v86, v87
+			v81, v82 = v91, v87
 		}
-		v92 := v0
-		if v78 {
-			v92 = v79
+		v92 := v35
+		if v81 {
+			v92 = v82
 		}
-		v93 := v1
-		if v78 {
-			v93 = v80
+		v93 := v92
+		if v79 {
+			v93 = v66
 		}
-		v94 := v92
-		if v76 {
-			v94 = v56
+		v94 := v38 <= v67
+		v95 := false
+		if v94 {
+			v96 := v67 < v39
+			v95 = v96
 		}
-		v95 := v93
-		if v76 {
-			v95 = v57
+		v97 := v94 && v95
+		v98 := !v97
+		v99 := false
+		if v98 {
+			v100 := math.Abs(v67)
+			v101 := v100 <= float64(1.7976931348623157e+308)
+			v102 := !v101
+			v99 = v102
 		}
-		v96 := math.Float64frombits(shoalimpl.Join(v58, v59))
-		v97 := v38 <= v96
-		v98 := false
-		if v97 {
-			v99 := v96 < v39
-			v98 = v99
-		}
-		v100 := v97 && v98
-		v101 := !v100
-		v102 := false
-		if v101 {
-			v103 := math.Abs(v96)
-			v104 := v103 <= float64(1.7976931348623157e+308)
-			v105 := !v104
-			v102 = v105
-		}
-		v106 := v100 || v102
-		v107 := !v106
-		v108 := false
-		v109 := uint32(0x0)
-		v110 := uint32(0x0)
-		if v107 {
-			v111 := v96 - v38
-			v112 := float64(v111 / v40)
-			v113 := float64(math.Floor(float64(v112)))
-			v114 := float64(v40 * v113)
-			v115 := v96 - v114
-			v116 := uint32(math.Float64bits(v115) >> 0)
-			v117 := uint32(math.Float64bits(v115) >> 32)
-			v118 := v38 <= v115
-			v119 := false
-			if v118 {
-				v120 := v115 < v39
-				v119 = v120
+		v103 := v97 || v99
+		v104 := !v103
+		v105 := false
+		v106 := math.Float64frombits(0x0)
+		if v104 {
+			v107 := v67 - v38
+			v108 := float64(v107 / v40)
+			v109 := float64(math.Floor(float64(v108)))
+			v110 := float64(v40 * v109)
+			v111 := v67 - v110
+			v112 := v38 <= v111
+			v113 := false
+			if v112 {
+				v114 := v111 < v39
+				v113 = v114
 			}
-			v121 := v118 && v119
-			v108, v109, v110 = v121, v116, v117
+			v115 := v112 && v113
+			v105, v106 = v115, v111
 		}
-		v122 := v6
-		if v108 {
-			v122 = v109
+		v116 := v38
+		if v105 {
+			v116 = v106
 		}
-		v123 := v7
-		if v108 {
-			v123 = v110
+		v117 := v116
+		if v103 {
+			v117 = v67
 		}
-		v124 := v122
-		if v106 {
-			v124 = v58
-		}
-		v125 := v123
-		if v106 {
-			v125 = v59
-		}
-		v126 := math.Float64frombits(shoalimpl.Join(v94, v95))
-		v127 := math.Abs(v126)
-		v128 := v127 <= float64(1.7976931348623157e+308)
-		v129 := v94
-		v130 := v95
-		if v128 {
-			v131 := v126 - v41
-			v132 := uint32(math.Float64bits(v131) >> 0)
-			v133 := uint32(math.Float64bits(v131) >> 32)
-			v134 := float64(1.152921504606847e+18) < v131
-			v135 := !v134
-			v136 := uint32(0x0)
-			v137 := uint32(0x43b00000)
-			if v135 {
-				v138 := v131 < float64(-1.152921504606847e+18)
-				v139 := v132
-				if v138 {
-					v139 = uint32(0x0)
+		v118 := math.Abs(v93)
+		v119 := v118 <= float64(1.7976931348623157e+308)
+		v120 := v93
+		if v119 {
+			v121 := v93 - v41
+			v122 := float64(1.152921504606847e+18) < v121
+			v123 := !v122
+			v124 := float64(1.152921504606847e+18)
+			if v123 {
+				v125 := v121 < float64(-1.152921504606847e+18)
+				v126 := v121
+				if v125 {
+					v126 = float64(-1.152921504606847e+18)
 				}
-				v140 := v133
-				if v138 {
-					v140 = uint32(0xc3b00000)
-				}
-				v136, v137 = v139, v140
+				v124 = v126
 			}
-			v129, v130 = v136, v137
+			v120 = v124
 		}
-		v141 := math.Float64frombits(shoalimpl.Join(v129, v130))
-		v142 := float32(v141)
-		v143 := math.Float64frombits(shoalimpl.Join(v124, v125))
-		v144 := math.Abs(v143)
-		v145 := v144 <= float64(1.7976931348623157e+308)
-		v146 := v124
-		v147 := v125
-		if v145 {
-			v148 := v143 - v42
-			v149 := uint32(math.Float64bits(v148) >> 0)
-			v150 := uint32(math.Float64bits(v148) >> 32)
-			v151 := float64(1.152921504606847e+18) < v148
-			v152 := !v151
-			v153 := uint32(0x0)
-			v154 := uint32(0x43b00000)
-			if v152 {
-				v155 := v148 < float64(-1.152921504606847e+18)
-				v156 := v149
-				if v155 {
-					v156 = uint32(0x0)
+		v127 := float32(v120)
+		v128 := math.Abs(v117)
+		v129 := v128 <= float64(1.7976931348623157e+308)
+		v130 := v117
+		if v129 {
+			v131 := v117 - v42
+			v132 := float64(1.152921504606847e+18) < v131
+			v133 := !v132
+			v134 := float64(1.152921504606847e+18)
+			if v133 {
+				v135 := v131 < float64(-1.152921504606847e+18)
+				v136 := v131
+				if v135 {
+					v136 = float64(-1.152921504606847e+18)
 				}
-				v157 := v150
-				if v155 {
-					v157 = uint32(0xc3b00000)
+				v134 = v136
+			}
+			v130 = v134
+		}
+		v137 := float32(v130)
+		v138 := float64(v69 * v69)
+		v139 := v43 <= v68
+		v140 := false
+		if v139 {
+			v141 := v68 < v44
+			v140 = v141
+		}
+		v142 := v139 && v140
+		v143 := !v142
+		v144 := false
+		if v143 {
+			v145 := math.Abs(v68)
+			v146 := v145 <= float64(1.7976931348623157e+308)
+			v147 := !v146
+			v144 = v147
+		}
+		v148 := v142 || v144
+		v149 := !v148
+		v150 := false
+		v151 := math.Float64frombits(0x0)
+		if v149 {
+			v152 := v68 - v43
+			v153 := float64(v152 / v45)
+			v154 := float64(math.Floor(float64(v153)))
+			v155 := float64(v45 * v154)
+			v156 := v68 - v155
+			v157 := v43 <= v156
+			v158 := false
+			if v157 {
+				v159 := v156 < v44
+				v158 = v159
+			}
+			v160 := v157 && v158
+			v150, v151 = v160, v156
+		}
+		v161 := v43
+		if v150 {
+			v161 = v151
+		}
+		v162 := v161
+		if v148 {
+			v162 = v68
+		}
+		v163 := math.Abs(v162)
+		v164 := v163 <= float64(1.7976931348623157e+308)
+		v165 := v162
+		if v164 {
+			v166 := v162 - v46
+			v167 := float64(1.152921504606847e+18) < v166
+			v168 := !v167
+			v169 := float64(1.152921504606847e+18)
+			if v168 {
+				v170 := v166 < float64(-1.152921504606847e+18)
+				v171 := v166
+				if v170 {
+					v171 = float64(-1.152921504606847e+18)
 				}
-				v153, v154 = v156, v157
+				v169 = v171
 			}
-			v146, v147 = v153, v154
+			v165 = v169
 		}
-		v158 := math.Float64frombits(shoalimpl.Join(v146, v147))
-		v159 := float32(v158)
-		v160 := math.Float64frombits(shoalimpl.Join(v62, v63))
-		v161 := float64(v160 * v160)
-		v162 := math.Float64frombits(shoalimpl.Join(v60, v61))
-		v163 := v43 <= v162
-		v164 := false
-		if v163 {
-			v165 := v162 < v44
-			v164 = v165
+		v172 := float32(v165)
+		v173 := math.Abs(v69)
+		v174 := v173 <= float64(1.7976931348623157e+308)
+		v175 := !v174
+		v176 := math.Float32frombits(0x0)
+		if v175 {
+			v177 := float32(v69)
+			v176 = v177
 		}
-		v166 := v163 && v164
-		v167 := !v166
-		v168 := false
-		if v167 {
-			v169 := math.Abs(v162)
-			v170 := v169 <= float64(1.7976931348623157e+308)
-			v171 := !v170
-			v168 = v171
-		}
-		v172 := v166 || v168
-		v173 := !v172
-		v174 := false
-		v175 := uint32(0x0)
-		v176 := uint32(0x0)
-		if v173 {
-			v177 := v162 - v43
-			v178 := float64(v177 / v45)
-			v179 := float64(math.Floor(float64(v178)))
-			v180 := float64(v45 * v179)
-			v181 := v162 - v180
-			v182 := uint32(math.Float64bits(v181) >> 0)
-			v183 := uint32(math.Float64bits(v181) >> 32)
-			v184 := v43 <= v181
-			v185 := false
-			if v184 {
-				v186 := v181 < v44
-				v185 = v186
-			}
-			v187 := v184 && v185
-			v174, v175, v176 = v187, v182, v183
-		}
-		v188 := v16
+		v178 := false
+		v179 := false
+		v180 := math.Float32frombits(0x0)
 		if v174 {
-			v188 = v175
+			v181 := v69 < math.Float64frombits(0x0)
+			v182 := !v181
+			v183 := math.Float32frombits(0x0)
+			if v181 {
+				v184 := float32(v69)
+				v185 := shoalimpl.Min(v184, float32(-1e-45))
+				v183 = v185
+			}
+			v178, v179, v180 = v182, v181, v183
 		}
-		v189 := v17
-		if v174 {
-			v189 = v176
-		}
-		v190 := v188
-		if v172 {
-			v190 = v60
-		}
-		v191 := v189
-		if v172 {
-			v191 = v61
-		}
-		v192 := math.Float64frombits(shoalimpl.Join(v190, v191))
-		v193 := math.Abs(v192)
-		v194 := v193 <= float64(1.7976931348623157e+308)
-		v195 := v190
-		v196 := v191
-		if v194 {
-			v197 := v192 - v46
-			v198 := uint32(math.Float64bits(v197) >> 0)
-			v199 := uint32(math.Float64bits(v197) >> 32)
-			v200 := float64(1.152921504606847e+18) < v197
+		v186 := v174 && v178
+		v187 := math.Float32frombits(0x0)
+		if v186 {
+			v188 := float64(v127)
+			v189 := math.Abs(v188)
+			v190 := float64(v137)
+			v191 := math.Abs(v190)
+			v192 := float64(v172)
+			v193 := math.Abs(v192)
+			v194 := v189 + v191
+			v195 := v193 + v194
+			v196 := float64(v69 * float64(1.0000009536743164))
+			v197 := float64(v195 * float64(2.384185791015625e-07))
+			v198 := v196 + v197
+			v199 := v47 + v198
+			v200 := v199 < float64(3.4028234663852886e+38)
 			v201 := !v200
-			v202 := uint32(0x0)
-			v203 := uint32(0x43b00000)
+			v202 := false
+			v203 := false
 			if v201 {
-				v204 := v197 < float64(-1.152921504606847e+18)
-				v205 := v198
-				if v204 {
-					v205 = uint32(0x0)
-				}
-				v206 := v199
-				if v204 {
-					v206 = uint32(0xc3b00000)
-				}
-				v202, v203 = v205, v206
+				v204 := float64(3.4028234663852886e+38) < v199
+				v205 := !v204
+				v202, v203 = v205, v204
 			}
-			v195, v196 = v202, v203
+			v206 := v201 && v202
+			v207 := math.Float64frombits(0x0)
+			if v206 {
+				v208 := uint32(math.Float64bits(v199) >> 0)
+				v209 := uint32(math.Float64bits(v199) >> 32)
+				v210 := v208 | uint32(0xe0000000)
+				v211 := v209 | uint32(0x47efffff)
+				v212 := math.Float64frombits(shoalimpl.Join(v210, v211))
+				v207 = v212
+			}
+			v213 := v207
+			if v203 {
+				v213 = float64(3.4028234663852886e+38)
+			}
+			v214 := v213
+			if v200 {
+				v214 = v199
+			}
+			v215 := float32(v214)
+			v187 = v215
 		}
-		v207 := math.Float64frombits(shoalimpl.Join(v195, v196))
-		v208 := float32(v207)
-		v209 := math.Abs(v160)
-		v210 := v209 <= float64(1.7976931348623157e+308)
-		v211 := !v210
-		v212 := math.Float32frombits(0x0)
-		if v211 {
-			v213 := float32(v160)
-			v212 = v213
+		v216 := v187
+		if v179 {
+			v216 = v180
 		}
-		v214 := false
-		v215 := false
-		v216 := math.Float32frombits(0x0)
-		if v210 {
-			v217 := v160 < math.Float64frombits(0x0)
-			v218 := !v217
-			v219 := math.Float32frombits(0x0)
-			if v217 {
-				v220 := float32(v160)
-				v221 := shoalimpl.Min(v220, float32(-1e-45))
-				v219 = v221
-			}
-			v214, v215, v216 = v218, v217, v219
+		v217 := v176
+		if v174 {
+			v217 = v216
 		}
-		v222 := v210 && v214
-		v223 := math.Float32frombits(0x0)
-		if v222 {
-			v224 := float64(v142)
-			v225 := math.Abs(v224)
-			v226 := float64(v159)
-			v227 := math.Abs(v226)
-			v228 := float64(v208)
-			v229 := math.Abs(v228)
-			v230 := v225 + v227
-			v231 := v229 + v230
-			v232 := float64(v160 * float64(1.0000009536743164))
-			v233 := float64(v231 * float64(2.384185791015625e-07))
-			v234 := v232 + v233
-			v235 := v47 + v234
-			v236 := uint32(math.Float64bits(v235) >> 0)
-			v237 := uint32(math.Float64bits(v235) >> 32)
-			v238 := v235 < float64(3.4028234663852886e+38)
-			v239 := !v238
-			v240 := false
-			v241 := false
-			if v239 {
-				v242 := float64(3.4028234663852886e+38) < v235
-				v243 := !v242
-				v240, v241 = v243, v242
-			}
-			v244 := v239 && v240
-			v245 := uint32(0x0)
-			v246 := uint32(0x0)
-			if v244 {
-				v247 := v236 | uint32(0xe0000000)
-				v248 := v237 | uint32(0x47efffff)
-				v245, v246 = v247, v248
-			}
-			v249 := v245
-			if v241 {
-				v249 = uint32(0xe0000000)
-			}
-			v250 := v246
-			if v241 {
-				v250 = uint32(0x47efffff)
-			}
-			v251 := v249
-			if v238 {
-				v251 = v236
-			}
-			v252 := v250
-			if v238 {
-				v252 = v237
-			}
-			v253 := math.Float64frombits(shoalimpl.Join(v251, v252))
-			v254 := float32(v253)
-			v223 = v254
-		}
-		v255 := v223
-		if v215 {
-			v255 = v216
-		}
-		v256 := v212
-		if v210 {
-			v256 = v255
-		}
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v142, v159, v208, v256, 1, 1
-		v257 := v64
-		v258 := true
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v127, v137, v172, v217, 1, 1
+		v218 := v64
+		v219 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v259 := f.Tiles[0].Seam != 0
-			v260 := !v259
-			v261 := uint32(0x0)
-			if v259 {
-				v262 := v257
-				for v263, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v263 < len(hits); v263++ {
-					v264 := uint32(hits[v263])
-					v265 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v264))))
-					v266 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v264)))) >> 32)
-					v267 := math.Float64frombits(shoalimpl.Join(v265, v266))
-					v268 := v267 - v126
-					v269 := uint32(math.Float64bits(v268) >> 0)
-					v270 := uint32(math.Float64bits(v268) >> 32)
-					v271 := v48 < v268
-					v272 := !v271
-					v273 := uint32(0x0)
-					v274 := uint32(0x0)
-					if v271 {
-						v275 := v268 - v37
-						v276 := uint32(math.Float64bits(v275) >> 0)
-						v277 := uint32(math.Float64bits(v275) >> 32)
-						v273, v274 = v276, v277
+			v220 := f.Tiles[0].Seam != 0
+			v221 := !v220
+			v222 := uint32(0x0)
+			if v220 {
+				v223 := v218
+				for v224, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v224 < len(hits); v224++ {
+					v225 := uint32(hits[v224])
+					v226 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v225))))
+					v227 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v225)))) >> 32)
+					v228 := math.Float64frombits(shoalimpl.Join(v226, v227))
+					v229 := v228 - v93
+					v230 := v48 < v229
+					v231 := !v230
+					v232 := math.Float64frombits(0x0)
+					if v230 {
+						v233 := v229 - v37
+						v232 = v233
 					}
-					v278 := false
-					v279 := uint32(0x0)
-					v280 := uint32(0x0)
-					if v272 {
-						v281 := v268 < v49
-						v282 := uint32(0x0)
-						v283 := uint32(0x0)
-						if v281 {
-							v284 := v37 + v268
-							v285 := uint32(math.Float64bits(v284) >> 0)
-							v286 := uint32(math.Float64bits(v284) >> 32)
-							v282, v283 = v285, v286
+					v234 := false
+					v235 := math.Float64frombits(0x0)
+					if v231 {
+						v236 := v229 < v49
+						v237 := math.Float64frombits(0x0)
+						if v236 {
+							v238 := v37 + v229
+							v237 = v238
 						}
-						v278, v279, v280 = v281, v282, v283
+						v234, v235 = v236, v237
 					}
-					v287 := v269
-					if v278 {
-						v287 = v279
+					v239 := v229
+					if v234 {
+						v239 = v235
 					}
-					v288 := v270
-					if v278 {
-						v288 = v280
+					v240 := v239
+					if v230 {
+						v240 = v232
 					}
-					v289 := v287
-					if v271 {
-						v289 = v273
+					v241 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v225))))
+					v242 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v225)))) >> 32)
+					v243 := math.Float64frombits(shoalimpl.Join(v241, v242))
+					v244 := v243 - v117
+					v245 := v50 < v244
+					v246 := !v245
+					v247 := math.Float64frombits(0x0)
+					if v245 {
+						v248 := v244 - v40
+						v247 = v248
 					}
-					v290 := v288
-					if v271 {
-						v290 = v274
-					}
-					v291 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v264))))
-					v292 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v264)))) >> 32)
-					v293 := math.Float64frombits(shoalimpl.Join(v291, v292))
-					v294 := v293 - v143
-					v295 := uint32(math.Float64bits(v294) >> 0)
-					v296 := uint32(math.Float64bits(v294) >> 32)
-					v297 := v50 < v294
-					v298 := !v297
-					v299 := uint32(0x0)
-					v300 := uint32(0x0)
-					if v297 {
-						v301 := v294 - v40
-						v302 := uint32(math.Float64bits(v301) >> 0)
-						v303 := uint32(math.Float64bits(v301) >> 32)
-						v299, v300 = v302, v303
-					}
-					v304 := false
-					v305 := uint32(0x0)
-					v306 := uint32(0x0)
-					if v298 {
-						v307 := v294 < v51
-						v308 := uint32(0x0)
-						v309 := uint32(0x0)
-						if v307 {
-							v310 := v40 + v294
-							v311 := uint32(math.Float64bits(v310) >> 0)
-							v312 := uint32(math.Float64bits(v310) >> 32)
-							v308, v309 = v311, v312
+					v249 := false
+					v250 := math.Float64frombits(0x0)
+					if v246 {
+						v251 := v244 < v51
+						v252 := math.Float64frombits(0x0)
+						if v251 {
+							v253 := v40 + v244
+							v252 = v253
 						}
-						v304, v305, v306 = v307, v308, v309
+						v249, v250 = v251, v252
 					}
-					v313 := v295
-					if v304 {
-						v313 = v305
+					v254 := v244
+					if v249 {
+						v254 = v250
 					}
-					v314 := v296
-					if v304 {
-						v314 = v306
+					v255 := v254
+					if v245 {
+						v255 = v247
 					}
-					v315 := v313
-					if v297 {
-						v315 = v299
+					v256 := float64(v240 * v240)
+					v257 := float64(v255 * v255)
+					v258 := v256 + v257
+					v259 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v225))))
+					v260 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v225)))) >> 32)
+					v261 := math.Float64frombits(shoalimpl.Join(v259, v260))
+					v262 := v261 - v162
+					v263 := v52 < v262
+					v264 := !v263
+					v265 := math.Float64frombits(0x0)
+					if v263 {
+						v266 := v262 - v45
+						v265 = v266
 					}
-					v316 := v314
-					if v297 {
-						v316 = v300
-					}
-					v317 := math.Float64frombits(shoalimpl.Join(v289, v290))
-					v318 := float64(v317 * v317)
-					v319 := math.Float64frombits(shoalimpl.Join(v315, v316))
-					v320 := float64(v319 * v319)
-					v321 := v318 + v320
-					v322 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v264))))
-					v323 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v264)))) >> 32)
-					v324 := math.Float64frombits(shoalimpl.Join(v322, v323))
-					v325 := v324 - v192
-					v326 := uint32(math.Float64bits(v325) >> 0)
-					v327 := uint32(math.Float64bits(v325) >> 32)
-					v328 := v52 < v325
-					v329 := !v328
-					v330 := uint32(0x0)
-					v331 := uint32(0x0)
-					if v328 {
-						v332 := v325 - v45
-						v333 := uint32(math.Float64bits(v332) >> 0)
-						v334 := uint32(math.Float64bits(v332) >> 32)
-						v330, v331 = v333, v334
-					}
-					v335 := false
-					v336 := uint32(0x0)
-					v337 := uint32(0x0)
-					if v329 {
-						v338 := v325 < v53
-						v339 := uint32(0x0)
-						v340 := uint32(0x0)
-						if v338 {
-							v341 := v45 + v325
-							v342 := uint32(math.Float64bits(v341) >> 0)
-							v343 := uint32(math.Float64bits(v341) >> 32)
-							v339, v340 = v342, v343
+					v267 := false
+					v268 := math.Float64frombits(0x0)
+					if v264 {
+						v269 := v262 < v53
+						v270 := math.Float64frombits(0x0)
+						if v269 {
+							v271 := v45 + v262
+							v270 = v271
 						}
-						v335, v336, v337 = v338, v339, v340
+						v267, v268 = v269, v270
 					}
-					v344 := v326
-					if v335 {
-						v344 = v336
+					v272 := v262
+					if v267 {
+						v272 = v268
 					}
-					v345 := v327
-					if v335 {
-						v345 = v337
+					v273 := v272
+					if v263 {
+						v273 = v265
 					}
-					v346 := v344
-					if v328 {
-						v346 = v330
-					}
-					v347 := v345
-					if v328 {
-						v347 = v331
-					}
-					v348 := math.Float64frombits(shoalimpl.Join(v346, v347))
-					v349 := float64(v348 * v348)
-					v350 := v321 + v349
-					v351 := uint32(math.Float64bits(v350) >> 0)
-					v352 := uint32(math.Float64bits(v350) >> 32)
-					v353 := v350 <= v161
-					v354 := v262
-					if v353 {
+					v274 := float64(v273 * v273)
+					v275 := v258 + v274
+					v276 := v275 <= v138
+					v277 := v223
+					if v276 {
 						// spatial64.go:68
-						v355 := uint32(*shoalimpl.At[int32](m10.Base, int(v264)))
+						v278 := uint32(*shoalimpl.At[int32](m10.Base, int(v225)))
 						// probe.go:16
-						v356 := v262 * uint32(0x1f)
-						v357 := v355 + v356
-						v358 := v357 + uint32(0x1)
-						v359 := v358 * uint32(0x1f)
-						v360 := v289 + v359
-						v361 := v360 + uint32(0x1)
-						v362 := v361 * uint32(0x1f)
-						v363 := v290 + v362
-						v364 := v363 + uint32(0x1)
-						v365 := v364 * uint32(0x1f)
-						v366 := v315 + v365
-						v367 := v366 + uint32(0x1)
-						v368 := v367 * uint32(0x1f)
-						v369 := v316 + v368
+						v279 := v223 * uint32(0x1f)
+						v280 := v278 + v279
+						v281 := v280 + uint32(0x1)
+						// spatial64.go:22
+						v282 := uint32(math.Float64bits(v240) >> 0)
+						v283 := uint32(math.Float64bits(v240) >> 32)
+						// probe.go:16
+						v284 := v281 * uint32(0x1f)
+						v285 := v282 + v284
+						v286 := v285 + uint32(0x1)
+						v287 := v286 * uint32(0x1f)
+						v288 := v283 + v287
+						v289 := v288 + uint32(0x1)
+						// spatial64.go:22
+						v290 := uint32(math.Float64bits(v255) >> 0)
+						v291 := uint32(math.Float64bits(v255) >> 32)
+						// probe.go:16
+						v292 := v289 * uint32(0x1f)
+						v293 := v290 + v292
+						v294 := v293 + uint32(0x1)
+						v295 := v294 * uint32(0x1f)
+						v296 := v291 + v295
+						v297 := v296 + uint32(0x1)
+						// spatial64.go:22
+						v298 := uint32(math.Float64bits(v273) >> 0)
+						v299 := uint32(math.Float64bits(v273) >> 32)
+						// probe.go:16
+						v300 := v297 * uint32(0x1f)
+						v301 := v298 + v300
+						v302 := v301 + uint32(0x1)
+						v303 := v302 * uint32(0x1f)
+						v304 := v299 + v303
+						v305 := v304 + uint32(0x1)
+						// spatial64.go:22
+						v306 := uint32(math.Float64bits(v275) >> 0)
+						v307 := uint32(math.Float64bits(v275) >> 32)
+						// probe.go:16
+						v308 := v305 * uint32(0x1f)
+						v309 := v306 + v308
+						v310 := v309 + uint32(0x1)
+						v311 := v310 * uint32(0x1f)
+						v312 := v307 + v311
+						v313 := v312 + uint32(0x1)
+						v277 = v313
+					}
+					v223 = v277
+				}
+				// spatial64.go:67
+				v314 := v223
+				v222 = v314
+			}
+			v315 := v222
+			if v221 {
+				v316 := v218
+				for v317, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v317 < len(hits); v317++ {
+					v318 := uint32(hits[v317])
+					v319 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v318))))
+					v320 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v318)))) >> 32)
+					v321 := math.Float64frombits(shoalimpl.Join(v319, v320))
+					v322 := v321 - v93
+					v323 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v318))))
+					v324 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v318)))) >> 32)
+					v325 := math.Float64frombits(shoalimpl.Join(v323, v324))
+					v326 := v325 - v117
+					v327 := float64(v322 * v322)
+					v328 := float64(v326 * v326)
+					v329 := v327 + v328
+					v330 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v318))))
+					v331 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v318)))) >> 32)
+					v332 := math.Float64frombits(shoalimpl.Join(v330, v331))
+					v333 := v332 - v162
+					v334 := float64(v333 * v333)
+					v335 := v329 + v334
+					v336 := v335 <= v138
+					v337 := v316
+					if v336 {
+						// spatial64.go:68
+						v338 := uint32(*shoalimpl.At[int32](m10.Base, int(v318)))
+						// probe.go:16
+						v339 := v316 * uint32(0x1f)
+						v340 := v338 + v339
+						v341 := v340 + uint32(0x1)
+						// spatial64.go:22
+						v342 := uint32(math.Float64bits(v322) >> 0)
+						v343 := uint32(math.Float64bits(v322) >> 32)
+						// probe.go:16
+						v344 := v341 * uint32(0x1f)
+						v345 := v342 + v344
+						v346 := v345 + uint32(0x1)
+						v347 := v346 * uint32(0x1f)
+						v348 := v343 + v347
+						v349 := v348 + uint32(0x1)
+						// spatial64.go:22
+						v350 := uint32(math.Float64bits(v326) >> 0)
+						v351 := uint32(math.Float64bits(v326) >> 32)
+						// probe.go:16
+						v352 := v349 * uint32(0x1f)
+						v353 := v350 + v352
+						v354 := v353 + uint32(0x1)
+						v355 := v354 * uint32(0x1f)
+						v356 := v351 + v355
+						v357 := v356 + uint32(0x1)
+						// spatial64.go:22
+						v358 := uint32(math.Float64bits(v333) >> 0)
+						v359 := uint32(math.Float64bits(v333) >> 32)
+						// probe.go:16
+						v360 := v357 * uint32(0x1f)
+						v361 := v358 + v360
+						v362 := v361 + uint32(0x1)
+						v363 := v362 * uint32(0x1f)
+						v364 := v359 + v363
+						v365 := v364 + uint32(0x1)
+						// spatial64.go:22
+						v366 := uint32(math.Float64bits(v335) >> 0)
+						v367 := uint32(math.Float64bits(v335) >> 32)
+						// probe.go:16
+						v368 := v365 * uint32(0x1f)
+						v369 := v366 + v368
 						v370 := v369 + uint32(0x1)
 						v371 := v370 * uint32(0x1f)
-						v372 := v346 + v371
+						v372 := v367 + v371
 						v373 := v372 + uint32(0x1)
-						v374 := v373 * uint32(0x1f)
-						v375 := v347 + v374
-						v376 := v375 + uint32(0x1)
-						v377 := v376 * uint32(0x1f)
-						v378 := v351 + v377
-						v379 := v378 + uint32(0x1)
-						v380 := v379 * uint32(0x1f)
-						v381 := v352 + v380
-						v382 := v381 + uint32(0x1)
-						v354 = v382
+						v337 = v373
 					}
-					v262 = v354
+					v316 = v337
 				}
 				// spatial64.go:67
-				v383 := v262
-				v261 = v383
+				v374 := v316
+				v315 = v374
 			}
-			v384 := v261
-			if v260 {
-				v385 := v257
-				for v386, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v386 < len(hits); v386++ {
-					v387 := uint32(hits[v386])
-					v388 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v387))))
-					v389 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v387)))) >> 32)
-					v390 := math.Float64frombits(shoalimpl.Join(v388, v389))
-					v391 := v390 - v126
-					v392 := uint32(math.Float64bits(v391) >> 0)
-					v393 := uint32(math.Float64bits(v391) >> 32)
-					v394 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v387))))
-					v395 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v387)))) >> 32)
-					v396 := math.Float64frombits(shoalimpl.Join(v394, v395))
-					v397 := v396 - v143
-					v398 := uint32(math.Float64bits(v397) >> 0)
-					v399 := uint32(math.Float64bits(v397) >> 32)
-					v400 := float64(v391 * v391)
-					v401 := float64(v397 * v397)
-					v402 := v400 + v401
-					v403 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v387))))
-					v404 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v387)))) >> 32)
-					v405 := math.Float64frombits(shoalimpl.Join(v403, v404))
-					v406 := v405 - v192
-					v407 := uint32(math.Float64bits(v406) >> 0)
-					v408 := uint32(math.Float64bits(v406) >> 32)
-					v409 := float64(v406 * v406)
-					v410 := v402 + v409
-					v411 := uint32(math.Float64bits(v410) >> 0)
-					v412 := uint32(math.Float64bits(v410) >> 32)
-					v413 := v410 <= v161
-					v414 := v385
-					if v413 {
-						// spatial64.go:68
-						v415 := uint32(*shoalimpl.At[int32](m10.Base, int(v387)))
-						// probe.go:16
-						v416 := v385 * uint32(0x1f)
-						v417 := v415 + v416
-						v418 := v417 + uint32(0x1)
-						v419 := v418 * uint32(0x1f)
-						v420 := v392 + v419
-						v421 := v420 + uint32(0x1)
-						v422 := v421 * uint32(0x1f)
-						v423 := v393 + v422
-						v424 := v423 + uint32(0x1)
-						v425 := v424 * uint32(0x1f)
-						v426 := v398 + v425
-						v427 := v426 + uint32(0x1)
-						v428 := v427 * uint32(0x1f)
-						v429 := v399 + v428
-						v430 := v429 + uint32(0x1)
-						v431 := v430 * uint32(0x1f)
-						v432 := v407 + v431
-						v433 := v432 + uint32(0x1)
-						v434 := v433 * uint32(0x1f)
-						v435 := v408 + v434
-						v436 := v435 + uint32(0x1)
-						v437 := v436 * uint32(0x1f)
-						v438 := v411 + v437
-						v439 := v438 + uint32(0x1)
-						v440 := v439 * uint32(0x1f)
-						v441 := v412 + v440
-						v442 := v441 + uint32(0x1)
-						v414 = v442
-					}
-					v385 = v414
-				}
-				// spatial64.go:67
-				v443 := v385
-				v384 = v443
-			}
-			v444 := f.Tiles[0].More != 0
-			v257, v258 = v384, v444
-			if !v258 {
+			v375 := f.Tiles[0].More != 0
+			v218, v219 = v315, v375
+			if !v219 {
 				break
 			}
-			if f.Budget -= 186368; f.Budget < 0 {
+			if f.Budget -= 167936; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v445 := v257
+		v376 := v218
 		// spatial64.go:70
-		v446 := false
-		if v67 {
-			v447 := v66 < v36
-			v446 = v447
+		v377 := false
+		if v70 {
+			v378 := v66 < v36
+			v377 = v378
 		}
-		v448 := v67 && v446
-		v449 := !v448
-		v450 := false
-		if v449 {
-			v451 := math.Abs(v66)
-			v452 := v451 <= float64(1.7976931348623157e+308)
-			v453 := !v452
-			v450 = v453
+		v379 := v70 && v377
+		v380 := !v379
+		v381 := false
+		if v380 {
+			v382 := math.Abs(v66)
+			v383 := v382 <= float64(1.7976931348623157e+308)
+			v384 := !v383
+			v381 = v384
 		}
-		v454 := v448 || v450
-		v455 := !v454
-		v456 := false
-		v457 := uint32(0x0)
-		v458 := uint32(0x0)
-		if v455 {
-			v459 := v66 - v35
-			v460 := float64(v459 / v37)
-			v461 := float64(math.Floor(float64(v460)))
-			v462 := float64(v37 * v461)
-			v463 := v66 - v462
-			v464 := uint32(math.Float64bits(v463) >> 0)
-			v465 := uint32(math.Float64bits(v463) >> 32)
-			v466 := v35 <= v463
-			v467 := false
-			if v466 {
-				v468 := v463 < v36
-				v467 = v468
+		v385 := v379 || v381
+		v386 := !v385
+		v387 := false
+		v388 := math.Float64frombits(0x0)
+		if v386 {
+			v389 := v66 - v35
+			v390 := float64(v389 / v37)
+			v391 := float64(math.Floor(float64(v390)))
+			v392 := float64(v37 * v391)
+			v393 := v66 - v392
+			v394 := v35 <= v393
+			v395 := false
+			if v394 {
+				v396 := v393 < v36
+				v395 = v396
 			}
-			v469 := v466 && v467
-			v456, v457, v458 = v469, v464, v465
+			v397 := v394 && v395
+			v387, v388 = v397, v393
 		}
-		v470 := v0
-		if v456 {
-			v470 = v457
+		v398 := v35
+		if v387 {
+			v398 = v388
 		}
-		v471 := v1
-		if v456 {
-			v471 = v458
+		v399 := v398
+		if v385 {
+			v399 = v66
 		}
-		v472 := v470
-		if v454 {
-			v472 = v56
+		v400 := false
+		if v94 {
+			v401 := v67 < v39
+			v400 = v401
 		}
-		v473 := v471
-		if v454 {
-			v473 = v57
+		v402 := v94 && v400
+		v403 := !v402
+		v404 := false
+		if v403 {
+			v405 := math.Abs(v67)
+			v406 := v405 <= float64(1.7976931348623157e+308)
+			v407 := !v406
+			v404 = v407
 		}
-		v474 := false
-		if v97 {
-			v475 := v96 < v39
-			v474 = v475
+		v408 := v402 || v404
+		v409 := !v408
+		v410 := false
+		v411 := math.Float64frombits(0x0)
+		if v409 {
+			v412 := v67 - v38
+			v413 := float64(v412 / v40)
+			v414 := float64(math.Floor(float64(v413)))
+			v415 := float64(v40 * v414)
+			v416 := v67 - v415
+			v417 := v38 <= v416
+			v418 := false
+			if v417 {
+				v419 := v416 < v39
+				v418 = v419
+			}
+			v420 := v417 && v418
+			v410, v411 = v420, v416
 		}
-		v476 := v97 && v474
-		v477 := !v476
+		v421 := v38
+		if v410 {
+			v421 = v411
+		}
+		v422 := v421
+		if v408 {
+			v422 = v67
+		}
+		v423 := math.Abs(v399)
+		v424 := v423 <= float64(1.7976931348623157e+308)
+		v425 := v399
+		if v424 {
+			v426 := v399 - v41
+			v427 := float64(1.152921504606847e+18) < v426
+			v428 := !v427
+			v429 := float64(1.152921504606847e+18)
+			if v428 {
+				v430 := v426 < float64(-1.152921504606847e+18)
+				v431 := v426
+				if v430 {
+					v431 = float64(-1.152921504606847e+18)
+				}
+				v429 = v431
+			}
+			v425 = v429
+		}
+		v432 := float32(v425)
+		v433 := math.Abs(v422)
+		v434 := v433 <= float64(1.7976931348623157e+308)
+		v435 := v422
+		if v434 {
+			v436 := v422 - v42
+			v437 := float64(1.152921504606847e+18) < v436
+			v438 := !v437
+			v439 := float64(1.152921504606847e+18)
+			if v438 {
+				v440 := v436 < float64(-1.152921504606847e+18)
+				v441 := v436
+				if v440 {
+					v441 = float64(-1.152921504606847e+18)
+				}
+				v439 = v441
+			}
+			v435 = v439
+		}
+		v442 := float32(v435)
+		v443 := false
+		if v139 {
+			v444 := v68 < v44
+			v443 = v444
+		}
+		v445 := v139 && v443
+		v446 := !v445
+		v447 := false
+		if v446 {
+			v448 := math.Abs(v68)
+			v449 := v448 <= float64(1.7976931348623157e+308)
+			v450 := !v449
+			v447 = v450
+		}
+		v451 := v445 || v447
+		v452 := !v451
+		v453 := false
+		v454 := math.Float64frombits(0x0)
+		if v452 {
+			v455 := v68 - v43
+			v456 := float64(v455 / v45)
+			v457 := float64(math.Floor(float64(v456)))
+			v458 := float64(v45 * v457)
+			v459 := v68 - v458
+			v460 := v43 <= v459
+			v461 := false
+			if v460 {
+				v462 := v459 < v44
+				v461 = v462
+			}
+			v463 := v460 && v461
+			v453, v454 = v463, v459
+		}
+		v464 := v43
+		if v453 {
+			v464 = v454
+		}
+		v465 := v464
+		if v451 {
+			v465 = v68
+		}
+		v466 := math.Abs(v465)
+		v467 := v466 <= float64(1.7976931348623157e+308)
+		v468 := v465
+		if v467 {
+			v469 := v465 - v46
+			v470 := float64(1.152921504606847e+18) < v469
+			v471 := !v470
+			v472 := float64(1.152921504606847e+18)
+			if v471 {
+				v473 := v469 < float64(-1.152921504606847e+18)
+				v474 := v469
+				if v473 {
+					v474 = float64(-1.152921504606847e+18)
+				}
+				v472 = v474
+			}
+			v468 = v472
+		}
+		v475 := float32(v468)
+		v476 := math.Float32frombits(0x0)
+		if v175 {
+			v477 := float32(v69)
+			v476 = v477
+		}
 		v478 := false
-		if v477 {
-			v479 := math.Abs(v96)
-			v480 := v479 <= float64(1.7976931348623157e+308)
-			v481 := !v480
-			v478 = v481
-		}
-		v482 := v476 || v478
-		v483 := !v482
-		v484 := false
-		v485 := uint32(0x0)
-		v486 := uint32(0x0)
-		if v483 {
-			v487 := v96 - v38
-			v488 := float64(v487 / v40)
-			v489 := float64(math.Floor(float64(v488)))
-			v490 := float64(v40 * v489)
-			v491 := v96 - v490
-			v492 := uint32(math.Float64bits(v491) >> 0)
-			v493 := uint32(math.Float64bits(v491) >> 32)
-			v494 := v38 <= v491
-			v495 := false
-			if v494 {
-				v496 := v491 < v39
-				v495 = v496
+		v479 := false
+		v480 := math.Float32frombits(0x0)
+		if v174 {
+			v481 := v69 < math.Float64frombits(0x0)
+			v482 := !v481
+			v483 := math.Float32frombits(0x0)
+			if v481 {
+				v484 := float32(v69)
+				v485 := shoalimpl.Min(v484, float32(-1e-45))
+				v483 = v485
 			}
-			v497 := v494 && v495
-			v484, v485, v486 = v497, v492, v493
+			v478, v479, v480 = v482, v481, v483
 		}
-		v498 := v6
-		if v484 {
-			v498 = v485
-		}
-		v499 := v7
-		if v484 {
-			v499 = v486
-		}
-		v500 := v498
-		if v482 {
-			v500 = v58
-		}
-		v501 := v499
-		if v482 {
-			v501 = v59
-		}
-		v502 := math.Float64frombits(shoalimpl.Join(v472, v473))
-		v503 := math.Abs(v502)
-		v504 := v503 <= float64(1.7976931348623157e+308)
-		v505 := v472
-		v506 := v473
-		if v504 {
-			v507 := v502 - v41
-			v508 := uint32(math.Float64bits(v507) >> 0)
-			v509 := uint32(math.Float64bits(v507) >> 32)
-			v510 := float64(1.152921504606847e+18) < v507
-			v511 := !v510
-			v512 := uint32(0x0)
-			v513 := uint32(0x43b00000)
-			if v511 {
-				v514 := v507 < float64(-1.152921504606847e+18)
-				v515 := v508
-				if v514 {
-					v515 = uint32(0x0)
-				}
-				v516 := v509
-				if v514 {
-					v516 = uint32(0xc3b00000)
-				}
-				v512, v513 = v515, v516
+		v486 := v174 && v478
+		v487 := math.Float32frombits(0x0)
+		if v486 {
+			v488 := float64(v432)
+			v489 := math.Abs(v488)
+			v490 := float64(v442)
+			v491 := math.Abs(v490)
+			v492 := float64(v475)
+			v493 := math.Abs(v492)
+			v494 := v489 + v491
+			v495 := v493 + v494
+			v496 := float64(v69 * float64(1.0000009536743164))
+			v497 := float64(v495 * float64(2.384185791015625e-07))
+			v498 := v496 + v497
+			v499 := v47 + v498
+			v500 := v499 < float64(3.4028234663852886e+38)
+			v501 := !v500
+			v502 := false
+			v503 := false
+			if v501 {
+				v504 := float64(3.4028234663852886e+38) < v499
+				v505 := !v504
+				v502, v503 = v505, v504
 			}
-			v505, v506 = v512, v513
-		}
-		v517 := math.Float64frombits(shoalimpl.Join(v505, v506))
-		v518 := float32(v517)
-		v519 := math.Float64frombits(shoalimpl.Join(v500, v501))
-		v520 := math.Abs(v519)
-		v521 := v520 <= float64(1.7976931348623157e+308)
-		v522 := v500
-		v523 := v501
-		if v521 {
-			v524 := v519 - v42
-			v525 := uint32(math.Float64bits(v524) >> 0)
-			v526 := uint32(math.Float64bits(v524) >> 32)
-			v527 := float64(1.152921504606847e+18) < v524
-			v528 := !v527
-			v529 := uint32(0x0)
-			v530 := uint32(0x43b00000)
-			if v528 {
-				v531 := v524 < float64(-1.152921504606847e+18)
-				v532 := v525
-				if v531 {
-					v532 = uint32(0x0)
-				}
-				v533 := v526
-				if v531 {
-					v533 = uint32(0xc3b00000)
-				}
-				v529, v530 = v532, v533
+			v506 := v501 && v502
+			v507 := math.Float64frombits(0x0)
+			if v506 {
+				v508 := uint32(math.Float64bits(v499) >> 0)
+				v509 := uint32(math.Float64bits(v499) >> 32)
+				v510 := v508 | uint32(0xe0000000)
+				v511 := v509 | uint32(0x47efffff)
+				v512 := math.Float64frombits(shoalimpl.Join(v510, v511))
+				v507 = v512
 			}
-			v522, v523 = v529, v530
-		}
-		v534 := math.Float64frombits(shoalimpl.Join(v522, v523))
-		v535 := float32(v534)
-		v536 := false
-		if v163 {
-			v537 := v162 < v44
-			v536 = v537
-		}
-		v538 := v163 && v536
-		v539 := !v538
-		v540 := false
-		if v539 {
-			v541 := math.Abs(v162)
-			v542 := v541 <= float64(1.7976931348623157e+308)
-			v543 := !v542
-			v540 = v543
-		}
-		v544 := v538 || v540
-		v545 := !v544
-		v546 := false
-		v547 := uint32(0x0)
-		v548 := uint32(0x0)
-		if v545 {
-			v549 := v162 - v43
-			v550 := float64(v549 / v45)
-			v551 := float64(math.Floor(float64(v550)))
-			v552 := float64(v45 * v551)
-			v553 := v162 - v552
-			v554 := uint32(math.Float64bits(v553) >> 0)
-			v555 := uint32(math.Float64bits(v553) >> 32)
-			v556 := v43 <= v553
-			v557 := false
-			if v556 {
-				v558 := v553 < v44
-				v557 = v558
+			v513 := v507
+			if v503 {
+				v513 = float64(3.4028234663852886e+38)
 			}
-			v559 := v556 && v557
-			v546, v547, v548 = v559, v554, v555
-		}
-		v560 := v16
-		if v546 {
-			v560 = v547
-		}
-		v561 := v17
-		if v546 {
-			v561 = v548
-		}
-		v562 := v560
-		if v544 {
-			v562 = v60
-		}
-		v563 := v561
-		if v544 {
-			v563 = v61
-		}
-		v564 := math.Float64frombits(shoalimpl.Join(v562, v563))
-		v565 := math.Abs(v564)
-		v566 := v565 <= float64(1.7976931348623157e+308)
-		v567 := v562
-		v568 := v563
-		if v566 {
-			v569 := v564 - v46
-			v570 := uint32(math.Float64bits(v569) >> 0)
-			v571 := uint32(math.Float64bits(v569) >> 32)
-			v572 := float64(1.152921504606847e+18) < v569
-			v573 := !v572
-			v574 := uint32(0x0)
-			v575 := uint32(0x43b00000)
-			if v573 {
-				v576 := v569 < float64(-1.152921504606847e+18)
-				v577 := v570
-				if v576 {
-					v577 = uint32(0x0)
-				}
-				v578 := v571
-				if v576 {
-					v578 = uint32(0xc3b00000)
-				}
-				v574, v575 = v577, v578
+			v514 := v513
+			if v500 {
+				v514 = v499
 			}
-			v567, v568 = v574, v575
+			v515 := float32(v514)
+			v487 = v515
 		}
-		v579 := math.Float64frombits(shoalimpl.Join(v567, v568))
-		v580 := float32(v579)
-		v581 := math.Float32frombits(0x0)
-		if v211 {
-			v582 := float32(v160)
-			v581 = v582
+		v516 := v487
+		if v479 {
+			v516 = v480
 		}
-		v583 := false
-		v584 := false
-		v585 := math.Float32frombits(0x0)
-		if v210 {
-			v586 := v160 < math.Float64frombits(0x0)
-			v587 := !v586
-			v588 := math.Float32frombits(0x0)
-			if v586 {
-				v589 := float32(v160)
-				v590 := shoalimpl.Min(v589, float32(-1e-45))
-				v588 = v590
-			}
-			v583, v584, v585 = v587, v586, v588
+		v517 := v476
+		if v174 {
+			v517 = v516
 		}
-		v591 := v210 && v583
-		v592 := math.Float32frombits(0x0)
-		if v591 {
-			v593 := float64(v518)
-			v594 := math.Abs(v593)
-			v595 := float64(v535)
-			v596 := math.Abs(v595)
-			v597 := float64(v580)
-			v598 := math.Abs(v597)
-			v599 := v594 + v596
-			v600 := v598 + v599
-			v601 := float64(v160 * float64(1.0000009536743164))
-			v602 := float64(v600 * float64(2.384185791015625e-07))
-			v603 := v601 + v602
-			v604 := v47 + v603
-			v605 := uint32(math.Float64bits(v604) >> 0)
-			v606 := uint32(math.Float64bits(v604) >> 32)
-			v607 := v604 < float64(3.4028234663852886e+38)
-			v608 := !v607
-			v609 := false
-			v610 := false
-			if v608 {
-				v611 := float64(3.4028234663852886e+38) < v604
-				v612 := !v611
-				v609, v610 = v612, v611
-			}
-			v613 := v608 && v609
-			v614 := uint32(0x0)
-			v615 := uint32(0x0)
-			if v613 {
-				v616 := v605 | uint32(0xe0000000)
-				v617 := v606 | uint32(0x47efffff)
-				v614, v615 = v616, v617
-			}
-			v618 := v614
-			if v610 {
-				v618 = uint32(0xe0000000)
-			}
-			v619 := v615
-			if v610 {
-				v619 = uint32(0x47efffff)
-			}
-			v620 := v618
-			if v607 {
-				v620 = v605
-			}
-			v621 := v619
-			if v607 {
-				v621 = v606
-			}
-			v622 := math.Float64frombits(shoalimpl.Join(v620, v621))
-			v623 := float32(v622)
-			v592 = v623
-		}
-		v624 := v592
-		if v584 {
-			v624 = v585
-		}
-		v625 := v581
-		if v210 {
-			v625 = v624
-		}
-		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v518, v535, v580, v625, 1, 1
-		v626 := v32 | v54
-		v627 := v33 | v55
-		v628 := v65
-		v629 := true
+		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v432, v442, v475, v517, 1, 1
+		v518 := v32 | v54
+		v519 := v33 | v55
+		v520 := v65
+		v521 := true
 		for {
 			f.Host.Ask(1)
 			f.Tiles[1].Fresh = 0
-			v630 := f.Tiles[1].Seam != 0
-			v631 := !v630
-			v632 := uint32(0x0)
-			if v630 {
-				v633 := v628
-				for v634, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v634 < len(hits); v634++ {
-					v635 := uint32(hits[v634])
-					v636 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v635))))
-					v637 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v635)))) >> 32)
-					v638 := math.Float64frombits(shoalimpl.Join(v636, v637))
-					v639 := v638 - v502
-					v640 := uint32(math.Float64bits(v639) >> 0)
-					v641 := uint32(math.Float64bits(v639) >> 32)
-					v642 := v48 < v639
-					v643 := !v642
-					v644 := uint32(0x0)
-					v645 := uint32(0x0)
-					if v642 {
-						v646 := v639 - v37
-						v647 := uint32(math.Float64bits(v646) >> 0)
-						v648 := uint32(math.Float64bits(v646) >> 32)
-						v644, v645 = v647, v648
+			v522 := f.Tiles[1].Seam != 0
+			v523 := !v522
+			v524 := uint32(0x0)
+			if v522 {
+				v525 := v520
+				for v526, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v526 < len(hits); v526++ {
+					v527 := uint32(hits[v526])
+					v528 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v527))))
+					v529 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v527)))) >> 32)
+					v530 := math.Float64frombits(shoalimpl.Join(v528, v529))
+					v531 := v530 - v399
+					v532 := v48 < v531
+					v533 := !v532
+					v534 := math.Float64frombits(0x0)
+					if v532 {
+						v535 := v531 - v37
+						v534 = v535
 					}
-					v649 := false
-					v650 := uint32(0x0)
-					v651 := uint32(0x0)
-					if v643 {
-						v652 := v639 < v49
-						v653 := uint32(0x0)
-						v654 := uint32(0x0)
-						if v652 {
-							v655 := v37 + v639
-							v656 := uint32(math.Float64bits(v655) >> 0)
-							v657 := uint32(math.Float64bits(v655) >> 32)
-							v653, v654 = v656, v657
+					v536 := false
+					v537 := math.Float64frombits(0x0)
+					if v533 {
+						v538 := v531 < v49
+						v539 := math.Float64frombits(0x0)
+						if v538 {
+							v540 := v37 + v531
+							v539 = v540
 						}
-						v649, v650, v651 = v652, v653, v654
+						v536, v537 = v538, v539
 					}
-					v658 := v640
-					if v649 {
-						v658 = v650
+					v541 := v531
+					if v536 {
+						v541 = v537
 					}
-					v659 := v641
-					if v649 {
-						v659 = v651
+					v542 := v541
+					if v532 {
+						v542 = v534
 					}
-					v660 := v658
-					if v642 {
-						v660 = v644
+					v543 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v527))))
+					v544 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v527)))) >> 32)
+					v545 := math.Float64frombits(shoalimpl.Join(v543, v544))
+					v546 := v545 - v422
+					v547 := v50 < v546
+					v548 := !v547
+					v549 := math.Float64frombits(0x0)
+					if v547 {
+						v550 := v546 - v40
+						v549 = v550
 					}
-					v661 := v659
-					if v642 {
-						v661 = v645
-					}
-					v662 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v635))))
-					v663 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v635)))) >> 32)
-					v664 := math.Float64frombits(shoalimpl.Join(v662, v663))
-					v665 := v664 - v519
-					v666 := uint32(math.Float64bits(v665) >> 0)
-					v667 := uint32(math.Float64bits(v665) >> 32)
-					v668 := v50 < v665
-					v669 := !v668
-					v670 := uint32(0x0)
-					v671 := uint32(0x0)
-					if v668 {
-						v672 := v665 - v40
-						v673 := uint32(math.Float64bits(v672) >> 0)
-						v674 := uint32(math.Float64bits(v672) >> 32)
-						v670, v671 = v673, v674
-					}
-					v675 := false
-					v676 := uint32(0x0)
-					v677 := uint32(0x0)
-					if v669 {
-						v678 := v665 < v51
-						v679 := uint32(0x0)
-						v680 := uint32(0x0)
-						if v678 {
-							v681 := v40 + v665
-							v682 := uint32(math.Float64bits(v681) >> 0)
-							v683 := uint32(math.Float64bits(v681) >> 32)
-							v679, v680 = v682, v683
+					v551 := false
+					v552 := math.Float64frombits(0x0)
+					if v548 {
+						v553 := v546 < v51
+						v554 := math.Float64frombits(0x0)
+						if v553 {
+							v555 := v40 + v546
+							v554 = v555
 						}
-						v675, v676, v677 = v678, v679, v680
+						v551, v552 = v553, v554
 					}
-					v684 := v666
-					if v675 {
-						v684 = v676
+					v556 := v546
+					if v551 {
+						v556 = v552
 					}
-					v685 := v667
-					if v675 {
-						v685 = v677
+					v557 := v556
+					if v547 {
+						v557 = v549
 					}
-					v686 := v684
-					if v668 {
-						v686 = v670
+					v558 := float64(v542 * v542)
+					v559 := float64(v557 * v557)
+					v560 := v558 + v559
+					v561 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v527))))
+					v562 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v527)))) >> 32)
+					v563 := math.Float64frombits(shoalimpl.Join(v561, v562))
+					v564 := v563 - v465
+					v565 := v52 < v564
+					v566 := !v565
+					v567 := math.Float64frombits(0x0)
+					if v565 {
+						v568 := v564 - v45
+						v567 = v568
 					}
-					v687 := v685
-					if v668 {
-						v687 = v671
-					}
-					v688 := math.Float64frombits(shoalimpl.Join(v660, v661))
-					v689 := float64(v688 * v688)
-					v690 := math.Float64frombits(shoalimpl.Join(v686, v687))
-					v691 := float64(v690 * v690)
-					v692 := v689 + v691
-					v693 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v635))))
-					v694 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v635)))) >> 32)
-					v695 := math.Float64frombits(shoalimpl.Join(v693, v694))
-					v696 := v695 - v564
-					v697 := uint32(math.Float64bits(v696) >> 0)
-					v698 := uint32(math.Float64bits(v696) >> 32)
-					v699 := v52 < v696
-					v700 := !v699
-					v701 := uint32(0x0)
-					v702 := uint32(0x0)
-					if v699 {
-						v703 := v696 - v45
-						v704 := uint32(math.Float64bits(v703) >> 0)
-						v705 := uint32(math.Float64bits(v703) >> 32)
-						v701, v702 = v704, v705
-					}
-					v706 := false
-					v707 := uint32(0x0)
-					v708 := uint32(0x0)
-					if v700 {
-						v709 := v696 < v53
-						v710 := uint32(0x0)
-						v711 := uint32(0x0)
-						if v709 {
-							v712 := v45 + v696
-							v713 := uint32(math.Float64bits(v712) >> 0)
-							v714 := uint32(math.Float64bits(v712) >> 32)
-							v710, v711 = v713, v714
+					v569 := false
+					v570 := math.Float64frombits(0x0)
+					if v566 {
+						v571 := v564 < v53
+						v572 := math.Float64frombits(0x0)
+						if v571 {
+							v573 := v45 + v564
+							v572 = v573
 						}
-						v706, v707, v708 = v709, v710, v711
+						v569, v570 = v571, v572
 					}
-					v715 := v697
-					if v706 {
-						v715 = v707
+					v574 := v564
+					if v569 {
+						v574 = v570
 					}
-					v716 := v698
-					if v706 {
-						v716 = v708
+					v575 := v574
+					if v565 {
+						v575 = v567
 					}
-					v717 := v715
-					if v699 {
-						v717 = v701
-					}
-					v718 := v716
-					if v699 {
-						v718 = v702
-					}
-					v719 := math.Float64frombits(shoalimpl.Join(v717, v718))
-					v720 := float64(v719 * v719)
-					v721 := v692 + v720
-					v722 := v721 <= v161
-					v723 := v633
-					if v722 {
-						v724 := uint32(*shoalimpl.At[int32](m11.Base, int(v635)))
-						v725 := v724 < v34
-						v726 := !v725
-						if v726 {
-							panic(shoalimpl.IndexFault("spatial64.go:70", v724, v34))
+					v576 := float64(v575 * v575)
+					v577 := v560 + v576
+					v578 := v577 <= v138
+					v579 := v525
+					if v578 {
+						v580 := uint32(*shoalimpl.At[int32](m11.Base, int(v527)))
+						v581 := v580 < v34
+						v582 := !v581
+						if v582 {
+							panic(shoalimpl.IndexFault("spatial64.go:70", v580, v34))
 						}
-						var v727 uint32
-						if v724 < uint32(m12.Len) {
-							v727 = uint32(*shoalimpl.At[uint64](m12.Base, int(v724)))
+						var v583 uint32
+						if v580 < uint32(m12.Len) {
+							v583 = uint32(*shoalimpl.At[uint64](m12.Base, int(v580)))
 						}
-						var v728 uint32
-						if v724 < uint32(m12.Len) {
-							v728 = uint32(uint64(*shoalimpl.At[uint64](m12.Base, int(v724))) >> 32)
+						var v584 uint32
+						if v580 < uint32(m12.Len) {
+							v584 = uint32(uint64(*shoalimpl.At[uint64](m12.Base, int(v580))) >> 32)
 						}
-						v729 := v626 == v727
-						v730 := v627 == v728
-						v731 := v729 && v730
-						v732 := !v731
-						v733 := v633
-						if v732 {
+						v585 := v518 == v583
+						v586 := v519 == v584
+						v587 := v585 && v586
+						v588 := !v587
+						v589 := v525
+						if v588 {
 							// spatial64.go:71
-							v734 := uint32(*shoalimpl.At[int32](m10.Base, int(v635)))
+							v590 := uint32(*shoalimpl.At[int32](m10.Base, int(v527)))
 							// probe.go:16
-							v735 := v633 * uint32(0x1f)
-							v736 := v734 + v735
-							v737 := v736 + uint32(0x1)
-							v733 = v737
+							v591 := v525 * uint32(0x1f)
+							v592 := v590 + v591
+							v593 := v592 + uint32(0x1)
+							v589 = v593
 						}
-						v723 = v733
+						v579 = v589
 					}
-					v633 = v723
+					v525 = v579
 				}
 				// spatial64.go:70
-				v738 := v633
-				v632 = v738
+				v594 := v525
+				v524 = v594
 			}
-			v739 := v632
-			if v631 {
-				v740 := v628
-				for v741, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v741 < len(hits); v741++ {
-					v742 := uint32(hits[v741])
-					v743 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v742))))
-					v744 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v742)))) >> 32)
-					v745 := math.Float64frombits(shoalimpl.Join(v743, v744))
-					v746 := v745 - v502
-					v747 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v742))))
-					v748 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v742)))) >> 32)
-					v749 := math.Float64frombits(shoalimpl.Join(v747, v748))
-					v750 := v749 - v519
-					v751 := float64(v746 * v746)
-					v752 := float64(v750 * v750)
-					v753 := v751 + v752
-					v754 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v742))))
-					v755 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v742)))) >> 32)
-					v756 := math.Float64frombits(shoalimpl.Join(v754, v755))
-					v757 := v756 - v564
-					v758 := float64(v757 * v757)
-					v759 := v753 + v758
-					v760 := v759 <= v161
-					v761 := v740
-					if v760 {
-						v762 := uint32(*shoalimpl.At[int32](m11.Base, int(v742)))
-						v763 := v762 < v34
-						v764 := !v763
-						if v764 {
-							panic(shoalimpl.IndexFault("spatial64.go:70", v762, v34))
+			v595 := v524
+			if v523 {
+				v596 := v520
+				for v597, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v597 < len(hits); v597++ {
+					v598 := uint32(hits[v597])
+					v599 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v598))))
+					v600 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v598)))) >> 32)
+					v601 := math.Float64frombits(shoalimpl.Join(v599, v600))
+					v602 := v601 - v399
+					v603 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v598))))
+					v604 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v598)))) >> 32)
+					v605 := math.Float64frombits(shoalimpl.Join(v603, v604))
+					v606 := v605 - v422
+					v607 := float64(v602 * v602)
+					v608 := float64(v606 * v606)
+					v609 := v607 + v608
+					v610 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v598))))
+					v611 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v598)))) >> 32)
+					v612 := math.Float64frombits(shoalimpl.Join(v610, v611))
+					v613 := v612 - v465
+					v614 := float64(v613 * v613)
+					v615 := v609 + v614
+					v616 := v615 <= v138
+					v617 := v596
+					if v616 {
+						v618 := uint32(*shoalimpl.At[int32](m11.Base, int(v598)))
+						v619 := v618 < v34
+						v620 := !v619
+						if v620 {
+							panic(shoalimpl.IndexFault("spatial64.go:70", v618, v34))
 						}
-						var v765 uint32
-						if v762 < uint32(m12.Len) {
-							v765 = uint32(*shoalimpl.At[uint64](m12.Base, int(v762)))
+						var v621 uint32
+						if v618 < uint32(m12.Len) {
+							v621 = uint32(*shoalimpl.At[uint64](m12.Base, int(v618)))
 						}
-						var v766 uint32
-						if v762 < uint32(m12.Len) {
-							v766 = uint32(uint64(*shoalimpl.At[uint64](m12.Base, int(v762))) >> 32)
+						var v622 uint32
+						if v618 < uint32(m12.Len) {
+							v622 = uint32(uint64(*shoalimpl.At[uint64](m12.Base, int(v618))) >> 32)
 						}
-						v767 := v626 == v765
-						v768 := v627 == v766
-						v769 := v767 && v768
-						v770 := !v769
-						v771 := v740
-						if v770 {
+						v623 := v518 == v621
+						v624 := v519 == v622
+						v625 := v623 && v624
+						v626 := !v625
+						v627 := v596
+						if v626 {
 							// spatial64.go:71
-							v772 := uint32(*shoalimpl.At[int32](m10.Base, int(v742)))
+							v628 := uint32(*shoalimpl.At[int32](m10.Base, int(v598)))
 							// probe.go:16
-							v773 := v740 * uint32(0x1f)
-							v774 := v772 + v773
-							v775 := v774 + uint32(0x1)
-							v771 = v775
+							v629 := v596 * uint32(0x1f)
+							v630 := v628 + v629
+							v631 := v630 + uint32(0x1)
+							v627 = v631
 						}
-						v761 = v771
+						v617 = v627
 					}
-					v740 = v761
+					v596 = v617
 				}
 				// spatial64.go:70
-				v776 := v740
-				v739 = v776
+				v632 := v596
+				v595 = v632
 			}
-			v777 := f.Tiles[1].More != 0
-			v628, v629 = v739, v777
-			if !v629 {
+			v633 := f.Tiles[1].More != 0
+			v520, v521 = v595, v633
+			if !v521 {
 				break
 			}
-			if f.Budget -= 155648; f.Budget < 0 {
+			if f.Budget -= 131072; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v778 := v628
-		*shoalimpl.At[uint32](m13.Base, row) = uint32(v445)
-		*shoalimpl.At[uint32](m14.Base, row) = uint32(v778)
+		v634 := v520
+		*shoalimpl.At[uint32](m13.Base, row) = uint32(v376)
+		*shoalimpl.At[uint32](m14.Base, row) = uint32(v634)
 	}
 }

@@ -60,6 +60,12 @@ func shoalAVX2_Read2D64(f *shoalimpl.Frame) shoalimpl.Status
 func shoalAVX512_Read2D64(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
+func shoalLocatorAVX2_Read2D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalLocatorAVX512_Read2D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
 func shoalAVX2_Write3D64(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
@@ -70,3 +76,9 @@ func shoalAVX2_Read3D64(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
 func shoalAVX512_Read3D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalLocatorAVX2_Read3D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalLocatorAVX512_Read3D64(f *shoalimpl.Frame) shoalimpl.Status

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0xfcf3a826a45c9940
+const shoalAssembly = 0x5c85a6b0b93a08cc
 
 func shoalAVX2_WriteGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
@@ -74,6 +74,14 @@ func shoalAVX512_Read2D64(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
+func shoalLocatorAVX2_Read2D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalLocatorAVX512_Read2D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
 func shoalAVX2_Write3D64(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
@@ -87,5 +95,13 @@ func shoalAVX2_Read3D64(f *shoalimpl.Frame) shoalimpl.Status {
 }
 
 func shoalAVX512_Read3D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalLocatorAVX2_Read3D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalLocatorAVX512_Read3D64(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -85,13 +86,15 @@ func (w *writer) checks(k *kernel) {
 			}
 		}
 	}
-	if ir.Contains(k.Func.Body, ir.RowIndex, ir.Lookup, ir.Fetch) {
+	if ir.Contains(k.Func.Body, ir.RowIndex, ir.Lookup, ir.Fetch) || slices.ContainsFunc(k.layout.Words, isLength) {
 		for _, s := range k.Slices {
 			w.printf("if len(%s) > math.MaxInt32 {\nreturn shoalimpl.LengthError(%q, %q, len(%[1]s), \"the limit\", math.MaxInt32)\n}",
 				k.param(s.Name), k.name, s.Name)
 		}
 	}
 }
+
+func isLength(word ir.Mem) bool { return word.Kind == reflect.Slice }
 
 func (k *kernel) elem(s front.Slice) types.Type {
 	return k.fn.Scope().Lookup(s.Name).Type().Underlying().(*types.Slice).Elem()
@@ -103,11 +106,18 @@ func (w *writer) dispatch(k *kernel) {
 	args, over := k.arguments(), k.param(k.Slices[0].Name)
 	// Even the lightest tile waits for memory.
 	tileCost := max(32, ir.DeepCost(k.Func.Main().Body))
+	loops := ir.Contains(k.Func.Main().Body, ir.Loop)
 	w.printf("for shoalRow := 0; shoalRow < len(%s); {", over)
 	w.printf("shoalEnd := shoalRow + shoalimpl.Min(len(%s)-shoalRow, (shoalimpl.Budget/%d+1)*shoalimpl.MaxLanes)", over, 2*tileCost)
 	w.printf("switch shoalimpl.Active() {")
 	for i, isa := range slices.Backward(backend.AMD64.ISAs) {
-		w.printf("case shoalimpl.%s:\nshoalRow = %s(shoalRow, shoalEnd%s)", isa.Name, k.symbol(isa.Name), args)
+		if w.printf("case shoalimpl.%s:", isa.Name); loops {
+			w.printf("shoalFrom := shoalRow")
+		}
+		if w.printf("shoalRow = %s(shoalRow, shoalEnd%s)", k.symbol(isa.Name), args); loops {
+			// The tiles before this one may have spent the budget, so it gets one of its own.
+			w.printf("if shoalRow > shoalFrom {\nshoalimpl.SafePoint()\ncontinue\n}")
+		}
 		w.printf("shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+%d)", isa.Lanes)
 		if i > 0 {
 			w.printf("if shoalEnd-shoalRow < %d {\nbreak\n}\nfallthrough", backend.AMD64.ISAs[i-1].Lanes)

@@ -62,12 +62,16 @@ type kernel struct {
 	layout   *ir.Layout
 	operands []operand // For a column function, one for each word.
 	stats    map[*machine.ISA]lower.Stats
+
+	orderBy []string // The agent's fields at which a rule searches.
+	locator *kernel  // Works out where it searches, if no fields say.
+	role    string   // Tells the names of a locator from those of its rule.
 }
 
 func (k *kernel) isRule() bool { return k.decl.Recv != nil }
 
 // symbol names one of a kernel's generated declarations.
-func (k *kernel) symbol(part string) string { return k.unit.name(part + "_" + k.name) }
+func (k *kernel) symbol(part string) string { return k.unit.name(k.role + part + "_" + k.name) }
 
 // Compile returns the text of the files to write beside the kernels, by name.
 func Compile(prog *source.Program, o Options) (map[string][]byte, error) {
@@ -80,9 +84,11 @@ func Compile(prog *source.Program, o Options) (map[string][]byte, error) {
 	}
 	assembly := lower.NewFile(backend.AMD64, prog.Package(source.Impl))
 	for _, k := range u.kernels {
-		for _, isa := range backend.AMD64.ISAs {
-			if k.stats[isa], err = assembly.Add(k.symbol(isa.Name), isa, k.Func, k.layout); err != nil {
-				return nil, err
+		for _, part := range k.parts() {
+			for _, isa := range backend.AMD64.ISAs {
+				if part.stats[isa], err = assembly.Add(part.symbol(isa.Name), isa, part.Func, part.layout); err != nil {
+					return nil, err
+				}
 			}
 		}
 		if o.Explain != nil {
@@ -161,7 +167,8 @@ func (u *unit) newKernel(decl *ast.FuncDecl, args []string) (*kernel, error) {
 	}
 	k.layout = ir.NewLayout(pass.Prune(k.Func))
 	if !k.isRule() {
-		err = k.findOperands()
+		return k, k.findOperands()
 	}
-	return k, err
+	k.planOrder()
+	return k, nil
 }

@@ -30,9 +30,11 @@ func (u *unit) files(assembly []byte) (map[string][]byte, error) {
 			tests.columnTest(k)
 			signature = "(" + k.layout.Params() + ") int"
 		}
-		for _, isa := range backend.AMD64.ISAs {
-			stubs.printf("//go:noescape\nfunc %s%s\n", k.symbol(isa.Name), signature)
-			others.printf("func %s%s {\npanic(\"this build has no assembly\")\n}\n", k.symbol(isa.Name), signature)
+		for _, k := range k.parts() {
+			for _, isa := range backend.AMD64.ISAs {
+				stubs.printf("//go:noescape\nfunc %s%s\n", k.symbol(isa.Name), signature)
+				others.printf("func %s%s {\npanic(\"this build has no assembly\")\n}\n", k.symbol(isa.Name), signature)
+			}
 		}
 	}
 	if err := body.guard(files, digest); err != nil {

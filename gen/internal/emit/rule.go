@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"math"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/shoal/shoal/gen/internal/backend"
@@ -33,9 +32,19 @@ func ruleName(prog *source.Program, step *types.Func) (string, error) {
 
 // rule writes a rule's shoalimpl.Kernel, the method that leads to it, and its portable twin.
 func (w *writer) rule(k *kernel) error {
-	paths := pathWriter{kernel: k}
 	w.printf("// ShoalKernel returns the compiled form of Step, for the engine.")
 	w.printf("func (*%s) ShoalKernel() *shoalimpl.Kernel { return &%s }\n", k.name, k.symbol("Kernel"))
+	if k.locator != nil {
+		if err := w.descriptor(k.locator); err != nil {
+			return err
+		}
+	}
+	return w.descriptor(k)
+}
+
+// descriptor writes a shoalimpl.Kernel and its portable twin.
+func (w *writer) descriptor(k *kernel) error {
+	paths := pathWriter{kernel: k}
 	w.printf("var %s = shoalimpl.Kernel{\nRule: reflect.TypeFor[*%s](),\nAgent: reflect.TypeFor[%s](),\nStale: %s,",
 		k.symbol("Kernel"), k.name, w.spell(k.agent()), w.name("Stale"))
 	list := func(field, typ string, n int, item func(i int) string) {
@@ -47,7 +56,7 @@ func (w *writer) rule(k *kernel) error {
 			w.printf("},")
 		}
 	}
-	l, orderBy := k.layout, orderBy(k.Func)
+	l, orderBy := k.layout, k.orderBy
 	list("Words", "shoalimpl.Word", len(l.Words), func(i int) string {
 		return fmt.Sprintf("{Path: %q, Kind: %s, High: %t}", paths.shared(l.Words[i].Path), kindName(l.Words[i].Kind), l.Words[i].High)
 	})
@@ -56,6 +65,9 @@ func (w *writer) rule(k *kernel) error {
 		return fmt.Sprintf("{Path: %q, Cost: %d}", paths.shared(l.Sites[i].Path), k.siteCost(l.Sites[i]))
 	})
 	list("OrderBy", "string", len(orderBy), func(i int) string { return fmt.Sprintf("%q", paths.leaf(k.agent(), orderBy[i])) })
+	if k.locator != nil {
+		w.printf("Locator: &%s,", k.locator.symbol("Kernel"))
+	}
 	scratch := 64
 	for _, isa := range backend.AMD64.ISAs {
 		scratch = max(scratch, k.stats[isa].Scratch)
@@ -109,6 +121,8 @@ func (p *pathWriter) view(v ir.View, sites []int) string {
 		return "{Use: shoalimpl.ReadID}"
 	case ir.Dead:
 		return "{Use: shoalimpl.WriteDead}"
+	case ir.Position:
+		return "{Use: shoalimpl.WritePosition, Axis: " + v.Mem.Leaf + "}"
 	}
 	slice, elem := source.Path{}, p.agent()
 	if v.Mem.Path != "" {
@@ -150,42 +164,4 @@ func rareCost(body []*ir.Value) (cost int) {
 		}
 	}
 	return cost
-}
-
-// orderBy returns the agent's fields that the first query's position comes from, an axis each, or none.
-func orderBy(f *ir.Func) (fields []string) {
-	var query *ir.Value
-	ir.Walk(f.Body, func(v *ir.Value) {
-		if v.Op == ir.Query && query == nil {
-			query = v
-		}
-	})
-	if query == nil {
-		return nil
-	}
-	for _, position := range query.Args[:3] {
-		field, ok := nearestField(position, fields)
-		if !ok {
-			break
-		}
-		fields = append(fields, field)
-	}
-	if len(fields) < 2 {
-		return nil
-	}
-	return fields
-}
-
-// nearestField searches breadth first for a float32 of the agent that v depends on.
-func nearestField(v *ir.Value, taken []string) (string, bool) {
-	seen := map[*ir.Value]bool{}
-	for queue := []*ir.Value{v}; len(queue) > 0; queue = queue[1:] {
-		switch v := queue[0]; {
-		case v.Op == ir.LoadRow && v.Type == ir.F32 && !slices.Contains(taken, v.Mem.Leaf):
-			return v.Mem.Leaf, true
-		case !seen[v] && v.Type != ir.Bool:
-			seen[v], queue = true, append(queue, v.Args...)
-		}
-	}
-	return "", false
 }

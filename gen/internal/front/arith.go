@@ -15,25 +15,6 @@ func (m *machine) number(v value) number {
 	return n
 }
 
-// float returns a float32 or a float64 as one IR value.
-func (m *machine) float(v value) *ir.Value {
-	if len(v.leaves) == 1 {
-		return v.lo()
-	}
-	return m.Do(ir.Join, v.lo(), v.leaves[1].v)
-}
-
-// fromFloat is the inverse of float.
-func (m *machine) fromFloat(t types.Type, x *ir.Value) value {
-	if x.Type == ir.F32 {
-		return scalar(t, x)
-	}
-	half := func(i uint64) leaf {
-		return leaf{v: m.Emit(ir.Value{Op: ir.Half, Type: ir.I32, Imm: i, Args: []*ir.Value{x}})}
-	}
-	return value{t, []leaf{half(0), half(1)}}
-}
-
 // truth turns an integer into a bool.
 func (m *machine) truth(x *ir.Value) *ir.Value { return m.Do(ir.Not, m.Do(ir.Eq, x, m.Int(0))) }
 
@@ -48,7 +29,7 @@ func (m *machine) unary(op token.Token, x value) value {
 	case !n.float:
 		return m.binary(token.SUB, m.zero(x.typ), x)
 	}
-	return m.fromFloat(x.typ, m.Do(ir.Neg, m.float(x)))
+	return scalar(x.typ, m.Do(ir.Neg, x.lo()))
 }
 
 var operations = map[token.Token]ir.Op{
@@ -66,7 +47,7 @@ func (m *machine) binary(op token.Token, x, y value) value {
 		return boolean(m.compare(op, x, y))
 	}
 	if m.number(x).float {
-		return m.fromFloat(x.typ, m.Do(operations[op], m.float(x), m.float(y)))
+		return scalar(x.typ, m.Do(operations[op], x.lo(), y.lo()))
 	}
 	return m.integerOp(op, x, y)
 }
@@ -83,12 +64,15 @@ func (m *machine) equal(x, y value) *ir.Value {
 	case !n.valid() || !numberOf(y.typ).valid():
 		m.refuse("a comparison of values of type %s: compare numbers, such as a length or a flag", x.typ)
 	case n.float:
-		return m.Do(ir.Eq, m.float(x), m.float(y))
+		return m.Do(ir.Eq, x.lo(), y.lo())
 	case n.bits == 1:
 		return m.Do(ir.Not, m.Do(ir.Xor, x.lo(), y.lo()))
-	case n.bits < 64 || m.isInt32(x) && m.isInt32(y):
+	case n.bits < 64:
 		return m.Do(ir.Eq, x.lo(), y.lo())
 	default:
+		if a, b, ok := m.comparable(x, y); ok {
+			return m.Do(ir.Eq, a, b)
+		}
 		return m.Do(ir.And, m.Do(ir.Eq, x.lo(), y.lo()), m.Do(ir.Eq, m.hi(x), m.hi(y)))
 	}
 	return equal
@@ -101,9 +85,9 @@ func (m *machine) compare(op token.Token, x, y value) *ir.Value {
 	strict := op == token.LSS || op == token.GTR
 	switch float := m.number(x).float; {
 	case float && strict:
-		return m.Do(ir.Lt, m.float(x), m.float(y))
+		return m.Do(ir.Lt, x.lo(), y.lo())
 	case float:
-		return m.Do(ir.Le, m.float(x), m.float(y))
+		return m.Do(ir.Le, x.lo(), y.lo())
 	case strict:
 		return m.less(x, y)
 	}
@@ -147,7 +131,7 @@ func (m *machine) convert(x value, t types.Type) value {
 	case from == to:
 		return value{t, x.leaves}
 	case from.float && to.float:
-		return m.fromFloat(t, m.To(ir.Convert, floatType(to), m.float(x)))
+		return scalar(t, m.To(ir.Convert, floatType(to), x.lo()))
 	case from.float:
 		return m.truncate(x, t)
 	case to.float:
@@ -168,10 +152,10 @@ func (m *machine) truncate(x value, t types.Type) value {
 	name := "ToInt64"
 	switch to := numberOf(t); {
 	case to.bits < 32 || to.bits == 32 && to.signed:
-		return m.fromInt32(t, m.To(ir.Convert, ir.I32, m.float(x)))
+		return m.fromInt32(t, m.To(ir.Convert, ir.I32, x.lo()))
 	case to.bits == 64 && !to.signed:
 		name, x = "WideToUint64", m.convert(x, types.Typ[types.Float64])
-	case len(x.leaves) == 2:
+	case x.lo().Type == ir.F64:
 		name = "WideToInt64"
 	}
 	return m.convert(m.prelude(name, x)[0], t)
@@ -182,7 +166,7 @@ func (m *machine) toFloat(x value, t types.Type) value {
 	name := "FromUint64"
 	switch {
 	case m.isInt32(x):
-		return m.fromFloat(t, m.To(ir.Convert, floatType(to), x.lo()))
+		return scalar(t, m.To(ir.Convert, floatType(to), x.lo()))
 	case m.hi(x).Is(0):
 		name, x = "FromUint32", scalar(types.Typ[types.Uint32], x.lo())
 	case from.signed:

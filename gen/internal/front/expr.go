@@ -121,7 +121,7 @@ func (m *machine) logic(e *ast.BinaryExpr) *ir.Value {
 // orElse is x || y(), with y evaluated only in the lanes that need it.
 func (m *machine) orElse(x *ir.Value, y func() *ir.Value) *ir.Value {
 	second := m.Bool(false)
-	m.branch(m.Do(ir.Not, x), func() { second = y() }, nil)
+	m.branch(m.Do(ir.Not, x), func() { m.assuming(m.Do(ir.Not, x), func() { second = y() }) }, nil)
 	if m.now == nil {
 		panic(unreachable{})
 	}

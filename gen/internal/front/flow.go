@@ -50,6 +50,8 @@ func (m *machine) active() *ir.Value { return m.lanesOn(m.now.path) }
 
 func (m *machine) lanesOn(p *path) *ir.Value {
 	switch {
+	case p.parent != nil && m.alive[p.cond]:
+		return p.cond // A loop's lanes are among those that entered it.
 	case p.parent != nil:
 		return m.Do(ir.And, m.lanesOn(p.parent), p.cond)
 	case m.tile.Region.Imm == ir.Rows:
@@ -139,9 +141,14 @@ func (m *machine) merge(edges []*state) *state {
 	for _, edge := range slices.Backward(edges[:len(edges)-1]) {
 		common := commonPath(edge.path, all.path)
 		mask := m.mask(edge.path, common)
+		done := cell{id: -1}
 		m.eachCell(len(edge.vars), func(c cell) {
-			if x, y := m.get(edge, c), m.get(all, c); x != y {
-				all.set(c, m.choose(mask, x, y))
+			if x, y := m.get(edge, c), m.get(all, c); x != y && c != done {
+				narrow, chosen := m.isNarrow(edge, c) && m.isNarrow(all, c), m.choose(mask, x, y)
+				if all.set(c, chosen); narrow {
+					all.set(c.high(), leaf{v: m.sign(chosen.v)})
+					done = c.high()
+				}
 			}
 		})
 		all.path = common.and(m.Do(ir.Or, mask, m.mask(all.path, common)))

@@ -48,6 +48,17 @@ type machine struct {
 	guards  []*path
 	cells   int
 
+	isInt      []bool                  // Which variables are the low halves of ints.
+	counters   map[*ir.Value]bool      // The Phis of the ints that loops count.
+	stepped    map[*ir.Value]bool      // What isStepped has found.
+	offsets    map[[2]*ir.Value][]term // By the halves of their sum.
+	variables  map[*ir.Value]cell      // What each Phi or Counter stands for.
+	tops       map[*ir.Value]top
+	loops      int                // How many are open.
+	indexes    map[cell]indexing  // How each variable has indexed a local array.
+	keepsLoops bool               // Whether sweep is off.
+	alive      map[*ir.Value]bool // The Phis that hold the lanes still in a loop.
+
 	tile    *ir.Value // The Counter of the loop over tiles.
 	rows    []*rowVar
 	initial []leaf // Of the row cells.
@@ -59,6 +70,7 @@ type machine struct {
 	agentPath string
 
 	shapes map[types.Type][]ir.Type
+	ints   map[types.Type][]bool
 	lines  map[ir.Line]*ir.Line
 	used   []types.Object
 	seen   map[types.Object]bool
@@ -72,6 +84,8 @@ func translate(prog *source.Program, fn *types.Func, kind ir.LoopKind, body func
 	m := &machine{
 		Builder: ir.NewBuilder(), prog: prog, pos: fn.Pos(), frame: &frame{}, now: &state{path: &path{}},
 		columns: map[string]place{}, spans: map[*ir.Value]*table{}, hazards: map[[2]string]bool{},
+		counters: map[*ir.Value]bool{}, stepped: map[*ir.Value]bool{}, offsets: map[[2]*ir.Value][]term{},
+		variables: map[*ir.Value]cell{}, tops: map[*ir.Value]top{}, alive: map[*ir.Value]bool{}, indexes: map[cell]indexing{}, ints: map[types.Type][]bool{},
 		shapes: map[types.Type][]ir.Type{}, lines: map[ir.Line]*ir.Line{}, seen: map[types.Object]bool{},
 	}
 	defer func() {

@@ -42,11 +42,25 @@ func (m *machine) hi(x value) *ir.Value {
 
 // isInt32 tells whether an integer is known to equal its low half, taken as signed.
 func (m *machine) isInt32(x value) bool {
-	lo, hi := x.lo(), m.hi(x)
-	if hi.Is(0) {
-		return ir.NonNegative(lo)
+	hi := m.hi(x)
+	return (hi.Is(0) || numberOf(x.typ).signed) && isSign(x.lo(), hi)
+}
+
+// isInterior tells whether an integer lies strictly inside the range of an int32. It then compares with any other as it
+// does with the nearest int32 to that.
+func (m *machine) isInterior(x value) bool {
+	return m.isInt32(x) && ir.RangeOf(x.lo()).Within(ir.Range{Lo: math.MinInt32 + 1, Hi: math.MaxInt32 - 1})
+}
+
+// comparable returns two int32s that compare as x and y do, if those are cheap to have.
+func (m *machine) comparable(x, y value) (a, b *ir.Value, ok bool) {
+	isFixed := func(v value) bool {
+		return v.lo().Uniform && m.hi(v).Uniform || !m.InLoop(v.lo()) && !m.InLoop(m.hi(v))
 	}
-	return numberOf(x.typ).signed && (hi == m.sign(lo) || hi.Op == ir.Sar && hi.Args[0] == lo && hi.Args[1].Is(31))
+	if m.isInt32(x) && m.isInt32(y) || len(x.leaves) == 2 && (m.isInterior(x) && isFixed(y) || m.isInterior(y) && isFixed(x)) {
+		return m.saturate(x), m.saturate(y), true
+	}
+	return nil, nil, false
 }
 
 // saturate returns the int32 nearest to an integer.
@@ -62,8 +76,8 @@ func (m *machine) saturate(x value) *ir.Value {
 }
 
 func (m *machine) less(x, y value) *ir.Value {
-	if m.isInt32(x) && m.isInt32(y) {
-		return m.Do(ir.Lt, x.lo(), y.lo())
+	if a, b, ok := m.comparable(x, y); ok {
+		return m.Do(ir.Lt, a, b)
 	}
 	op := ir.Below
 	if numberOf(x.typ).signed {
@@ -84,13 +98,32 @@ func (m *machine) integerOp(op token.Token, x, y value) value {
 		if k, ok := m.powerOfTwo(y); ok && k < 31 && (!numberOf(x.typ).signed || ir.NonNegative(m.hi(x))) {
 			return m.integerOp(token.AND, x, m.fromInt32(x.typ, m.Int(1<<k-1)))
 		}
-		return m.integerOp(token.SUB, x, m.integerOp(token.MUL, m.divide(x, y), y))
+		rest := m.remainder(x, y)
+		if m.isInt32(x) || m.isInt32(y) {
+			return m.fromInt32(x.typ, rest.lo())
+		}
+		return rest
 	case token.AND_NOT:
 		return m.integerOp(token.AND, x, m.unary(token.XOR, y))
 	}
 	lo := m.Do(operations[op], x.lo(), y.lo())
 	if len(x.leaves) == 1 {
 		return m.integer(x.typ, lo, nil)
+	}
+	result := m.integer(x.typ, lo, m.highHalf(op, lo, x, y))
+	if op == token.ADD || op == token.SUB {
+		m.noteOffset(result, op, x, y)
+	}
+	return result
+}
+
+// highHalf returns the rest of a 64-bit result whose low half is lo.
+func (m *machine) highHalf(op token.Token, lo *ir.Value, x, y value) *ir.Value {
+	if m.isInt32(x) && m.isInt32(y) {
+		isBitwise := op == token.AND || op == token.OR || op == token.XOR
+		if isBitwise || ir.Exact(operations[op], ir.RangeOf(x.lo()), ir.RangeOf(y.lo())).Fits() {
+			return m.sign(lo)
+		}
 	}
 	hi := m.Do(operations[op], m.hi(x), m.hi(y))
 	carry := func(a, b *ir.Value) *ir.Value { return m.Do(ir.Select, m.Do(ir.Below, a, b), m.Int(-1), m.Int(0)) }
@@ -103,7 +136,7 @@ func (m *machine) integerOp(op token.Token, x, y value) value {
 		cross := m.Do(ir.Add, m.Do(ir.Mul, x.lo(), m.hi(y)), m.Do(ir.Mul, m.hi(x), y.lo()))
 		hi = m.Do(ir.Add, m.Do(ir.MulHi, x.lo(), y.lo()), cross)
 	}
-	return m.integer(x.typ, lo, hi)
+	return hi
 }
 
 // shift relies on the IR's shifts: a count that is negative, or 32 or more, leaves nothing of a half.
@@ -125,6 +158,14 @@ func (m *machine) shift(op token.Token, x, count value) value {
 		}
 		return scalar(x.typ, m.Do(right, lo, n))
 	}
+	if m.isInt32(x) && op == token.SHR {
+		return m.fromInt32(x.typ, m.Do(ir.Sar, lo, n))
+	}
+	if m.isInt32(x) && n.Op == ir.Const && n.Imm < 31 {
+		if times := m.fromInt32(x.typ, m.Int(1<<n.Imm)); ir.Exact(ir.Mul, ir.RangeOf(lo), ir.RangeOf(times.lo())).Fits() {
+			return m.integerOp(token.MUL, x, times)
+		}
+	}
 	hi, short, over := m.hi(x), m.Do(ir.Sub, m.Int(32), n), m.Do(ir.Sub, n, m.Int(32))
 	small := m.Do(ir.Below, n, m.Int(32))
 	if op == token.SHL {
@@ -141,9 +182,20 @@ func (m *machine) powerOfTwo(x value) (k int, ok bool) {
 	return k, m.isInt32(x) && k < 31 && x.lo().Is(1<<k)
 }
 
+func (m *machine) remainder(x, y value) value {
+	_, isShift := m.powerOfTwo(y)
+	if n := numberOf(x.typ); n.bits < 64 || !n.signed || isShift || m.isInt32(x) && m.isInt32(y) {
+		return m.integerOp(token.SUB, x, m.integerOp(token.MUL, m.divide(x, y), y))
+	}
+	m.checkDivisor(y)
+	return value{x.typ, m.prelude("RemInt64", x, y)[0].leaves}
+}
+
+func (m *machine) checkDivisor(y value) { m.fault(m.equal(y, m.zero(y.typ)), "integer divide by zero") }
+
 func (m *machine) divide(x, y value) value {
 	n := numberOf(x.typ)
-	m.fault(m.equal(y, m.zero(y.typ)), "integer divide by zero")
+	m.checkDivisor(y)
 	if k, ok := m.powerOfTwo(y); ok {
 		if n.signed {
 			x = m.integerOp(token.ADD, x, m.integer(x.typ, m.Do(ir.And, m.sign(m.hi(x)), m.Int(1<<k-1)), m.Int(0)))

@@ -57,10 +57,13 @@ func (m *machine) intrinsic(fn *types.Func, args []value) (results []value, ok b
 		return []value{scalar(result(), m.To(ir.Bitcast, ir.I32, args[0].lo()))}, true
 	case "math.Float32frombits":
 		return []value{scalar(result(), m.To(ir.Bitcast, ir.F32, args[0].lo()))}, true
-	case "math.Float64bits", "math.Float64frombits":
-		return []value{{result(), args[0].leaves}}, true
+	case "math.Float64bits":
+		lo, hi := m.Halves(args[0].lo())
+		return []value{m.integer(result(), lo, hi)}, true
+	case "math.Float64frombits":
+		return []value{scalar(result(), m.Do(ir.Join, args[0].lo(), m.hi(args[0])))}, true
 	case "math.FMA", source.Kernels + ".FMA":
-		return []value{m.fromFloat(result(), m.Do(ir.FMA, m.float(args[0]), m.float(args[1]), m.float(args[2])))}, true
+		return []value{scalar(result(), m.Do(ir.FMA, args[0].lo(), args[1].lo(), args[2].lo()))}, true
 	case "math/bits.Mul32":
 		x, y := args[0].lo(), args[1].lo()
 		return []value{scalar(result(), m.Do(ir.MulHi, x, y)), scalar(result(), m.Do(ir.Mul, x, y))}, true
@@ -78,7 +81,7 @@ func (m *machine) intrinsic(fn *types.Func, args []value) (results []value, ok b
 		if !ok {
 			return nil, false
 		}
-		op.Type, op.Args = ir.F64, []*ir.Value{m.float(args[0])}
-		return []value{m.fromFloat(result(), m.Emit(op))}, true
+		op.Type, op.Args = ir.F64, []*ir.Value{args[0].lo()}
+		return []value{scalar(result(), m.Emit(op))}, true
 	}
 }

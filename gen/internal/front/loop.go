@@ -19,42 +19,49 @@ const (
 // loopPlan is what is assumed of a loop while its body is translated. It starts with the best case, and the body is
 // translated again until it bears the plan out.
 type loopPlan struct {
-	varying  map[cell]bool // The variables that change; true if they may differ between lanes.
-	diverges bool          // Whether some lanes may leave before others.
+	varying  map[cell]bool     // The variables that change; true if they may differ between lanes.
+	counting map[cell]counting // Of the ints among them.
+	entering *ir.Value         // The lanes that start it, if they diverge.
+	diverges bool              // Whether some lanes may leave before others.
 }
 
 // loop repeats body, whose lanes leave by jumping to a target outside, or when a counted loop runs out.
 func (m *machine) loop(kind ir.LoopKind, args []*ir.Value, body func(loop *ir.Value)) {
-	plan, restore := loopPlan{varying: map[cell]bool{}}, m.snapshot()
-	for !m.tryLoop(&plan, m.Open(ir.Loop, kind, args...), body) {
+	plan, restore := loopPlan{varying: map[cell]bool{}, counting: map[cell]counting{}}, m.snapshot()
+	m.loops++
+	defer func() { m.loops-- }()
+	for {
+		if plan.entering = m.Bool(true); plan.diverges {
+			plan.entering = m.active()
+		}
+		if m.tryLoop(&plan, m.Open(ir.Loop, kind, args...), body) {
+			return
+		}
 		restore()
 	}
 }
 
 // carried is a variable that a loop changes.
 type carried struct {
-	cell cell
-	phi  *ir.Value // nil for a static one.
+	cell   cell
+	phi    *ir.Value // nil for a static one.
+	narrow bool      // Whether it is an int that fits in phi. Its high half then has no entry.
 }
 
 func (m *machine) tryLoop(plan *loopPlan, loop *ir.Value, body func(*ir.Value)) bool {
 	entry, vars, before := m.now, m.cells, m.jumps()
-	alive := m.Phi(loop, m.Bool(true), !plan.diverges)
+	alive := m.Phi(loop, plan.entering, !plan.diverges)
 	if m.now = entry.fork(entry.path); plan.diverges {
-		m.now.path = entry.path.and(alive)
+		m.now.path, m.alive[alive] = entry.path.and(alive), true
 	}
 	var changing []carried
 	m.eachCell(vars, func(c cell) {
-		if varying, ok := plan.varying[c]; ok {
-			l := leaf{s: conflict}
-			if first := m.get(entry, c).v; first != nil {
-				l = leaf{v: m.Phi(loop, first, first.Uniform && !varying)}
-			}
-			m.now.set(c, l)
-			changing = append(changing, carried{c, l.v})
+		if varying, ok := plan.varying[c]; ok && !plan.isSignOfCounter(c) {
+			changing = append(changing, m.carry(loop, c, varying, plan.counting[c]))
 		}
 	})
 	top := m.now.fork(m.now.path)
+	m.noteTop(loop)
 	body(loop)
 	back := m.now
 	if !m.bearsOut(plan, top, back, vars, before) {
@@ -69,17 +76,24 @@ func (m *machine) tryLoop(plan *loopPlan, loop *ir.Value, body func(*ir.Value)) 
 			if c.phi != nil {
 				c.phi.Args[1] = m.get(back, c.cell).v
 			}
+			if c.narrow && loop.Imm == ir.While {
+				m.checkCounter(c.phi.Args[1])
+			}
 		}
 	}
 	exits := m.latchExits(loop, entry, vars, before, plan.diverges, changing)
-	if loop.Imm == ir.While || len(exits) > 0 {
+	if plan.diverges && len(exits) > 0 {
+		loop.Repeat = alive
+	} else if loop.Imm == ir.While || len(exits) > 0 {
 		loop.Repeat = m.Phi(loop, m.Bool(true), false)
 		loop.Repeat.Args[1] = again
 	}
 	m.Close()
 
 	for _, e := range exits {
-		m.now = m.after(entry, e.mask, e.values)
+		if m.now = m.after(entry, e.mask, e.values); loop.Imm == ir.While && len(exits) == 1 {
+			m.now.path = entry.path // Every lane leaves this way, or fails.
+		}
 		m.jump(e.to)
 	}
 	if m.now = nil; loop.Imm != ir.While {
@@ -91,13 +105,39 @@ func (m *machine) tryLoop(plan *loopPlan, loop *ir.Value, body func(*ir.Value)) 
 	return true
 }
 
+// carry gives a variable that a loop changes its Phi.
+func (m *machine) carry(loop *ir.Value, c cell, varying bool, counts counting) carried {
+	first := m.get(m.now, c).v
+	if first == nil {
+		m.now.set(c, leaf{s: conflict})
+		return carried{cell: c}
+	}
+	phi := m.Phi(loop, first, first.Uniform && !varying)
+	m.now.set(c, leaf{v: phi})
+	if m.variables[phi] = c; counts != wide {
+		phi.Bound(counts.bounds())
+		m.counters[phi] = true
+		m.now.set(c.high(), leaf{v: m.sign(phi)})
+	}
+	return carried{c, phi, counts != wide}
+}
+
+func (p *loopPlan) isSignOfCounter(c cell) bool {
+	return !c.row && p.counting[cell{id: c.id - 1}] != wide
+}
+
 // bearsOut tells whether the body did only what the plan assumed, and otherwise widens the plan.
 func (m *machine) bearsOut(plan *loopPlan, top, back *state, vars int, before []int) bool {
 	ok := true
 	if back != nil {
 		m.eachCell(vars, func(c cell) {
 			first, next := m.get(top, c), m.get(back, c)
-			if first == next || first == (leaf{}) {
+			if _, known := plan.varying[c]; !known && first != next {
+				plan.counting[c] = m.countingOf(c, top, back)
+			} else if plan.counting[c] != wide && m.countingOf(c, top, back) < plan.counting[c] {
+				plan.counting[c], ok = m.countingOf(c, top, back), false
+			}
+			if first == next || first == (leaf{}) || plan.isSignOfCounter(c) {
 				return
 			}
 			nowVarying := next.v != nil && !next.v.Uniform
@@ -141,15 +181,24 @@ func (m *machine) latchExits(loop *ir.Value, entry *state, vars int, before []in
 		}
 		e := exit{to: t, mask: latch(m.Bool(false), leaving)}
 		m.eachCell(vars, func(c cell) {
+			if n := len(e.values); n > 0 && e.values[n-1].narrow && e.values[n-1].cell.high() == c {
+				return
+			}
 			first, last := m.get(entry, c), m.get(edge, c)
+			narrow := m.isNarrow(entry, c) && m.isNarrow(edge, c)
 			switch k := slices.IndexFunc(changing, func(k carried) bool { return k.cell == c }); {
 			case first == last, first == leaf{}:
-			case !diverges && k >= 0 && last.v != nil && changing[k].phi.Args[1] == last.v:
+			case !diverges && k >= 0 && last.v != nil && changing[k].phi.Args[1] == last.v && (narrow || !changing[k].narrow):
 				e.values = append(e.values, changing[k]) // All lanes leave with what the next round would have had.
 			case first.v == nil:
 				e.values = append(e.values, carried{cell: c})
 			default:
-				e.values = append(e.values, carried{c, latch(first.v, last.v)})
+				phi := latch(first.v, last.v)
+				if narrow {
+					phi.Bound(ir.RangeOf(first.v).Hull(ir.RangeOf(last.v)))
+					m.counters[phi] = m.isStepped(first.v, maxStepDepth) && m.isStepped(last.v, maxStepDepth)
+				}
+				e.values = append(e.values, carried{c, phi, narrow})
 			}
 		})
 		exits = append(exits, e)
@@ -165,6 +214,9 @@ func (m *machine) after(entry *state, mask *ir.Value, values []carried) *state {
 			s.set(c.cell, leaf{s: conflict})
 		} else {
 			s.set(c.cell, leaf{v: m.Result(c.phi)})
+		}
+		if c.narrow {
+			s.set(c.cell.high(), leaf{v: m.sign(m.get(s, c.cell).v)})
 		}
 	}
 	return s
@@ -214,20 +266,23 @@ func (m *machine) count(n *ir.Value, over *table, body func(i *ir.Value)) {
 		return from
 	}
 	one := func(bool) { body(advance(m.Do(ir.Add, next.load(m).lo(), m.Int(1)))) }
-	switch {
-	case !n.Uniform:
-		m.while(more, one)
-	case n.Op == ir.Const && n.Imm <= maxUnroll && m.unroll(more, one):
-	default:
-		m.while(more, func(bool) {
-			from := next.load(m).lo()
-			to := m.Do(ir.Add, from, m.Do(ir.Min, m.Do(ir.Sub, n, from), m.Int(ir.MaxSpan)))
-			m.loop(ir.Span, []*ir.Value{advance(to), to}, func(loop *ir.Value) {
-				m.spans[loop] = over
-				body(m.Counter(loop))
+	loop := func() {
+		switch {
+		case !n.Uniform:
+			m.while(more, one)
+		case n.Op == ir.Const && n.Imm <= maxUnroll && m.unroll(more, one):
+		default:
+			m.while(more, func(bool) {
+				from := next.load(m).lo()
+				to := m.Do(ir.Add, from, m.Do(ir.Min, m.Do(ir.Sub, n, from), m.Int(ir.MaxSpan)))
+				m.loop(ir.Span, []*ir.Value{advance(to), to}, func(loop *ir.Value) {
+					m.spans[loop], m.variables[m.Counter(loop)] = over, next.cells[0]
+					body(m.Counter(loop))
+				})
 			})
-		})
+		}
 	}
+	m.sweep(&sweeping{variable: &next, step: 1, loop: loop, cond: more, body: one})
 }
 
 // countTo is count for an integer of any type.

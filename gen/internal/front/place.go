@@ -40,6 +40,7 @@ type local struct {
 // declare makes a variable.
 func (m *machine) declare(v value) local {
 	p := local{v.typ, make([]cell, len(v.leaves))}
+	m.isInt = append(m.isInt[:m.cells], m.intLeaves(v.typ)...)
 	for i := range p.cells {
 		p.cells[i] = cell{id: m.cells}
 		m.cells++

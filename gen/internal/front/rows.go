@@ -97,6 +97,10 @@ func (m *machine) storeRows() {
 			if v.Type == ir.Bool {
 				v = m.Do(ir.Select, v, m.Int(1), m.Int(0))
 			}
+			if v.Type == ir.F64 {
+				lo, hi := m.Halves(v)
+				args, v = append(args, lo), hi
+			}
 			args = append(args, v)
 		}
 		m.Emit(ir.Value{Op: ir.StoreRow, Args: args, Mem: r.mem})
@@ -107,11 +111,17 @@ func (m *machine) storeRows() {
 func (m *machine) loadNumber(t types.Type, mem ir.Mem, op ir.Op, args ...*ir.Value) value {
 	mem.Kind = numberOf(t).kind
 	v := value{typ: t}
+	load := func(high bool) *ir.Value {
+		mem.High = high
+		return m.Emit(ir.Value{Op: op, Type: mem.Type(), Args: args, Mem: mem})
+	}
 	for half, want := range m.shape(t) {
-		mem.High = half == 1
-		x := m.Emit(ir.Value{Op: op, Type: mem.Type(), Args: args, Mem: mem})
-		if want == ir.Bool {
+		x := load(half == 1)
+		switch want {
+		case ir.Bool:
 			x = m.truth(x)
+		case ir.F64:
+			x = m.Do(ir.Join, x, load(true))
 		}
 		v.leaves = append(v.leaves, leaf{v: x})
 	}

@@ -90,9 +90,10 @@ func (t *table) at(m *machine, index *ir.Value) place {
 		e.op, e.args = ir.Fetch, []*ir.Value{index}
 	case absolute.Uniform:
 		e.args = []*ir.Value{absolute}
+	case m.InInnerLoop() && !m.InLoop(absolute) && m.agent != nil:
+		e.args = []*ir.Value{absolute, m.Bool(true)} // For every lane, so that it can leave the loop.
 	default:
-		// The range is tested again, so that safety does not rest on the fault's having stopped the kernel.
-		e.args = []*ir.Value{absolute, m.Do(ir.And, m.active(), m.Do(ir.Below, index, t.size))}
+		e.args = []*ir.Value{absolute, m.active()}
 	}
 	return e
 }
@@ -132,11 +133,15 @@ func (m *machine) index(p place, index value) place {
 		}
 	}
 	s := m.sequenceOf(p)
-	i := m.saturate(index)
-	if t, ok := s.(*table); !ok || !t.trusts(m, i) {
-		m.fault(m.Do(ir.Not, m.Do(ir.Below, i, s.length(m))), "index out of range", i, s.length(m))
+	i, beyond := m.narrowIndex(index)
+	if t, ok := s.(*table); !ok || !t.trusts(m, i) || !beyond.Is(0) {
+		m.fault(m.Do(ir.Or, beyond, m.Do(ir.Not, m.Do(ir.Below, i, s.length(m)))), "index out of range", m.saturate(index), s.length(m))
 	}
-	return s.at(m, i)
+	element := s.at(m, i)
+	if c, ok := element.(choice); ok {
+		m.noteIndex(index, len(c.options))
+	}
+	return element
 }
 
 // slice evaluates x[lo:hi].

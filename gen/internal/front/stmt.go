@@ -211,14 +211,16 @@ func (m *machine) forStmt(s *ast.ForStmt, label string) {
 		return m.condition(s.Cond)
 	}
 	m.join(func(end *target) {
-		m.while(cond, func(unrolled bool) {
+		body := func(unrolled bool) {
 			m.iteration(label, end, s.Body)
 			if unrolled && m.now != nil {
 				// Each iteration has its own variables: pointers and closures keep the old ones.
 				m.renew(own, outer)
 			}
 			m.stmt(s.Post, "")
-		})
+		}
+		variable, step := m.steppedVariable(s)
+		m.sweep(&sweeping{variable: variable, step: step, loop: func() { m.while(cond, body) }, cond: cond, body: body})
 	})
 }
 

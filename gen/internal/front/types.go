@@ -55,10 +55,10 @@ func (m *machine) shape(t types.Type) []ir.Type {
 	switch n := numberOf(t); {
 	case n.bits == 1:
 		shape = []ir.Type{ir.Bool}
+	case n.float:
+		shape = []ir.Type{floatType(n)}
 	case n.bits == 64:
 		shape = []ir.Type{ir.I32, ir.I32}
-	case n.float:
-		shape = []ir.Type{ir.F32}
 	case n.valid():
 		shape = []ir.Type{ir.I32}
 	case isComposite(t):

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/gen/internal/ir"
 )
 
-// value is a Go value, flattened. A 64-bit number has two leaves, the low half first.
+// value is a Go value, flattened. A 64-bit integer has two leaves, the low half first.
 type value struct {
 	typ    types.Type
 	leaves []leaf
@@ -102,7 +102,7 @@ func (m *machine) constant(t types.Type, c constant.Value) value {
 		return scalar(t, m.Float(x+0))
 	case n.float:
 		x, _ := constant.Float64Val(constant.ToFloat(c))
-		bits = math.Float64bits(x + 0)
+		return scalar(t, m.Const(ir.F64, math.Float64bits(x+0)))
 	default:
 		var unsigned bool
 		if bits, unsigned = constant.Uint64Val(constant.ToInt(c)); !unsigned {
@@ -136,8 +136,13 @@ func (m *machine) choose(mask *ir.Value, x, y leaf) leaf {
 
 func (m *machine) chooseValue(mask *ir.Value, x, y value) value {
 	v := value{x.typ, make([]leaf, len(x.leaves))}
+	isInt := m.intLeaves(x.typ)
 	for i := range v.leaves {
-		v.leaves[i] = m.choose(mask, x.leaves[i], y.leaves[i])
+		if i > 0 && isInt[i-1] && isSign(x.leaves[i-1].v, x.leaves[i].v) && isSign(y.leaves[i-1].v, y.leaves[i].v) {
+			v.leaves[i] = leaf{v: m.sign(v.leaves[i-1].v)}
+		} else {
+			v.leaves[i] = m.choose(mask, x.leaves[i], y.leaves[i])
+		}
 	}
 	return v
 }

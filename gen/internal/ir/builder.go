@@ -56,6 +56,9 @@ func (b *Builder) current() *scope { return b.open[len(b.open)-1] }
 func (b *Builder) number(v *Value, s *scope) *Value {
 	b.nextID++
 	v.id, v.scope, v.Line = b.nextID, s, b.Line
+	if v.Type == I32 {
+		v.Bound(deriveRange(v))
+	}
 	return v
 }
 
@@ -99,7 +102,7 @@ func (b *Builder) placeAtHead(v *Value, s *scope) *Value {
 
 func uniform(v *Value) bool {
 	switch v.Op {
-	case Lanes, RowIndex, LoadRow, LoadPacked, KeptLanes:
+	case Lanes, RowIndex, LoadRow, LoadAhead, LoadPacked, KeptLanes:
 		return false
 	case Answer:
 		return v.Imm >= AnswerSeam
@@ -217,6 +220,16 @@ func (b *Builder) Do(op Op, args ...*Value) *Value {
 // To emits a Convert or a Bitcast.
 func (b *Builder) To(op Op, t Type, v *Value) *Value {
 	return b.Emit(Value{Op: op, Type: t, Args: []*Value{v}})
+}
+
+// Halves returns the bits of an F64.
+func (b *Builder) Halves(v *Value) (lo, hi *Value) {
+	return b.Emit(Value{Op: Half, Type: I32, Args: []*Value{v}}), b.Emit(Value{Op: Half, Type: I32, Imm: 1, Args: []*Value{v}})
+}
+
+// InInnerLoop tells whether a loop is open inside the one over tiles.
+func (b *Builder) InInnerLoop() bool {
+	return slices.ContainsFunc(b.open[2:], func(s *scope) bool { return s.region.Op == Loop })
 }
 
 // InLoop tells whether v is computed inside the innermost open loop.

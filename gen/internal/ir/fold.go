@@ -89,6 +89,9 @@ func (b *Builder) simplifyMask(op Op, x, y *Value) *Value {
 }
 
 func (b *Builder) simplifyInt(op Op, x, y *Value) *Value {
+	if known := b.decideByRanges(op, x, y); known != nil {
+		return known
+	}
 	switch op {
 	case Add, Sub, Or, Xor:
 		if y.Is(0) || op == Or && x == y {
@@ -134,6 +137,8 @@ func (b *Builder) simplifyShift(op Op, x, n *Value) *Value {
 		return x
 	case n.Op != Const:
 		return nil
+	case op == Sar && n.Imm >= 31 && RangeOf(x).Hi < 0:
+		return b.Int(-1)
 	case op == Sar && NonNegative(x):
 		return b.Do(Shr, x, n)
 	case op == Sar && n.Imm > 31:
@@ -187,32 +192,4 @@ func (b *Builder) simplifyConversion(v, x *Value) *Value {
 		}
 	}
 	return nil
-}
-
-// NonNegative tells whether an integer's top bit is known to be clear.
-func NonNegative(v *Value) bool { return PossibleBits(v)>>31 == 0 }
-
-// PossibleBits returns the bits that an integer may have set.
-func PossibleBits(v *Value) uint32 { return possibleBits(v, 4) }
-
-func possibleBits(v *Value, depth int) uint32 {
-	arg := func(i int) uint32 { return possibleBits(v.Args[i], depth-1) }
-	switch {
-	case v.Op == Const:
-		return uint32(v.Imm)
-	case depth == 0:
-	case v.Op == Counter, v.Op == Hit:
-		return math.MaxInt32
-	case v.Mem.Kind != 0 && v.Mem.Size() < 4 && !v.Mem.Signed():
-		return 1<<(8*v.Mem.Size()) - 1
-	case v.Op == And:
-		return arg(0) & arg(1)
-	case v.Op == Or, v.Op == Xor:
-		return arg(0) | arg(1)
-	case v.Op == Select:
-		return arg(1) | arg(2)
-	case v.Op == Shr && v.Args[1].Op == Const:
-		return arg(0) >> v.Args[1].Imm
-	}
-	return allOnes
 }

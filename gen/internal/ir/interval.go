@@ -34,10 +34,8 @@ func intervalOf(v *Value, depth int) (in interval, ok bool) {
 			return in, true
 		}
 	}
-	if v.Type == I32 && NonNegative(v) {
-		return interval{0, float64(PossibleBits(v))}, true
-	}
-	return interval{}, false
+	r := RangeOf(v)
+	return interval{float64(r.Lo), float64(r.Hi)}, v.Type == I32 && r != anyInt32
 }
 
 // derived rests on rounding being monotone: the extremes of an operation are at the corners of its arguments' intervals.

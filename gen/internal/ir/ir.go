@@ -7,10 +7,10 @@ package ir
 
 import "reflect"
 
-// Type is a value's type. Narrower integers are held extended in an I32, and 64-bit numbers as two halves.
+// Type is a value's type. Narrower integers are held extended in an I32, and 64-bit integers as two halves.
 type Type uint8
 
-// The types. An F64 lives only between a [Join] or conversion and its uses: never in a [Phi], a [Select] or memory.
+// The types. An F64 is loaded and stored as its halves.
 const (
 	None Type = iota
 	Bool
@@ -56,14 +56,15 @@ const (
 	Join    // An F64 from its low and high halves.
 	Half    // An F64's low (Imm 0) or high (Imm 1) half.
 
-	Counter  // The position of the counted loop Region, plus Imm iterations.
-	Lanes    // The lanes of the tile at Args[0] that hold an agent.
-	RowIndex // The row numbers of the tile at Args[0].
-	LoadRow  // Mem in the tile at Args[0].
-	Hit      // The index of the candidate at Args[0].
-	Fetch    // Mem at the Counter or Hit Args[0], which is known to be in range.
-	Lookup   // Mem at index Args[0] in the lanes Args[1], which are in range; with no mask, the index is uniform and unchecked.
-	Answer   // The Field Imm of the batch that Args[0] asked for.
+	Counter   // The position of the counted loop Region, plus Imm iterations.
+	Lanes     // The lanes of the tile at Args[0] that hold an agent.
+	RowIndex  // The row numbers of the tile at Args[0].
+	LoadRow   // Mem in the tile at Args[0].
+	LoadAhead // The table Mem, Args[1] elements ahead of the tile at Args[0]. Its loop stops short of the table's end.
+	Hit       // The index of the candidate at Args[0].
+	Fetch     // Mem at the Counter or Hit Args[0], which is known to be in range.
+	Lookup    // Mem at index Args[0] in the lanes Args[1]; with no mask, the index is uniform. Out of range, it is garbage.
+	Answer    // The Field Imm of the batch that Args[0] asked for.
 
 	LoadPacked // Buffer Imm of the staged or packed pairs, at Args[0].
 	KeptLanes  // The lanes that needed the message at Args[0].
@@ -77,10 +78,13 @@ const (
 	StorePacked // Args: the position, and what replaces buffer Imm there.
 	Query       // Starts a search at Site. Args: x, y, z, r, mask.
 	Ask         // Waits for Site's next batch.
-	Fault       // Fails if any lane of Args[0] is set. Args[1:] are an index and a length, if Text is about them.
+	Fault       // Fails if any lane of Args[0] is set. Args[1:] are an index and a length, if Text is about them. Imm may be Runaway.
 	Guard       // Skips Body if no lane of Args[0] is set. Args[1] is the branch's own condition, and Imm its Odds.
 	Loop        // Repeats Body, as the LoopKind Imm says.
 )
+
+// Runaway marks a [Fault] that takes a hundred million rounds of a loop. A column function's assembly gives up long before.
+const Runaway = 1
 
 // Rounding is the direction of a [Round].
 type Rounding = uint64
@@ -109,7 +113,7 @@ type LoopKind = uint64
 const (
 	While   LoopKind = iota
 	Tiles            // A rule's tiles.
-	Rows             // A column function's tiles.
+	Rows             // A column function's tiles, and only those below row Args[0] if there is one.
 	Span             // The uniform integers from Args[0] up to Args[1]; at most MaxSpan of them.
 	Hits             // The candidates of the batch that Args[0] asked for.
 	Staging          // The same, in a loop that stores a whole vector of each for the next.
@@ -153,8 +157,10 @@ type Value struct {
 	Repeat *Value    // For a Loop, nil or the Phi that says whether to go on.
 	Wide   *Unrolled // For a counted Loop, nil or a body that does several iterations at once.
 
-	id    int
-	scope *scope
+	bounds  Range
+	bounded bool
+	id      int
+	scope   *scope
 }
 
 // Unrolled is a loop's body for several iterations. It is used while that many remain.
@@ -192,6 +198,7 @@ const (
 	Agent
 	ID
 	Dead
+	Position // Where an agent searches. The leaf is the number of the axis.
 )
 
 // Size returns the number's size on amd64.

@@ -39,7 +39,7 @@ func NewLayout(f *Func) *Layout {
 			l.Words = appendNew(l.Words, v.Mem)
 		case Query:
 			l.Sites = append(l.Sites, v.Site)
-		case LoadRow, StoreRow, Fetch, Lookup:
+		case LoadRow, LoadAhead, StoreRow, Fetch, Lookup:
 			l.Views = appendNew(l.Views, viewOf(v))
 			if index := v.Args[0]; v.Op == Fetch && index.Op == Hit {
 				l.Trusted[viewOf(v)] = appendNew(l.Trusted[viewOf(v)], l.Site(index.Args[0].Region.Args[0]))

@@ -6,7 +6,7 @@ import (
 )
 
 var opNames = strings.Fields(`const word add sub mul mulhi div fma sqrt neg abs round min max and or xor not shl shr sar eq lt le
-	below select convert bitcast join half counter lanes rowindex loadrow hit fetch lookup answer
+	below select convert bitcast join half counter lanes rowindex loadrow loadahead hit fetch lookup answer
 	loadpacked keptlanes unpack phi result storerow pack storepacked query ask fault guard loop`)
 
 func (op Op) String() string { return opNames[op] }
@@ -22,7 +22,7 @@ func LoopName(kind LoopKind) string {
 }
 
 func (m Mem) String() string {
-	s := [...]string{Shared: m.Path, Agent: "a", ID: "id", Dead: "dead"}[m.Space]
+	s := [...]string{Shared: m.Path, Agent: "a", ID: "id", Dead: "dead", Position: "position"}[m.Space]
 	if m.Leaf != "" {
 		s += ":" + m.Leaf
 	}

@@ -73,6 +73,7 @@ func (r *Rewriter) CopyRegion(old *Value, args []*Value, body func()) {
 	for _, phi := range old.Phis {
 		if r.new[phi] = r.Of(phi.Args[0]); !unchanging(phi) {
 			r.new[phi] = r.Phi(region, r.new[phi], phi.Uniform)
+			r.new[phi].Bound(RangeOf(phi))
 		}
 	}
 	body()

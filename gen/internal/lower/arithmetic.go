@@ -61,11 +61,9 @@ func (l *lowering) compute(v *ir.Value, dst machine.Reg) {
 	case v.Op == ir.FMA:
 		l.fused(v)
 	case v.Op == ir.Join:
-		hi, lo := l.reg(y), l.reg(x)
-		l.Do(op.ZipLow, dst, lo, hi)
-		l.Do(op.ZipHigh, l.values[v][1], lo, hi)
+		l.join(v)
 	case v.Op == ir.Half:
-		l.Do(half(v.Imm == 1), dst, l.pair(x)[0], l.pair(x)[1])
+		l.Do([...]op.Op{op.LowHalves, op.HighHalves}[v.Imm], dst, l.pair(x))
 	case (v.Op == ir.Shl || v.Op == ir.Shr || v.Op == ir.Sar) && y.Op == ir.Const && y.Imm < 32:
 		l.Do(maskable[v.Type][v.Op], dst, l.reg(x), machine.Imm(y.Imm))
 	case l.repeated[x] || l.repeated[y]:
@@ -88,10 +86,7 @@ func (l *lowering) elementwise(v *ir.Value) {
 	if !ok {
 		panic("lower: the IR has no " + v.Op.String() + " of " + v.Type.String())
 	}
-	for i, dst := range l.values[v] {
-		if !dst.Exists() {
-			break
-		}
+	for i, dst := range distinct(l.values[v]) {
 		var sources []machine.Operand
 		for _, arg := range v.Args {
 			sources = append(sources, l.pair(arg)[i])

@@ -75,7 +75,7 @@ func (l *lowering) yield(status int) {
 // ask yields for a site's next batch. That is so frequent that what outlives it is better kept in memory than saved.
 func (l *lowering) ask(site int) {
 	l.Defer(machine.Clobbers, func([]machine.Reg) { l.yield(site) })
-	l.inHand = nil
+	l.forget()
 }
 
 // spend takes a loop's round from the budget, and pauses if that is gone. A column function gives up on the tile instead.

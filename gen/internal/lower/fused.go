@@ -20,10 +20,8 @@ func (l *lowering) fused(v *ir.Value) {
 	if spare(a) && !spare(c) {
 		o, overwritten, x, y = mulAdd, a, b, c
 	}
-	for i, dst := range l.values[v] {
-		if dst.Exists() {
-			l.Move(dst, l.pair(overwritten)[i])
-			l.Do(o, dst, l.pair(x)[i], l.pair(y)[i])
-		}
+	for i, dst := range distinct(l.values[v]) {
+		l.Move(dst, l.pair(overwritten)[i])
+		l.Do(o, dst, l.pair(x)[i], l.pair(y)[i])
 	}
 }

@@ -39,7 +39,8 @@ func (l *lowering) guard(v *ir.Value) {
 		unlikely()
 		l.Jump(done)
 	})
-	l.Context, l.inHand = context, nil
+	l.Context = context
+	l.forget()
 	likely()
 	l.Context = context
 	l.mark(done)
@@ -47,16 +48,18 @@ func (l *lowering) guard(v *ir.Value) {
 
 // advancePhis sets all of a region's Phis at once, to next if that is given.
 func (l *lowering) advancePhis(region *ir.Value, next []*ir.Value) {
-	var temps []machine.Reg
+	var temps, carried []machine.Reg
 	for i, phi := range region.Phis {
 		v := phi.Args[1]
 		if next != nil {
 			v = next[i]
 		}
-		temps = append(temps, l.newReg(phi.Type))
-		l.Move(temps[i], l.reg(v))
+		for half, r := range distinct(l.values[phi]) {
+			temps, carried = append(temps, l.newReg(phi.Type)), append(carried, r)
+			l.Move(temps[len(temps)-1], l.pair(v)[half])
+		}
 	}
-	for i, phi := range region.Phis {
-		l.Move(l.values[phi][0], temps[i])
+	for i, r := range carried {
+		l.Move(r, temps[i])
 	}
 }

@@ -9,11 +9,18 @@ import (
 func (l *lowering) loop(v *ir.Value) {
 	context, running := l.Context, l.running
 	var carried []machine.Reg
-	for i, phi := range v.Phis {
-		start := l.reg(phi.Args[0])
-		carried = append(carried, l.define(phi))
-		carried[i].Carry()
-		l.Split(carried[i], start)
+	for _, phi := range v.Phis {
+		start := l.pair(phi.Args[0])
+		l.define(phi)
+		for half, r := range distinct(l.values[phi]) {
+			r.Carry()
+			l.Split(r, start[half])
+			carried = append(carried, r)
+		}
+	}
+	var end machine.Mem
+	if v.Imm == ir.Rows {
+		end = l.rowsEnd(v)
 	}
 	emit := func() {
 		l.Context.Guarded = false
@@ -23,12 +30,13 @@ func (l *lowering) loop(v *ir.Value) {
 		case ir.Tiles:
 			l.tileLoop(v)
 		default:
-			l.countedLoop(v)
+			l.countedLoop(v, end)
 		}
 	}
 	if ir.Contains(v.Body, ir.Loop) {
 		emit()
 	} else {
+		l.preparePicks(v)
 		l.InnerLoop(carried, l.freeIn(v), emit)
 	}
 	l.Context, l.running = context, running
@@ -86,14 +94,14 @@ type counting struct {
 	done    machine.Label
 }
 
-func (l *lowering) countedLoop(v *ir.Value) {
+func (l *lowering) countedLoop(v *ir.Value, rowsEnd machine.Mem) {
 	c := counting{counter: l.counter, limit: l.limit}
 	if !l.InInnerLoop() {
 		c.counter, c.limit = l.Slot(machine.IntegerSize), l.Slot(machine.IntegerSize)
 	}
 	c.step, c.end = l.bounds(v), c.limit
 	if v.Imm == ir.Rows {
-		c.counter, c.end = l.row, l.Param("end")
+		c.counter, c.end = l.row, rowsEnd
 	} else {
 		if v.Wide != nil {
 			c.end = l.Slot(machine.IntegerSize)

@@ -18,13 +18,17 @@ type lowering struct {
 	users    map[*ir.Value]int          // How often each value is used as a vector.
 	repeated map[*ir.Value]bool         // The fetches that their one user broadcasts itself.
 
-	loops    []*LoopStats
-	running  *LoopStats
-	counters map[*ir.Value]machine.Operand // Of each counted loop.
-	inHand   *ir.Value                     // The value in the register index.
+	loops     []*LoopStats
+	running   *LoopStats
+	counters  map[*ir.Value]machine.Operand // Of each counted loop.
+	wideMasks map[*ir.Value]machine.Pair
+	inHand    *ir.Value // The value in the register index.
 
 	budget   *machine.Mem // Of a column function.
 	offsets  *machine.Mem // Where a gather keeps its indexes.
+	tables   map[ir.Mem]*table
+	aheads   map[ahead]machine.Mem // Where each has its first row.
+	picks    map[*ir.Value]pick
 	packing  *packing
 	unpacker machine.Unpacker // For the running loop's KeptLanes.
 
@@ -37,7 +41,8 @@ func newLowering(f *File, b *machine.Builder, layout *ir.Layout, column bool) *l
 	return &lowering{
 		Builder: b, integers: newIntegers(b), file: f, layout: layout, column: column,
 		values: map[*ir.Value]machine.Pair{}, users: map[*ir.Value]int{}, repeated: map[*ir.Value]bool{},
-		counters: map[*ir.Value]machine.Operand{},
+		counters: map[*ir.Value]machine.Operand{}, tables: map[ir.Mem]*table{}, aheads: map[ahead]machine.Mem{}, picks: map[*ir.Value]pick{},
+		wideMasks: map[*ir.Value]machine.Pair{},
 	}
 }
 
@@ -46,6 +51,7 @@ func (l *lowering) function(kernel *ir.Func) {
 	if l.ISA.Broadcasts {
 		l.findRepeated(kernel.Body)
 	}
+	l.prepareTables(kernel)
 	l.body(kernel.Body)
 	l.Defer(machine.Exits, func([]machine.Reg) { l.epilogue() })
 	l.Allocate()
@@ -65,7 +71,9 @@ func (l *lowering) countUsers(body []*ir.Value) {
 	ir.Walk(body, func(v *ir.Value) {
 		switch v.Op {
 		case ir.Fetch, ir.Hit, ir.Lanes, ir.RowIndex, ir.LoadRow, ir.LoadPacked, ir.KeptLanes:
-		case ir.StoreRow, ir.Pack, ir.StorePacked:
+		case ir.Fault:
+			count(v.Args[:1])
+		case ir.LoadAhead, ir.StoreRow, ir.Pack, ir.StorePacked:
 			count(v.Args[1:])
 		default:
 			count(v.Args)
@@ -93,7 +101,10 @@ func (l *lowering) value(v *ir.Value) {
 	case ir.Guard:
 		l.guard(v)
 	case ir.Result:
-		l.Split(l.define(v), l.values[v.Args[0]][0])
+		l.define(v)
+		for i, r := range distinct(l.values[v]) {
+			l.Split(r, l.values[v.Args[0]][i])
+		}
 	case ir.Bitcast:
 		l.values[v] = l.pair(v.Args[0])
 	case ir.Fault:
@@ -101,7 +112,7 @@ func (l *lowering) value(v *ir.Value) {
 		l.fails = true
 	case ir.Query, ir.Ask, ir.Answer:
 		l.search(v)
-	case ir.Word, ir.Counter, ir.Lanes, ir.RowIndex, ir.LoadRow, ir.StoreRow, ir.Hit, ir.Fetch, ir.Lookup:
+	case ir.Word, ir.Counter, ir.Lanes, ir.RowIndex, ir.LoadRow, ir.LoadAhead, ir.StoreRow, ir.Hit, ir.Fetch, ir.Lookup:
 		l.memory(v)
 	case ir.Pack, ir.LoadPacked, ir.StorePacked, ir.KeptLanes, ir.Unpack:
 		l.pack(v)
@@ -113,7 +124,13 @@ func (l *lowering) value(v *ir.Value) {
 // mark places a label. Control may arrive there with anything in the register index.
 func (l *lowering) mark(label machine.Label) {
 	l.Mark(label)
+	l.forget()
+}
+
+// forget drops what is at hand only in straight-line code.
+func (l *lowering) forget() {
 	l.inHand = nil
+	clear(l.wideMasks)
 }
 
 // pair returns the registers of a value.
@@ -141,7 +158,9 @@ func (l *lowering) newReg(t ir.Type) machine.Reg {
 // define gives a value new registers, and returns the first.
 func (l *lowering) define(v *ir.Value) machine.Reg {
 	regs := machine.Pair{l.newReg(v.Type)}
-	if v.Type == ir.F64 {
+	if v.Type == ir.F64 && v.Uniform && v.Op != ir.Phi {
+		regs[1] = regs[0]
+	} else if v.Type == ir.F64 {
 		regs[1] = l.NewVector()
 	}
 	l.values[v] = regs

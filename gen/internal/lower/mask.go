@@ -59,6 +59,10 @@ func (l *lowering) mask(v *ir.Value, dst machine.Reg) {
 
 // choose lowers a Select.
 func (l *lowering) choose(v *ir.Value, dst machine.Reg) {
+	if p, ok := l.picks[v]; ok {
+		l.pick(p, distinct(l.values[v]))
+		return
+	}
 	cond, x, y := v.Args[0], v.Args[1], v.Args[2]
 	if v.Type == ir.F32 && cond.Op == ir.Lt {
 		for i, o := range []op.Op{op.LesserF32, op.GreaterF32} {
@@ -69,24 +73,35 @@ func (l *lowering) choose(v *ir.Value, dst machine.Reg) {
 			}
 		}
 	}
-	switch mask, asVector := l.reg(cond), !l.ISA.Predicated; {
-	case asVector && y.Is(0) && x.Is(1<<32-1):
+	masks, o := machine.Pair{l.reg(cond)}, op.Select
+	if v.Type == ir.F64 {
+		masks, o = l.widened(cond), op.SelectF64
+	}
+	for i, dst := range distinct(l.values[v]) {
+		l.blend(o, dst, masks[i], v, func(v *ir.Value) machine.Reg { return l.pair(v)[i] })
+	}
+}
+
+// blend lowers a Select on one register, which reg picks from each value.
+func (l *lowering) blend(o op.Op, dst, mask machine.Reg, v *ir.Value, reg func(*ir.Value) machine.Reg) {
+	switch x, y, asVector := v.Args[1], v.Args[2], !l.ISA.Predicated; {
+	case asVector && y.Is(0) && x.Is(1<<32-1) && v.Type != ir.F64:
 		l.Move(dst, mask)
 	case asVector && y.Is(0):
-		l.Do(op.AndBits, dst, mask, l.reg(x))
+		l.Do(op.AndBits, dst, mask, reg(x))
 	case asVector && x.Is(0):
-		l.Do(op.AndNotBits, dst, l.reg(y), mask)
+		l.Do(op.AndNotBits, dst, reg(y), mask)
 	case !asVector && l.updates(x, y):
-		l.Move(dst, l.reg(y))
+		l.Move(dst, reg(y))
 		args := [2]machine.Reg{dst, dst}
 		for i, a := range x.Args {
 			if a != y {
-				args[i] = l.reg(a)
+				args[i] = reg(a)
 			}
 		}
 		l.Apply(machine.Operation{Op: maskable[x.Type][x.Op], Dst: dst, X: args[0], Y: args[1], Mask: mask})
 	default:
-		l.Apply(machine.Operation{Op: op.Select, Dst: dst, X: l.reg(x), Y: l.reg(y), Mask: mask})
+		l.Apply(machine.Operation{Op: o, Dst: dst, X: reg(x), Y: reg(y), Mask: mask})
 	}
 }
 

@@ -27,7 +27,7 @@ func (l *lowering) memory(v *ir.Value) {
 		l.broadcast(first, l.row)
 		rows := l.Constant(func(i int) uint32 { return uint32(int(v.Args[0].Imm)*l.ISA.Lanes + i) })
 		l.Do(op.AddI32, l.define(v), first, rows)
-	case ir.LoadRow:
+	case ir.LoadRow, ir.LoadAhead:
 		l.loadRow(v, l.define(v))
 	case ir.StoreRow:
 		l.storeRow(v)
@@ -64,6 +64,9 @@ func (l *lowering) view(v *ir.Value, field string) machine.Mem {
 
 // base returns a register with a view's address.
 func (l *lowering) base(v *ir.Value) machine.Reg {
+	if v.Op == ir.LoadAhead {
+		return l.Invariant(op.Set, l.aheads[ahead{v.Mem.Path, v.Args[1]}], l.first)
+	}
 	return l.Invariant(op.Set, l.view(v, "Base"), l.first)
 }
 
@@ -135,6 +138,10 @@ func (l *lowering) loadRow(v *ir.Value, dst machine.Reg) {
 }
 
 func (l *lowering) storeRow(v *ir.Value) {
+	if whole := joined(v.Args[1], v.Args[len(v.Args)-1]); whole != nil {
+		l.Do(op.StoreF64, l.tile(v), l.pair(whole))
+		return
+	}
 	x := l.reg(v.Args[1])
 	if v.Mem.Size() <= machine.LaneSize {
 		l.Do(op.Store, l.tile(v), x)

@@ -82,7 +82,7 @@ func (r Reg) Quad() Reg { return r.Low(QuadSize) }
 // Int32 returns the low 32 bits of an integer register.
 func (r Reg) Int32() Reg { return r.Low(4) }
 
-// Pair holds a float64 for each lane. The first register has lanes 0 and 1 of each quad, and the second lanes 2 and 3.
+// Pair holds a float64 for each lane. Which register has which lanes is the back end's choice.
 type Pair [2]Reg
 
 // Area is what the address of a [Mem] counts from.

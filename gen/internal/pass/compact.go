@@ -161,11 +161,19 @@ func (s *split) computePairs(r *ir.Rewriter, inputs, outputs []*ir.Value) {
 	}
 	assume(r, given, func() {
 		s.copyIf(r, func(v *ir.Value) bool { return s.runsOnPairs(v) || s.needs[v] == 0 && v.Op != ir.Fetch })
-		for i, v := range outputs {
-			result := r.Of(v)
-			if v.Type == ir.Bool {
-				result = r.Do(ir.Select, result, r.Int(-1), r.Int(0))
+		var results []*ir.Value
+		for _, v := range outputs {
+			switch v.Type {
+			case ir.Bool:
+				results = append(results, r.Do(ir.Select, r.Of(v), r.Int(-1), r.Int(0)))
+			case ir.F64:
+				lo, hi := r.Halves(r.Of(v))
+				results = append(results, lo, hi)
+			default:
+				results = append(results, r.Of(v))
 			}
+		}
+		for i, result := range results {
 			r.Emit(ir.Value{Op: ir.StorePacked, Imm: uint64(i), Args: []*ir.Value{position, result}})
 		}
 	})
@@ -179,8 +187,17 @@ func (s *split) unpack(r *ir.Rewriter, outputs []*ir.Value) {
 		position := r.Counter(r.Of(s.loop))
 		r.Body(s.before)
 		lanes := r.Emit(ir.Value{Op: ir.KeptLanes, Type: ir.Bool, Args: []*ir.Value{position}})
-		for i, v := range outputs {
-			r.Set(v, r.Emit(ir.Value{Op: ir.Unpack, Type: v.Type, Imm: uint64(i), Args: []*ir.Value{lanes}}))
+		buffers := uint64(0)
+		next := func(t ir.Type) *ir.Value {
+			buffers++
+			return r.Emit(ir.Value{Op: ir.Unpack, Type: t, Imm: buffers - 1, Args: []*ir.Value{lanes}})
+		}
+		for _, v := range outputs {
+			if v.Type == ir.F64 {
+				r.Set(v, r.Do(ir.Join, next(ir.I32), next(ir.I32)))
+			} else {
+				r.Set(v, next(v.Type))
+			}
 		}
 		assume(r, s.packedConditions(r, lanes), func() { s.copyIf(r, func(v *ir.Value) bool { return !s.runsOnPairs(v) }) })
 		for _, phi := range s.test.Phis {

@@ -197,10 +197,12 @@ func (s *split) outputs() (outputs []*ir.Value) {
 // gain estimates the operations saved for each candidate.
 func (s *split) gain() int {
 	const perNumber, perCandidate = 3, 5
-	outputs := s.outputs()
-	if slices.ContainsFunc(outputs, func(v *ir.Value) bool { return v.Type == ir.F64 }) {
-		return 0
+	numbers := bits.OnesCount64(uint64(s.inputs))
+	for _, v := range s.outputs() {
+		if numbers++; v.Type == ir.F64 {
+			numbers += 2 // Its other half, and taking it apart.
+		}
 	}
 	moved := slices.DeleteFunc(slices.Clone(s.test.Body), func(v *ir.Value) bool { return !s.runsOnPairs(v) })
-	return ir.Cost(moved)*2/3 - perNumber*(bits.OnesCount64(uint64(s.inputs))+len(outputs)) - perCandidate
+	return ir.Cost(moved)*2/3 - perNumber*numbers - perCandidate
 }

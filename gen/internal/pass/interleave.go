@@ -31,6 +31,8 @@ func iterations(loop *ir.Value, t Target) int {
 	switch cost := ir.Cost(loop.Body); {
 	case loop.Imm == ir.Rows && ir.Contains(loop.Body, ir.Fault):
 		return 1 // The twin takes over at a failed tile, so none after it may have been stored.
+	case carriedRegisters(loop) > t.Registers/2:
+		return 1 // A second iteration would only spill.
 	case cost > 400, loop.Imm == ir.Kept:
 		return 1
 	case loop.Imm == ir.Rows && cost <= lightRow:
@@ -41,6 +43,15 @@ func iterations(loop *ir.Value, t Target) int {
 		return 1 // The CPU sees far enough, and many sums leave no registers.
 	}
 	return 2
+}
+
+func carriedRegisters(loop *ir.Value) (n int) {
+	for _, phi := range loop.Phis {
+		if n++; phi.Type == ir.F64 {
+			n++
+		}
+	}
+	return n
 }
 
 func unroll(loop *ir.Value, n int) *ir.Unrolled {
@@ -76,13 +87,17 @@ func (c cloner) of(v *ir.Value) *ir.Value {
 	return v
 }
 
+func (c cloner) args(v *ir.Value) (args []*ir.Value) {
+	for _, arg := range v.Args {
+		args = append(args, c.of(arg))
+	}
+	return args
+}
+
 func (c cloner) body(body []*ir.Value) (clones []*ir.Value) {
 	for _, v := range body {
 		clone := new(*v)
-		c.clones[v], clone.Args = clone, nil
-		for _, arg := range v.Args {
-			clone.Args = append(clone.Args, c.of(arg))
-		}
+		c.clones[v], clone.Args = clone, c.args(v)
 		if v.Op == ir.Counter {
 			clone.Imm = c.offset
 		}

@@ -13,7 +13,7 @@ func MaskAdds(f *ir.Func) *ir.Func {
 		for arm := 1; arm <= 2; arm++ {
 			changed, sum := old.Args[arm], old.Args[3-arm]
 			term := termOf(changed, sum)
-			if term == nil || changed.Op == ir.Add && sum.Type == ir.F32 && minusZero(sum) {
+			if term == nil || changed.Op == ir.Add && sum.Type != ir.I32 && minusZero(sum) {
 				continue
 			}
 			op, masked := changed.Op, []*ir.Value{r.Of(old.Args[0]), r.Const(sum.Type, 0), r.Const(sum.Type, 0)}

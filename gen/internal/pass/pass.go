@@ -13,14 +13,14 @@ type Target struct {
 // ForVectors returns a copy of f that is ready for a vector back end.
 func ForVectors(f *ir.Func, t Target) *ir.Func {
 	f = Prune(Flatten(f))
-	f = Seal(Prune(Hoist(f)))
+	f = Seal(Prune(Stream(Prune(Hoist(f)))))
 	f = Prune(Fuse(Prune(Compact(f))))
 	if t.Predicated {
 		f = Prune(Commute(f))
 	} else {
 		f = Prune(MaskAdds(f))
 	}
-	return Interleave(f, t)
+	return Interleave(Pair(f, t), t)
 }
 
 // ForScalars returns a copy of f that is ready for a back end of one lane.

@@ -21,6 +21,9 @@ type pass = func(*ir.Func) *ir.Func
 
 // cases gives, for each file, the passes that prepare its kernel in testdata, and last the file's own.
 var cases = map[string][]pass{
+	"stream":     {Prune, pruned(Hoist), pruned(Stream)},
+	"locate":     {Prune, func(f *ir.Func) *ir.Func { return Locate(f, 2) }},
+	"pair":       {Prune, pruned(Flatten), pruned(Hoist), Seal, func(f *ir.Func) *ir.Func { return Pair(f, Target{Registers: 32}) }},
 	"prune":      {Prune},
 	"pass":       {Prune, Hoist},
 	"flatten":    {Prune, Flatten},

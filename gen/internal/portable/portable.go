@@ -207,8 +207,8 @@ func (p *printer) lookup(v *ir.Value) {
 		length = fmt.Sprintf("m%d.Len", p.layout.View(v))
 	}
 	inRange := fmt.Sprintf("%s < uint32(%s)", p.name(v.Args[0]), length)
-	if len(v.Args) == 2 {
-		inRange = p.name(v.Args[1])
+	if len(v.Args) == 2 && !v.Args[1].Is(1) {
+		inRange = p.name(v.Args[1]) + " && " + inRange
 	}
 	p.printf("var %s %s\nif %s {\n%[1]s = %[4]s\n}", p.name(v), goTypes[v.Type], inRange, Widened(v.Mem, p.element(v, index)))
 }

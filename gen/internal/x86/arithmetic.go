@@ -69,27 +69,6 @@ func mulHigh(b *machine.Builder, o machine.Operation) {
 	emit(b, mnemonic(x86.VPSHUFD).with(0xd8), inMem(mixed), out(o.Dst))
 }
 
-// widen converts to a pair, with an instruction that takes half a vector.
-func widen(m mnemonic) machine.Rule {
-	return func(b *machine.Builder, o machine.Operation) {
-		dst, split, upper := o.Dst.(machine.Pair), b.NewVector(), b.NewVector().Half()
-		b.Do(op.SplitPairs, split, o.X)
-		b.Do(op.UpperHalf, upper, split)
-		emit(b, m, in(split.Half()), out(dst[0]))
-		emit(b, m, in(upper), out(dst[1]))
-	}
-}
-
-// narrow converts from a pair, with an instruction that gives half a vector and one that inserts such a half.
-func narrow(m, insert mnemonic) machine.Rule {
-	return func(b *machine.Builder, o machine.Operation) {
-		x, size := o.X.(machine.Pair), b.ISA.VectorSize()
-		lower, upper, split := derived(b, m, x[0], size/2), derived(b, m, x[1], size/2), b.NewVector()
-		emit(b, insert.with(1), in(upper), in(lower.Low(size)), out(split))
-		b.Do(op.MergePairs, o.Dst, split)
-	}
-}
-
 // predicate returns the control of VCMPPS or VPCMPD. The plain ones are false for NaN, and their negations true.
 func predicate(c op.Condition) int {
 	plain, negated := c.Split()

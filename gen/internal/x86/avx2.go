@@ -14,7 +14,7 @@ var avx2 = &machine.ISA{
 		machine.Vectors:  {Count: 16, Spares: vectorSpares},
 		machine.Integers: {Count: len(integers)},
 	},
-	Rules: merged(integerRules, vectorRules, machine.MasksAsVectors(), machine.Rules{
+	Rules: merged(integerRules, vectorRules, pairsByQuad, machine.MasksAsVectors(), machine.Rules{
 		op.Store:        store(storeShuffled),
 		op.LoadLanes:    loadLanes(quaternary(x86.VINSERTF128)),
 		op.BroadcastI32: broadcastThroughLane,
@@ -23,8 +23,6 @@ var avx2 = &machine.ISA{
 		},
 		op.RoundF32: round(ternary(x86.VROUNDPS)),
 		op.RoundF64: round(ternary(x86.VROUNDPD)),
-		op.F64ToI32: narrow(x86.VCVTTPD2DQY, quaternary(x86.VINSERTF128)),
-		op.F64ToF32: narrow(x86.VCVTPD2PSY, quaternary(x86.VINSERTF128)),
 
 		op.EvenQuads:   ordered(quaternary(x86.VPERM2F128).with(0x20)),
 		op.OddQuads:    ordered(quaternary(x86.VPERM2F128).with(0x31)),
@@ -33,7 +31,6 @@ var avx2 = &machine.ISA{
 		op.RunningSums: runningSums(earlierInQuad),
 
 		op.CompareI32: compareByGreater,
-		op.CompareF64: comparePairs,
 		op.Select: func(b *machine.Builder, o machine.Operation) {
 			emit(b, quaternary(x86.VBLENDVPS), in(o.Mask), inMem(o.X), in(o.Y), out(o.Dst))
 		},
@@ -93,9 +90,4 @@ func compareByGreater(b *machine.Builder, o machine.Operation) {
 		m, x, y = x86.VXORPS, combined(b, m, x, y), b.Splat(1<<32-1)
 	}
 	emit(b, m, inMem(y), in(x), out(o.Dst))
-}
-
-func comparePairs(b *machine.Builder, o machine.Operation) {
-	x, y, m := o.X.(machine.Pair), o.Y.(machine.Pair), mnemonic(x86.VCMPPD).with(predicate(o.Cond))
-	b.Do(op.EvenLanes, o.Dst, combined(b, m, x[0], y[0]), combined(b, m, x[1], y[1]))
 }

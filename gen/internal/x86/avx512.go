@@ -16,7 +16,7 @@ var avx512 = &machine.ISA{
 		machine.Masks:    {Count: 8, Spares: []int{7, 0}},
 		machine.Integers: {Count: len(integers)},
 	},
-	Rules: merged(integerRules, vectorRules, machine.Rules{
+	Rules: merged(integerRules, vectorRules, pairsInOrder, machine.Rules{
 		op.Store:        store(storeTruncated),
 		op.LoadLanes:    loadLanes(x86.VINSERTF32X4),
 		op.BroadcastI32: broadcastInteger,
@@ -26,8 +26,6 @@ var avx512 = &machine.ISA{
 		},
 		op.RoundF32: round(x86.VRNDSCALEPS),
 		op.RoundF64: round(x86.VRNDSCALEPD),
-		op.F64ToI32: narrow(x86.VCVTTPD2DQ, x86.VINSERTF64X4),
-		op.F64ToF32: narrow(x86.VCVTPD2PS, x86.VINSERTF64X4),
 
 		op.EvenQuads:   ordered(mnemonic(x86.VSHUFF32X4).with(evenLanes)),
 		op.OddQuads:    ordered(mnemonic(x86.VSHUFF32X4).with(oddLanes)),
@@ -38,7 +36,6 @@ var avx512 = &machine.ISA{
 		op.Expand:      expand,
 
 		op.CompareI32: compareIntegers,
-		op.CompareF64: comparePairsToMask,
 		op.NonZero: func(b *machine.Builder, o machine.Operation) {
 			emit(b, x86.VPTESTMD, in(o.X), in(o.X), in(o.Mask), out(o.Dst))
 		},
@@ -98,19 +95,6 @@ func compareIntegers(b *machine.Builder, o machine.Operation) {
 		m = x86.VPCMPUD
 	}
 	compareInto(b, m.with(predicate(o.Cond)), o)
-}
-
-// comparePairsToMask goes through vectors, where one shuffle puts the lanes in order.
-func comparePairsToMask(b *machine.Builder, o machine.Operation) {
-	x, y := o.X.(machine.Pair), o.Y.(machine.Pair)
-	wide, lanes := machine.Pair{b.NewVector(), b.NewVector()}, b.NewVector()
-	for i, r := range wide {
-		mask := b.NewMask()
-		emit(b, mnemonic(x86.VCMPPD).with(predicate(o.Cond)), inMem(y[i]), in(x[i]), out(mask))
-		emit(b, binary(x86.VPMOVM2Q), in(mask), out(r))
-	}
-	b.Do(op.EvenLanes, lanes, wide[0], wide[1])
-	emit(b, binary(x86.VPMOVD2M), in(lanes), out(o.Dst))
 }
 
 func maskLogic(m mnemonic) machine.Rule {

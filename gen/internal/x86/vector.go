@@ -18,6 +18,7 @@ var vectorRules = machine.Rules{
 	op.Load:           load,
 	op.LoadQuad:       loadQuad,
 	op.Broadcast:      moved(x86.VBROADCASTSS),
+	op.BroadcastF64:   moved(x86.VBROADCASTSD),
 	op.SpreadLane:     spreadLane,
 	op.FromInteger:    moved(binary(x86.VMOVD)),
 	op.ToInteger:      toInteger,
@@ -71,8 +72,6 @@ var vectorRules = machine.Rules{
 	op.I32ToF32:     single(x86.VCVTDQ2PS),
 	op.F32ToI32:     single(x86.VCVTTPS2DQ),
 	op.F32ToNearest: single(x86.VCVTPS2DQ),
-	op.I32ToF64:     widen(x86.VCVTDQ2PD),
-	op.F32ToF64:     widen(x86.VCVTPS2PD),
 
 	op.ZipLow:       ordered(x86.VUNPCKLPS),
 	op.ZipHigh:      ordered(x86.VUNPCKHPS),

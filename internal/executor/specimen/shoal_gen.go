@@ -17,13 +17,13 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/internal/executor/specimen",
-	Version: "3-9a5301798d8c638f",
-	Written: 0x7b9eedf9b150fb8c,
+	Version: "3-d5230d18eca09b75",
+	Written: 0xb4bfaf96ea3a6a44,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
 			Package: "github.com/shoal/shoal/internal/executor/specimen",
-			Then:    shoalimpl.Origin{Text: 0x31c2849d3a76076, Checks: 0x99f211cc5a510968},
+			Then:    shoalimpl.Origin{Text: 0xcc5b54d5b5b617e, Checks: 0xd1e0ec30f0fc83f},
 			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
 		},
 	},
@@ -49,7 +49,7 @@ var shoalKernel_Look = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_Look,
 	AVX512:   shoalAVX512_Look,
 	Portable: shoalPortable_Look,
-	Scratch:  448,
+	Scratch:  832,
 }
 
 func shoalPortable_Look(f *shoalimpl.Frame) {
@@ -62,15 +62,15 @@ func shoalPortable_Look(f *shoalimpl.Frame) {
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v2 := *shoalimpl.At[float32](m0.Base, row)
-		// specimen.go:22
+		// specimen.go:25
 		v3 := shoalimpl.Truncate(v2)
 		v4 := v3 < v0
 		v5 := !v4
 		if v5 {
-			panic(shoalimpl.IndexFault("specimen.go:22", v3, v0))
+			panic(shoalimpl.IndexFault("specimen.go:25", v3, v0))
 		}
 		var v6 float32
-		if v4 {
+		if v3 < uint32(m1.Len) {
 			v6 = *shoalimpl.At[float32](m1.Base, int(v3))
 		}
 		v7 := float32(v1 * v6)
@@ -97,7 +97,7 @@ var shoalKernel_Climb = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_Climb,
 	AVX512:   shoalAVX512_Climb,
 	Portable: shoalPortable_Climb,
-	Scratch:  832,
+	Scratch:  640,
 }
 
 func shoalPortable_Climb(f *shoalimpl.Frame) {
@@ -109,49 +109,39 @@ func shoalPortable_Climb(f *shoalimpl.Frame) {
 		f.Row = row
 		v1 := *shoalimpl.At[float32](m0.Base, row)
 		v2 := *shoalimpl.At[float32](m1.Base, row)
-		// specimen.go:33
+		// specimen.go:36
 		v3 := v1 < v0
-		v4 := false
-		v5 := math.Float32frombits(0x0)
+		v4 := v2
 		if v3 {
-			v6 := true
-			v7 := v1
+			v5 := true
+			v6 := v1
+			v7 := v2
 			v8 := v2
-			v9 := false
-			v10 := v2
-			v11 := true
 			for {
-				// specimen.go:34
-				v12 := v8 + float32(1)
-				// specimen.go:33
-				v13 := v7 + float32(1)
-				v14 := v13 < v0
-				v15 := !v14
-				v16 := v6 && v14
-				v17 := v6 && v15
-				v18 := v9 || v17
-				v19 := v10
-				if v17 {
-					v19 = v12
+				// specimen.go:37
+				v9 := v7 + float32(1)
+				// specimen.go:36
+				v10 := v6 + float32(1)
+				v11 := v10 < v0
+				v12 := !v11
+				v13 := v5 && v12
+				v14 := v5 && v11
+				v15 := v8
+				if v13 {
+					v15 = v9
 				}
-				v6, v7, v8, v9, v10, v11 = v16, v13, v12, v18, v19, v16
-				if !v11 {
+				v5, v6, v7, v8 = v14, v10, v9, v15
+				if !v5 {
 					break
 				}
-				if f.Budget -= 8; f.Budget < 0 {
+				if f.Budget -= 7; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v20 := v9
-			v21 := v10
-			v4, v5 = v20, v21
+			v16 := v8
+			v4 = v16
 		}
-		v22 := v3 && v4
-		v23 := v2
-		if v22 {
-			v23 = v5
-		}
-		*shoalimpl.At[float32](m2.Base, row) = v23
+		*shoalimpl.At[float32](m2.Base, row) = v4
 	}
 }
 
@@ -173,7 +163,7 @@ var shoalKernel_Follow = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_Follow,
 	AVX512:   shoalAVX512_Follow,
 	Portable: shoalPortable_Follow,
-	Scratch:  256,
+	Scratch:  640,
 }
 
 func shoalPortable_Follow(f *shoalimpl.Frame) {
@@ -184,18 +174,374 @@ func shoalPortable_Follow(f *shoalimpl.Frame) {
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v1 := *shoalimpl.At[float32](m0.Base, row)
-		// specimen.go:44
+		// specimen.go:47
 		v2 := shoalimpl.Truncate(v1)
 		v3 := v2 < v0
 		v4 := !v3
 		if v4 {
-			panic(shoalimpl.IndexFault("specimen.go:44", v2, v0))
+			panic(shoalimpl.IndexFault("specimen.go:47", v2, v0))
 		}
 		var v5 float32
-		if v3 {
+		if v2 < uint32(m1.Len) {
 			v5 = *shoalimpl.At[float32](m1.Base, int(v2))
 		}
 		v6 := v5 + float32(1)
 		*shoalimpl.At[float32](m2.Base, row) = v6
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*Scout) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Scout }
+
+var shoalLocatorKernel_Scout = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Scout](),
+	Agent: reflect.TypeFor[Dot](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.Scale", Kind: reflect.Float32, High: false},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.WritePosition, Axis: 0},
+		{Use: shoalimpl.WritePosition, Axis: 1},
+	},
+	AVX2:     shoalLocatorAVX2_Scout,
+	AVX512:   shoalLocatorAVX512_Scout,
+	Portable: shoalLocatorPortable_Scout,
+	Scratch:  256,
+}
+
+func shoalLocatorPortable_Scout(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	v0 := math.Float32frombits(f.Words[0])
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v1 := *shoalimpl.At[float32](m0.Base, row)
+		// specimen.go:59
+		v2 := shoalimpl.Truncate(v1)
+		v3 := float64(int32(v2))
+		v4 := float64(v3 / float64(100))
+		v5 := shoalimpl.Truncate(v4)
+		v6 := v5 * uint32(0x64)
+		v7 := v2 - v6
+		v8 := float32(int32(v7))
+		v9 := float32(v0 * v8)
+		*shoalimpl.At[float32](m1.Base, row) = v9
+		*shoalimpl.At[float32](m2.Base, row) = float32(1)
+	}
+}
+
+var shoalKernel_Scout = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Scout](),
+	Agent: reflect.TypeFor[Dot](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.Scale", Kind: reflect.Float32, High: false},
+		{Path: "r.In.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.In.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.In.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.In.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.In.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.In.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.In.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.In.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Table, Path: "r.In.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.In.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
+	},
+	Sites: []shoalimpl.Site{
+		{Path: "r.In.#search", Cost: 8},
+	},
+	Locator:  &shoalLocatorKernel_Scout,
+	AVX2:     shoalAVX2_Scout,
+	AVX512:   shoalAVX512_Scout,
+	Portable: shoalPortable_Scout,
+	Scratch:  1024,
+}
+
+func shoalPortable_Scout(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	v0 := math.Float32frombits(f.Words[0])
+	v1 := math.Float32frombits(f.Words[1])
+	v2 := math.Float32frombits(f.Words[2])
+	v3 := math.Float32frombits(f.Words[3])
+	v4 := math.Float32frombits(f.Words[4])
+	v5 := math.Float32frombits(f.Words[5])
+	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
+	v8 := math.Float32frombits(f.Words[8])
+	// specimen.go:59
+	v9 := -v1
+	v10 := -v2
+	v11 := -v5
+	v12 := -v6
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v13 := *shoalimpl.At[float32](m0.Base, row)
+		v14 := *shoalimpl.At[float32](m1.Base, row)
+		v15 := shoalimpl.Truncate(v13)
+		v16 := float64(int32(v15))
+		v17 := float64(v16 / float64(100))
+		v18 := shoalimpl.Truncate(v17)
+		v19 := v18 * uint32(0x64)
+		v20 := v15 - v19
+		v21 := float32(int32(v20))
+		v22 := float32(v0 * v21)
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v22, float32(1), math.Float32frombits(0x0), float32(1), 1, 1
+		v23 := v14
+		v24 := true
+		for {
+			f.Host.Ask(0)
+			f.Tiles[0].Fresh = 0
+			v25 := f.Tiles[0].Seam != 0
+			v26 := !v25
+			v27 := math.Float32frombits(0x0)
+			if v25 {
+				v28 := f.Tiles[0].X[0]
+				v29 := f.Tiles[0].Y[0]
+				v30 := v3 - v28
+				v31 := v30 < v9
+				v32 := v1
+				if v31 {
+					v32 = v4
+				}
+				v33 := v2
+				if v31 {
+					v33 = math.Float32frombits(0x0)
+				}
+				v34 := math.Float32frombits(0x0)
+				if v31 {
+					v34 = v10
+				}
+				v35 := v7 - v29
+				v36 := v35 < v11
+				v37 := v5
+				if v36 {
+					v37 = v8
+				}
+				v38 := v6
+				if v36 {
+					v38 = math.Float32frombits(0x0)
+				}
+				v39 := math.Float32frombits(0x0)
+				if v36 {
+					v39 = v12
+				}
+				v40 := v23
+				for v41, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v41 < len(hits); v41++ {
+					v42 := uint32(hits[v41])
+					v43 := *shoalimpl.At[float32](m2.Base, int(v42))
+					v44 := v43 - v28
+					v45 := v32 < v44
+					v46 := v34
+					if v45 {
+						v46 = v33
+					}
+					v47 := v44 - v46
+					v48 := *shoalimpl.At[float32](m3.Base, int(v42))
+					v49 := v48 - v29
+					v50 := v37 < v49
+					v51 := v39
+					if v50 {
+						v51 = v38
+					}
+					v52 := v49 - v51
+					v53 := float32(v47 * v47)
+					v54 := float32(v52 * v52)
+					v55 := v53 + v54
+					v56 := v55 <= float32(1)
+					v57 := v40
+					if v56 {
+						// specimen.go:60
+						v58 := v40 + float32(1)
+						v57 = v58
+					}
+					v40 = v57
+				}
+				// specimen.go:59
+				v59 := v40
+				v27 = v59
+			}
+			v60 := v27
+			if v26 {
+				v61 := f.Tiles[0].X[0]
+				v62 := f.Tiles[0].Y[0]
+				v63 := v23
+				for v64, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v64 < len(hits); v64++ {
+					v65 := uint32(hits[v64])
+					v66 := *shoalimpl.At[float32](m2.Base, int(v65))
+					v67 := v66 - v61
+					v68 := *shoalimpl.At[float32](m3.Base, int(v65))
+					v69 := v68 - v62
+					v70 := float32(v67 * v67)
+					v71 := float32(v69 * v69)
+					v72 := v70 + v71
+					v73 := v72 <= float32(1)
+					v74 := v63
+					if v73 {
+						// specimen.go:60
+						v75 := v63 + float32(1)
+						v74 = v75
+					}
+					v63 = v74
+				}
+				// specimen.go:59
+				v76 := v63
+				v60 = v76
+			}
+			v77 := f.Tiles[0].More != 0
+			v23, v24 = v60, v77
+			if !v24 {
+				break
+			}
+			if f.Budget -= 44032; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v78 := v23
+		*shoalimpl.At[float32](m4.Base, row) = v78
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*Tally) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Tally }
+
+var shoalKernel_Tally = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Tally](),
+	Agent: reflect.TypeFor[Dot](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.To", Kind: reflect.Int, High: false},
+		{Path: "r.To", Kind: reflect.Int, High: true},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
+	},
+	AVX2:     shoalAVX2_Tally,
+	AVX512:   shoalAVX512_Tally,
+	Portable: shoalPortable_Tally,
+	Scratch:  1024,
+}
+
+func shoalPortable_Tally(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	v0 := f.Words[0]
+	v1 := f.Words[1]
+	// specimen.go:72
+	v2 := uint32(int32(v0) >> uint32(0x1f))
+	v3 := v1 == v2
+	v4 := uint32(int32(v1) >> uint32(0x1f))
+	v5 := v4 ^ uint32(0x7fffffff)
+	v6 := v5
+	if v3 {
+		v6 = v0
+	}
+	v7 := int32(268435456) < int32(v6)
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v8 := uint32(0x10000000)
+		v9 := uint32(0x0)
+		if v7 {
+			v10 := uint32(0x10000000)
+			v11 := uint32(0x0)
+			v12 := true
+			for {
+				// specimen.go:73
+				v13 := v10 + uint32(0x8)
+				v14 := v13 < uint32(0x8)
+				v15 := uint32(0x0)
+				if v14 {
+					v15 = uint32(0xffffffff)
+				}
+				v16 := v11 - v15
+				// specimen.go:72
+				v17 := v1 == v16
+				v18 := v13 < v0
+				v19 := v17 && v18
+				v20 := int32(v16) < int32(v1)
+				v21 := v19 || v20
+				v10, v11, v12 = v13, v16, v21
+				if !v12 {
+					break
+				}
+				if f.Budget -= 10; f.Budget < 0 {
+					f.Host.Pause()
+				}
+			}
+			v22 := v10
+			v23 := v11
+			v8, v9 = v22, v23
+		}
+		// specimen.go:75
+		v24 := v8 - v0
+		v25 := v9 - v1
+		v26 := v8 < v0
+		v27 := uint32(0x0)
+		if v26 {
+			v27 = uint32(0xffffffff)
+		}
+		v28 := v25 + v27
+		v29 := uint32(int32(v24) >> uint32(0x1f))
+		v30 := float32(int32(v24))
+		v31 := v28 == v29
+		v32 := !v31
+		v33 := v30
+		if v32 {
+			v34 := uint32(int32(v28) >> uint32(0x1f))
+			v35 := v24 ^ v34
+			v36 := v28 ^ v34
+			v37 := v35 - v34
+			v38 := v36 - v34
+			v39 := v35 < v34
+			v40 := uint32(0x0)
+			if v39 {
+				v40 = uint32(0xffffffff)
+			}
+			v41 := v38 + v40
+			v42 := v41 < uint32(0x200000)
+			v43 := !v42
+			v44 := false
+			if v43 {
+				v45 := v37 & uint32(0x7ff)
+				v46 := v45 == uint32(0x0)
+				v44 = v46
+			}
+			v47 := v42 || v44
+			v48 := !v47
+			v49 := v37
+			if v48 {
+				v50 := v37 & uint32(0xfffff800)
+				v51 := v50 | uint32(0x800)
+				v49 = v51
+			}
+			v52 := v41 ^ uint32(0x80000000)
+			v53 := float64(int32(v52))
+			v54 := v53 + float64(2.147483648e+09)
+			v55 := v49 ^ uint32(0x80000000)
+			v56 := float64(int32(v55))
+			v57 := v56 + float64(2.147483648e+09)
+			v58 := float64(v54 * float64(4.294967296e+09))
+			v59 := v57 + v58
+			v60 := float32(v59)
+			v61 := v34 ^ uint32(0x7fffffff)
+			v62 := int32(v61) < int32(0)
+			v63 := v60
+			if v62 {
+				v64 := -v60
+				v63 = v64
+			}
+			v33 = v63
+		}
+		*shoalimpl.At[float32](m0.Base, row) = v33
 	}
 }

@@ -28,3 +28,21 @@ func shoalAVX2_Follow(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
 func shoalAVX512_Follow(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_Scout(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_Scout(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalLocatorAVX2_Scout(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalLocatorAVX512_Scout(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_Tally(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_Tally(f *shoalimpl.Frame) shoalimpl.Status

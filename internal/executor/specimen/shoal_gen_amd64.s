@@ -14,72 +14,147 @@ TEXT ·shoalAVX2_Look(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
+	XORL         DX, DX
+	MOVQ         32(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000010
+	JAE          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	CMPQ         (SI), $0x00000008
+	JLT          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y1
 	VMOVUPS      shoalConstants<>+0(SB), Y6
 	VMOVUPS      Y0, Y5
-	VMOVUPS      shoalConstants<>+64(SB), Y9
+	VMOVUPS      shoalConstants<>+192(SB), Y9
 	VXORPS       X8, X8, X8
 	VMOVUPS      Y1, Y4
-	VMOVUPS      shoalConstants<>+192(SB), Y7
+	VMOVUPS      shoalConstants<>+320(SB), Y7
 	PCALIGN      $0x20
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y1
+	VMOVUPS      (AX)(R9*4), Y2
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     Y6, Y0, Y3
+	VPCMPGTD     Y6, Y0, Y1
 
-	// specimen.go:22: d.Y = r.Table[int32(d.X)] * *r.Gain
-	VCVTTPS2DQ   Y1, Y2
-	VPMAXUD      Y5, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y9, Y0, Y1
-	VANDNPS      Y3, Y1, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y1, Y3, Y0
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	// specimen.go:25: d.Y = r.Table[int32(d.X)] * *r.Gain
+	VCVTTPS2DQ Y2, Y2
+	VPMAXUD    Y5, Y2, Y0
+	VPCMPEQD   Y0, Y2, Y0
+	VXORPS     Y9, Y0, Y0
+	VANDNPS    Y1, Y0, Y0
+	VTESTPS    Y0, Y0
+	JNE        failed
+	CMPQ       (SI), $0x00000010
+	JAE        large3
+	VPERMPS    64(SI), Y2, Y1
+	CMPQ       (SI), $0x00000008
+	JLT        gathered4
+	VPCMPGTD   shoalConstants<>+256(SB), Y2, Y3
+	VPERMPS    96(SI), Y2, Y0
+	VBLENDVPS  Y3, Y0, Y1, Y1
+	JMP        gathered4
+
+large3:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         24(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         32(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       Y6, Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart2
-	MOVL         (SI), DX
+	JNE          apart5
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered3
+	JMP          gathered4
 
-apart2:
-	MOVL        (SI), DX
+apart5:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered3:
+gathered4:
 	VMULPS    Y1, Y4, Y0
 	MOVQ      48(R8), AX
 	VMOVUPS   Y0, (AX)(R9*4)
@@ -90,17 +165,17 @@ gathered3:
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
-	SUBQ      $0x0000001b, 152(DI)
-	JS        pause4
+	SUBQ      $0x0000001a, 152(DI)
+	JS        pause6
 
-paused5:
+paused7:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -111,13 +186,13 @@ failed:
 	VZEROUPPER
 	RET
 
-pause4:
-	VMOVUPS Y4, 32(SI)
-	VMOVUPS Y5, 64(SI)
-	VMOVUPS Y6, 96(SI)
-	VMOVUPS Y7, 128(SI)
-	VMOVUPS Y8, 160(SI)
-	VMOVUPS Y9, 192(SI)
+pause6:
+	VMOVUPS Y4, 224(SI)
+	VMOVUPS Y5, 256(SI)
+	VMOVUPS Y6, 288(SI)
+	VMOVUPS Y7, 320(SI)
+	VMOVUPS Y8, 352(SI)
+	VMOVUPS Y9, 384(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -125,13 +200,13 @@ pause4:
 	RET
 
 resume1:
-	VMOVUPS 32(SI), Y4
-	VMOVUPS 64(SI), Y5
-	VMOVUPS 96(SI), Y6
-	VMOVUPS 128(SI), Y7
-	VMOVUPS 160(SI), Y8
-	VMOVUPS 192(SI), Y9
-	JMP     paused5
+	VMOVUPS 224(SI), Y4
+	VMOVUPS 256(SI), Y5
+	VMOVUPS 288(SI), Y6
+	VMOVUPS 320(SI), Y7
+	VMOVUPS 352(SI), Y8
+	VMOVUPS 384(SI), Y9
+	JMP     paused7
 
 // func shoalAVX512_Look(f *byte) int
 // Requires: AVX, AVX512F, CMOV
@@ -143,6 +218,195 @@ TEXT ·shoalAVX512_Look(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
+	XORL         DX, DX
+	MOVQ         32(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000040
+	JAE          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 64(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+384(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 128(SI)
+	CMPQ         (SI), $0x00000020
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 192(SI)
+	CMPQ         (SI), $0x00000030
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 256(SI)
+	CMPQ         (SI), $0x00000040
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z0
 	MOVQ         (DI), AX
@@ -151,11 +415,11 @@ TEXT ·shoalAVX512_Look(SB), $0-16
 	VMOVUPS      Z0, Z4
 	VXORPS       X8, X8, X8
 	VMOVUPS      Z1, Z3
-	VMOVUPS      shoalConstants<>+192(SB), Z7
-	VMOVUPS      shoalConstants<>+256(SB), Z5
+	VMOVUPS      shoalConstants<>+320(SB), Z7
+	VMOVUPS      shoalConstants<>+768(SB), Z5
 	PCALIGN      $0x20
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         96(DI), AX
@@ -163,68 +427,93 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VPCMPD       $0x01, Z0, Z6, K3
+	VPCMPD       $0x01, Z0, Z6, K2
 
-	// specimen.go:22: d.Y = r.Table[int32(d.X)] * *r.Gain
-	VCVTTPS2DQ   Z1, Z0
-	VPCMPUD      $0x01, Z4, Z0, K2
-	KANDNW       K3, K2, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K2, K3, K1
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	// specimen.go:25: d.Y = r.Table[int32(d.X)] * *r.Gain
+	VCVTTPS2DQ Z1, Z2
+	VPCMPUD    $0x01, Z4, Z2, K1
+	KANDNW     K2, K1, K1
+	KORTESTW   K1, K1
+	JNE        failed
+	CMPQ       (SI), $0x00000040
+	JAE        large3
+	VPERMPS    64(SI), Z2, Z1
+	CMPQ       (SI), $0x00000010
+	JLT        gathered4
+	VMOVUPS    shoalConstants<>+576(SB), Z14
+	VPCMPD     $0x01, Z2, Z14, K1
+	VPERMPS    128(SI), Z2, Z0
+	VBLENDMPS  Z0, Z1, K1, Z1
+	CMPQ       (SI), $0x00000020
+	JLT        gathered4
+	VMOVUPS    shoalConstants<>+640(SB), Z14
+	VPCMPD     $0x01, Z2, Z14, K1
+	VPERMPS    192(SI), Z2, Z0
+	VBLENDMPS  Z0, Z1, K1, Z1
+	CMPQ       (SI), $0x00000030
+	JLT        gathered4
+	VMOVUPS    shoalConstants<>+704(SB), Z14
+	VPCMPD     $0x01, Z2, Z14, K1
+	VPERMPS    256(SI), Z2, Z0
+	VBLENDMPS  Z0, Z1, K1, Z1
+	JMP        gathered4
+
+large3:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         24(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         32(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
 	VPADDD       Z6, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart2
-	MOVL         (SI), DX
+	JNE          apart5
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered3
+	JMP          gathered4
 
-apart2:
-	MOVL         (SI), DX
+apart5:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered3:
+gathered4:
 	VMULPS    Z1, Z3, Z0
 	MOVQ      48(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
@@ -235,17 +524,17 @@ gathered3:
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x0000001b, 152(DI)
-	JS        pause4
+	SUBQ      $0x0000001a, 152(DI)
+	JS        pause6
 
-paused5:
+paused7:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -256,13 +545,13 @@ failed:
 	VZEROUPPER
 	RET
 
-pause4:
-	VMOVUPS Z3, 64(SI)
-	VMOVUPS Z4, 128(SI)
-	VMOVUPS Z5, 192(SI)
-	VMOVUPS Z6, 256(SI)
-	VMOVUPS Z7, 320(SI)
-	VMOVUPS Z8, 384(SI)
+pause6:
+	VMOVUPS Z3, 448(SI)
+	VMOVUPS Z4, 512(SI)
+	VMOVUPS Z5, 576(SI)
+	VMOVUPS Z6, 640(SI)
+	VMOVUPS Z7, 704(SI)
+	VMOVUPS Z8, 768(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -270,13 +559,13 @@ pause4:
 	RET
 
 resume1:
-	VMOVUPS 64(SI), Z3
-	VMOVUPS 128(SI), Z4
-	VMOVUPS 192(SI), Z5
-	VMOVUPS 256(SI), Z6
-	VMOVUPS 320(SI), Z7
-	VMOVUPS 384(SI), Z8
-	JMP     paused5
+	VMOVUPS 448(SI), Z3
+	VMOVUPS 512(SI), Z4
+	VMOVUPS 576(SI), Z5
+	VMOVUPS 640(SI), Z6
+	VMOVUPS 704(SI), Z7
+	VMOVUPS 768(SI), Z8
+	JMP     paused7
 
 // func shoalAVX2_Climb(f *byte) int
 // Requires: AVX, AVX2
@@ -291,13 +580,13 @@ TEXT ·shoalAVX2_Climb(SB), $0-16
 	CMPQ         AX, $0x00000002
 	JEQ          resume2
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y13
+	VBROADCASTSS (AX), Y10
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y3
+	VMOVUPS      (AX)(R9*4), Y2
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y11
+	VMOVUPS      (AX)(R9*4), Y6
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -305,49 +594,40 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
 
-	// specimen.go:33: for x := d.X; x < r.To; x++ {
-	VCMPPS  $0x01, Y13, Y3, Y12
-	VANDPS  Y12, Y0, Y6
-	VTESTPS Y6, Y6
+	// specimen.go:36: for x := d.X; x < r.To; x++ {
+	VCMPPS  $0x01, Y10, Y2, Y9
+	VANDPS  Y9, Y0, Y0
+	VTESTPS Y0, Y0
 	JEQ     arm3
-	VMOVUPS shoalConstants<>+64(SB), Y0
-	VMOVUPS Y11, Y2
-	VXORPS  X4, X4, X4
-	VMOVUPS Y11, Y5
-	VMOVUPS shoalConstants<>+64(SB), Y1
-	VMOVUPS shoalConstants<>+320(SB), Y10
-	VMOVUPS Y13, Y9
-	VMOVUPS Y6, Y8
+	VMOVUPS Y6, Y1
+	VMOVUPS Y6, Y3
+	VMOVUPS shoalConstants<>+832(SB), Y8
+	VMOVUPS Y10, Y7
 	PCALIGN $0x20
 
 loop4:
-	// specimen.go:34: d.Y++
-	VADDPS Y10, Y2, Y2
+	// specimen.go:37: d.Y++
+	VADDPS Y8, Y1, Y1
 
-	// specimen.go:33: for x := d.X; x < r.To; x++ {
-	VADDPS    Y10, Y3, Y3
-	VCMPPS    $0x01, Y9, Y3, Y6
-	VANDPS    Y0, Y8, Y1
-	VANDPS    Y6, Y0, Y7
-	VANDPS    Y1, Y6, Y1
-	VANDNPS   Y0, Y6, Y0
-	VORPS     Y0, Y4, Y4
-	VBLENDVPS Y0, Y2, Y5, Y5
-	VMOVUPS   Y7, Y0
-	SUBQ      $0x0000000a, 152(DI)
+	// specimen.go:36: for x := d.X; x < r.To; x++ {
+	VADDPS    Y8, Y2, Y2
+	VCMPPS    $0x01, Y7, Y2, Y4
+	VANDNPS   Y0, Y4, Y5
+	VANDPS    Y4, Y0, Y0
+	VBLENDVPS Y5, Y1, Y3, Y3
+	SUBQ      $0x00000007, 152(DI)
 	JS        pause5
 
 paused6:
-	VTESTPS Y1, Y1
-	JNE     loop4
+	VTESTPS   Y0, Y0
+	JNE       loop4
+	VBLENDVPS Y9, Y3, Y6, Y6
 
 join2:
-	VANDPS    Y4, Y12, Y0
-	VBLENDVPS Y0, Y5, Y11, Y0
-	MOVQ      48(R8), AX
-	VMOVUPS   Y0, (AX)(R9*4)
-	SUBQ      $0x00000014, 152(DI)
-	JS        pause7
+	MOVQ    48(R8), AX
+	VMOVUPS Y6, (AX)(R9*4)
+	SUBQ    $0x00000010, 152(DI)
+	JS      pause7
 
 paused8:
 	MOVQ    96(DI), AX
@@ -362,23 +642,18 @@ paused8:
 	RET
 
 arm3:
-	VXORPS X4, X4, X4
-	VXORPS X5, X5, X5
-	JMP    join2
+	JMP join2
 
 pause5:
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, 32(SI)
 	VMOVUPS Y2, 64(SI)
 	VMOVUPS Y3, 96(SI)
-	VMOVUPS Y4, 128(SI)
-	VMOVUPS Y5, 160(SI)
+	VMOVUPS Y6, 128(SI)
+	VMOVUPS Y7, 160(SI)
 	VMOVUPS Y8, 192(SI)
 	VMOVUPS Y9, 224(SI)
 	VMOVUPS Y10, 256(SI)
-	VMOVUPS Y11, 288(SI)
-	VMOVUPS Y12, 320(SI)
-	VMOVUPS Y13, 352(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -390,18 +665,15 @@ resume1:
 	VMOVUPS 32(SI), Y1
 	VMOVUPS 64(SI), Y2
 	VMOVUPS 96(SI), Y3
-	VMOVUPS 128(SI), Y4
-	VMOVUPS 160(SI), Y5
+	VMOVUPS 128(SI), Y6
+	VMOVUPS 160(SI), Y7
 	VMOVUPS 192(SI), Y8
 	VMOVUPS 224(SI), Y9
 	VMOVUPS 256(SI), Y10
-	VMOVUPS 288(SI), Y11
-	VMOVUPS 320(SI), Y12
-	VMOVUPS 352(SI), Y13
 	JMP     paused6
 
 pause7:
-	VMOVUPS Y13, 384(SI)
+	VMOVUPS Y10, 288(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -409,7 +681,7 @@ pause7:
 	RET
 
 resume2:
-	VMOVUPS 384(SI), Y13
+	VMOVUPS 288(SI), Y10
 	JMP     paused8
 
 // func shoalAVX512_Climb(f *byte) int
@@ -431,7 +703,7 @@ loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z5
+	VMOVUPS      (AX)(R9*4), Z3
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -440,52 +712,40 @@ loop1:
 	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K1
 
-	// specimen.go:33: for x := d.X; x < r.To; x++ {
-	VCMPPS   $0x01, Z6, Z1, K7
-	KMOVW    K7, (SI)
-	KMOVW    (SI), K7
-	KANDW    K7, K1, K4
-	KORTESTW K4, K4
+	// specimen.go:36: for x := d.X; x < r.To; x++ {
+	VCMPPS   $0x01, Z6, Z1, K4
+	KANDW    K4, K1, K1
+	KORTESTW K1, K1
 	JEQ      arm3
-	KMOVW    shoalConstants<>+64(SB), K1
-	VMOVUPS  Z5, Z0
-	KMOVW    shoalConstants<>+128(SB), K3
-	VMOVUPS  Z5, Z2
-	KMOVW    shoalConstants<>+64(SB), K2
-	VMOVUPS  shoalConstants<>+320(SB), Z4
-	VMOVUPS  Z6, Z3
-	KMOVW    K4, K6
+	VMOVUPS  Z3, Z0
+	VMOVUPS  Z3, Z2
+	VMOVUPS  shoalConstants<>+832(SB), Z5
+	VMOVUPS  Z6, Z4
 	PCALIGN  $0x20
 
 loop4:
-	// specimen.go:34: d.Y++
-	VADDPS Z4, Z0, Z0
+	// specimen.go:37: d.Y++
+	VADDPS Z5, Z0, Z0
 
-	// specimen.go:33: for x := d.X; x < r.To; x++ {
-	VADDPS    Z4, Z1, Z1
-	VCMPPS    $0x01, Z3, Z1, K4
-	KANDW     K1, K6, K2
-	KANDW     K4, K1, K5
-	KANDW     K2, K4, K2
-	KANDNW    K1, K4, K1
-	KORW      K1, K3, K3
-	VBLENDMPS Z0, Z2, K1, Z2
-	KMOVW     K5, K1
-	SUBQ      $0x0000000a, 152(DI)
+	// specimen.go:36: for x := d.X; x < r.To; x++ {
+	VADDPS    Z5, Z1, Z1
+	VCMPPS    $0x01, Z4, Z1, K2
+	KANDNW    K1, K2, K3
+	KANDW     K2, K1, K1
+	VBLENDMPS Z0, Z2, K3, Z2
+	SUBQ      $0x00000007, 152(DI)
 	JS        pause5
 
 paused6:
-	KORTESTW K2, K2
-	JNE      loop4
+	KORTESTW  K1, K1
+	JNE       loop4
+	VBLENDMPS Z2, Z3, K4, Z3
 
 join2:
-	KMOVW     (SI), K7
-	KANDW     K3, K7, K1
-	VBLENDMPS Z2, Z5, K1, Z0
-	MOVQ      48(R8), AX
-	VMOVUPS   Z0, (AX)(R9*4)
-	SUBQ      $0x00000014, 152(DI)
-	JS        pause7
+	MOVQ    48(R8), AX
+	VMOVUPS Z3, (AX)(R9*4)
+	SUBQ    $0x00000010, 152(DI)
+	JS      pause7
 
 paused8:
 	MOVQ    96(DI), AX
@@ -500,22 +760,18 @@ paused8:
 	RET
 
 arm3:
-	KMOVW  shoalConstants<>+128(SB), K3
-	VXORPS X2, X2, X2
-	JMP    join2
+	JMP join2
 
 pause5:
-	KMOVW   K1, 64(SI)
-	KMOVW   K2, 128(SI)
-	VMOVUPS Z0, 192(SI)
-	VMOVUPS Z1, 256(SI)
-	KMOVW   K3, 320(SI)
-	VMOVUPS Z2, 384(SI)
-	KMOVW   K6, 448(SI)
-	VMOVUPS Z3, 512(SI)
-	VMOVUPS Z4, 576(SI)
-	VMOVUPS Z5, 640(SI)
-	VMOVUPS Z6, 704(SI)
+	KMOVW   K1, (SI)
+	VMOVUPS Z0, 64(SI)
+	VMOVUPS Z1, 128(SI)
+	VMOVUPS Z2, 192(SI)
+	VMOVUPS Z3, 256(SI)
+	VMOVUPS Z4, 320(SI)
+	VMOVUPS Z5, 384(SI)
+	KMOVW   K4, 448(SI)
+	VMOVUPS Z6, 512(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -523,21 +779,19 @@ pause5:
 	RET
 
 resume1:
-	KMOVW   64(SI), K1
-	KMOVW   128(SI), K2
-	VMOVUPS 192(SI), Z0
-	VMOVUPS 256(SI), Z1
-	KMOVW   320(SI), K3
-	VMOVUPS 384(SI), Z2
-	KMOVW   448(SI), K6
-	VMOVUPS 512(SI), Z3
-	VMOVUPS 576(SI), Z4
-	VMOVUPS 640(SI), Z5
-	VMOVUPS 704(SI), Z6
+	KMOVW   (SI), K1
+	VMOVUPS 64(SI), Z0
+	VMOVUPS 128(SI), Z1
+	VMOVUPS 192(SI), Z2
+	VMOVUPS 256(SI), Z3
+	VMOVUPS 320(SI), Z4
+	VMOVUPS 384(SI), Z5
+	KMOVW   448(SI), K4
+	VMOVUPS 512(SI), Z6
 	JMP     paused6
 
 pause7:
-	VMOVUPS Z6, 768(SI)
+	VMOVUPS Z6, 576(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -545,7 +799,7 @@ pause7:
 	RET
 
 resume2:
-	VMOVUPS 768(SI), Z6
+	VMOVUPS 576(SI), Z6
 	JMP     paused8
 
 // func shoalAVX2_Follow(f *byte) int
@@ -558,82 +812,157 @@ TEXT ·shoalAVX2_Follow(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
+	XORL         DX, DX
+	MOVQ         32(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000010
+	JAE          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	CMPQ         (SI), $0x00000008
+	JLT          large1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      shoalConstants<>+128(SB), Y0, Y0
+	VMOVUPS      Y0, 192(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         192(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         196(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         200(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         204(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         208(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         212(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         216(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         220(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128  $0x01, X0, Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      shoalConstants<>+0(SB), Y5
 	VMOVUPS      Y0, Y4
-	VMOVUPS      shoalConstants<>+64(SB), Y7
-	VMOVUPS      shoalConstants<>+320(SB), Y6
+	VMOVUPS      shoalConstants<>+192(SB), Y7
+	VMOVUPS      shoalConstants<>+832(SB), Y6
 	PCALIGN      $0x20
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y1
+	VMOVUPS      (AX)(R9*4), Y2
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     Y5, Y0, Y3
+	VPCMPGTD     Y5, Y0, Y1
 
-	// specimen.go:44: func (r *Follow) Step(d *Dot, _ *step.Ctx) { d.Y = r.Table[int32(d.X)] + 1 }
-	VCVTTPS2DQ   Y1, Y2
-	VPMAXUD      Y4, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y7, Y0, Y1
-	VANDNPS      Y3, Y1, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VANDPS       Y1, Y3, Y0
-	VANDPS       Y2, Y0, Y1
-	VMOVUPS      Y1, (SI)
+	// specimen.go:47: func (r *Follow) Step(d *Dot, _ *step.Ctx) { d.Y = r.Table[int32(d.X)] + 1 }
+	VCVTTPS2DQ Y2, Y2
+	VPMAXUD    Y4, Y2, Y0
+	VPCMPEQD   Y0, Y2, Y0
+	VXORPS     Y7, Y0, Y0
+	VANDNPS    Y1, Y0, Y0
+	VTESTPS    Y0, Y0
+	JNE        failed
+	CMPQ       (SI), $0x00000010
+	JAE        large3
+	VPERMPS    64(SI), Y2, Y1
+	CMPQ       (SI), $0x00000008
+	JLT        gathered4
+	VPCMPGTD   shoalConstants<>+256(SB), Y2, Y3
+	VPERMPS    96(SI), Y2, Y0
+	VBLENDVPS  Y3, Y0, Y1, Y1
+	JMP        gathered4
+
+large3:
+	VANDPS       Y2, Y1, Y1
+	VPBROADCASTD (SI), Y0
+	VPMINUD      Y1, Y0, Y1
+	VMOVUPS      Y1, 192(SI)
 	MOVQ         24(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         32(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       Y5, Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
-	JNE          apart2
-	MOVL         (SI), DX
+	JNE          apart5
+	MOVL         192(SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered3
+	JMP          gathered4
 
-apart2:
-	MOVL        (SI), DX
+apart5:
+	MOVL        192(SI), DX
 	VMOVD       (AX)(DX*4), X1
-	MOVL        4(SI), DX
+	MOVL        196(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
-	MOVL        8(SI), DX
+	MOVL        200(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
-	MOVL        12(SI), DX
+	MOVL        204(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	MOVL        16(SI), DX
+	MOVL        208(SI), DX
 	VMOVD       (AX)(DX*4), X0
-	MOVL        20(SI), DX
+	MOVL        212(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
-	MOVL        24(SI), DX
+	MOVL        216(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
-	MOVL        28(SI), DX
+	MOVL        220(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered3:
+gathered4:
 	VADDPS  Y6, Y1, Y0
 	MOVQ    48(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x0000001a, 152(DI)
-	JS      pause4
+	SUBQ    $0x00000019, 152(DI)
+	JS      pause6
 
-paused5:
+paused7:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
 	ADDQ    AX, R9
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
-	JLT     loop1
+	JLT     loop2
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -644,11 +973,11 @@ failed:
 	VZEROUPPER
 	RET
 
-pause4:
-	VMOVUPS Y4, 32(SI)
-	VMOVUPS Y5, 64(SI)
-	VMOVUPS Y6, 96(SI)
-	VMOVUPS Y7, 128(SI)
+pause6:
+	VMOVUPS Y4, 224(SI)
+	VMOVUPS Y5, 256(SI)
+	VMOVUPS Y6, 288(SI)
+	VMOVUPS Y7, 320(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -656,11 +985,11 @@ pause4:
 	RET
 
 resume1:
-	VMOVUPS 32(SI), Y4
-	VMOVUPS 64(SI), Y5
-	VMOVUPS 96(SI), Y6
-	VMOVUPS 128(SI), Y7
-	JMP     paused5
+	VMOVUPS 224(SI), Y4
+	VMOVUPS 256(SI), Y5
+	VMOVUPS 288(SI), Y6
+	VMOVUPS 320(SI), Y7
+	JMP     paused7
 
 // func shoalAVX512_Follow(f *byte) int
 // Requires: AVX, AVX512F, CMOV
@@ -672,14 +1001,203 @@ TEXT ·shoalAVX512_Follow(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
+	XORL         DX, DX
+	MOVQ         32(R8), AX
+	SUBQ         $0x00000001, AX
+	CMOVQMI      DX, AX
+	MOVQ         AX, (SI)
+	CMPQ         (SI), $0x00000040
+	JAE          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+0(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 64(SI)
+	CMPQ         (SI), $0x00000010
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+384(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 128(SI)
+	CMPQ         (SI), $0x00000020
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+448(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 192(SI)
+	CMPQ         (SI), $0x00000030
+	JLT          large1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      shoalConstants<>+512(SB), Z0, Z0
+	VMOVUPS      Z0, 384(SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+64(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	MOVL         384(SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         388(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         392(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         396(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         400(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         404(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         408(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         412(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         416(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         420(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         424(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         428(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         432(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         436(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         440(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         444(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+	VMOVUPS      Z1, 256(SI)
+	CMPQ         (SI), $0x00000040
+	JLT          large1
+
+large1:
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z0
-	VMOVUPS      shoalConstants<>+0(SB), Z3
-	VMOVUPS      Z0, Z2
-	VMOVUPS      shoalConstants<>+320(SB), Z4
+	VMOVUPS      shoalConstants<>+0(SB), Z4
+	VMOVUPS      Z0, Z3
+	VMOVUPS      shoalConstants<>+832(SB), Z5
 	PCALIGN      $0x20
 
-loop1:
+loop2:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         96(DI), AX
@@ -687,75 +1205,402 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VPCMPD       $0x01, Z0, Z3, K3
+	VPCMPD       $0x01, Z0, Z4, K2
 
-	// specimen.go:44: func (r *Follow) Step(d *Dot, _ *step.Ctx) { d.Y = r.Table[int32(d.X)] + 1 }
-	VCVTTPS2DQ   Z1, Z0
-	VPCMPUD      $0x01, Z2, Z0, K2
-	KANDNW       K3, K2, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	KANDW        K2, K3, K1
-	VMOVUPS.Z    Z0, K1, Z1
-	VMOVUPS      Z1, (SI)
+	// specimen.go:47: func (r *Follow) Step(d *Dot, _ *step.Ctx) { d.Y = r.Table[int32(d.X)] + 1 }
+	VCVTTPS2DQ Z1, Z2
+	VPCMPUD    $0x01, Z3, Z2, K1
+	KANDNW     K2, K1, K1
+	KORTESTW   K1, K1
+	JNE        failed
+	CMPQ       (SI), $0x00000040
+	JAE        large3
+	VPERMPS    64(SI), Z2, Z1
+	CMPQ       (SI), $0x00000010
+	JLT        gathered4
+	VMOVUPS    shoalConstants<>+576(SB), Z14
+	VPCMPD     $0x01, Z2, Z14, K1
+	VPERMPS    128(SI), Z2, Z0
+	VBLENDMPS  Z0, Z1, K1, Z1
+	CMPQ       (SI), $0x00000020
+	JLT        gathered4
+	VMOVUPS    shoalConstants<>+640(SB), Z14
+	VPCMPD     $0x01, Z2, Z14, K1
+	VPERMPS    192(SI), Z2, Z0
+	VBLENDMPS  Z0, Z1, K1, Z1
+	CMPQ       (SI), $0x00000030
+	JLT        gathered4
+	VMOVUPS    shoalConstants<>+704(SB), Z14
+	VPCMPD     $0x01, Z2, Z14, K1
+	VPERMPS    256(SI), Z2, Z0
+	VBLENDMPS  Z0, Z1, K1, Z1
+	JMP        gathered4
+
+large3:
+	VMOVUPS.Z    Z2, K2, Z1
+	VPBROADCASTD (SI), Z0
+	VPMINUD      Z1, Z0, Z1
+	VMOVUPS      Z1, 384(SI)
 	MOVQ         24(R8), AX
-	LEAQ         shoalConstants<>+128(SB), DX
+	LEAQ         shoalConstants<>+64(SB), DX
 	CMPQ         32(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z3, Z0, Z0
+	VPADDD       Z4, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart2
-	MOVL         (SI), DX
+	JNE          apart5
+	MOVL         384(SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered3
+	JMP          gathered4
 
-apart2:
-	MOVL         (SI), DX
+apart5:
+	MOVL         384(SI), DX
 	VMOVD        (AX)(DX*4), X1
-	MOVL         4(SI), DX
+	MOVL         388(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
-	MOVL         8(SI), DX
+	MOVL         392(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
-	MOVL         12(SI), DX
+	MOVL         396(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	MOVL         16(SI), DX
+	MOVL         400(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         20(SI), DX
+	MOVL         404(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         24(SI), DX
+	MOVL         408(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         28(SI), DX
+	MOVL         412(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	MOVL         32(SI), DX
+	MOVL         416(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         36(SI), DX
+	MOVL         420(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         40(SI), DX
+	MOVL         424(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         44(SI), DX
+	MOVL         428(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	MOVL         48(SI), DX
+	MOVL         432(SI), DX
 	VMOVD        (AX)(DX*4), X0
-	MOVL         52(SI), DX
+	MOVL         436(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
-	MOVL         56(SI), DX
+	MOVL         440(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
-	MOVL         60(SI), DX
+	MOVL         444(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered3:
-	VADDPS  Z4, Z1, Z0
+gathered4:
+	VADDPS  Z5, Z1, Z0
 	MOVQ    48(R8), AX
 	VMOVUPS Z0, (AX)(R9*4)
-	SUBQ    $0x0000001a, 152(DI)
-	JS      pause4
+	SUBQ    $0x00000019, 152(DI)
+	JS      pause6
 
-paused5:
+paused7:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop2
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause6:
+	VMOVUPS Z3, 448(SI)
+	VMOVUPS Z4, 512(SI)
+	VMOVUPS Z5, 576(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS 448(SI), Z3
+	VMOVUPS 512(SI), Z4
+	VMOVUPS 576(SI), Z5
+	JMP     paused7
+
+// func shoalAVX2_Scout(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_Scout(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 224(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 192(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 480(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 448(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 160(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 128(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 416(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 384(SI)
+
+	// specimen.go:59: for range r.In.Near(float32(int32(d.X)%100)*r.Scale, 1, 1) {
+	VMOVUPS 224(SI), Y14
+	VXORPS  shoalConstants<>+896(SB), Y14, Y14
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS 192(SI), Y14
+	VXORPS  shoalConstants<>+896(SB), Y14, Y14
+	VMOVUPS Y14, 320(SI)
+	VMOVUPS 160(SI), Y14
+	VXORPS  shoalConstants<>+896(SB), Y14, Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 128(SI), Y14
+	VXORPS  shoalConstants<>+896(SB), Y14, Y14
+	VMOVUPS Y14, 256(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*4), Y1
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Y4
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 96(SI)
+	VCVTTPS2DQ   Y1, Y3
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       shoalConstants<>+960(SB), Y0, Y0
+	VDIVPD       shoalConstants<>+960(SB), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      shoalConstants<>+1024(SB), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       512(SI), Y0, Y0
+	VMOVUPS      96(SI), Y14
+	VMOVMSKPS    Y14, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      shoalConstants<>+832(SB), Y14
+	VMOVUPS      Y14, 64(AX)
+	VMOVUPS      shoalConstants<>+64(SB), Y14
+	VMOVUPS      Y14, 128(AX)
+	VMOVUPS      shoalConstants<>+832(SB), Y14
+	VMOVUPS      Y14, 192(AX)
+	VMOVUPS      Y4, (SI)
+	VMOVUPS      shoalConstants<>+192(SB), Y0
+
+loop2:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4628(AX), Y0
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1088(SB), Y0, Y14
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      96(SI), Y14
+	VANDPS       64(SI), Y14, Y14
+	VMOVUPS      Y14, 32(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Y0
+	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y13
+	VANDPS       32(SI), Y13, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm4
+	MOVQ         48(DI), AX
+	VMOVUPS      (AX), Y1
+	MOVQ         48(DI), AX
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      480(SI), Y14
+	VSUBPS       Y1, Y14, Y0
+	VCMPPS       $0x01, 352(SI), Y0, Y0
+	VMOVUPS      224(SI), Y14
+	VBLENDVPS    Y0, 448(SI), Y14, Y3
+	VANDNPS      192(SI), Y0, Y4
+	VANDPS       320(SI), Y0, Y5
+	VMOVUPS      416(SI), Y14
+	VSUBPS       Y2, Y14, Y0
+	VCMPPS       $0x01, 288(SI), Y0, Y0
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y0, 384(SI), Y14, Y6
+	VANDNPS      128(SI), Y0, Y7
+	VANDPS       256(SI), Y0, Y8
+	VMOVUPS      (SI), Y0
+	MOVQ         48(R8), R12
+	VMOVUPS      Y1, Y11
+	VMOVUPS      Y3, Y10
+	VMOVUPS      Y4, Y9
+	MOVQ         72(R8), R13
+	VMOVUPS      Y2, Y4
+	VMOVUPS      shoalConstants<>+832(SB), Y12
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000004, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop7:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       Y11, Y1, Y2
+	VCMPPS       $0x01, Y2, Y10, Y1
+	VBLENDVPS    Y1, Y9, Y5, Y1
+	VSUBPS       Y1, Y2, Y3
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y4, Y1, Y2
+	VCMPPS       $0x01, Y2, Y6, Y1
+	VBLENDVPS    Y1, Y7, Y8, Y1
+	VSUBPS       Y1, Y2, Y1
+	VMULPS       Y3, Y3, Y2
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y2, Y1
+	VCMPPS       $0x02, Y12, Y1, Y2
+
+	// specimen.go:60: d.Y++
+	VADDPS Y12, Y0, Y1
+
+	// specimen.go:59: for range r.In.Near(float32(int32(d.X)%100)*r.Scale, 1, 1) {
+	VBLENDVPS Y2, Y1, Y0, Y0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop7
+
+rest6:
+	VMOVUPS Y0, Y1
+
+join3:
+	VANDNPS 32(SI), Y13, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm9
+	MOVQ    48(DI), AX
+	VMOVUPS (AX), Y1
+	MOVQ    48(DI), AX
+	VMOVUPS 64(AX), Y2
+	VMOVUPS (SI), Y0
+	MOVQ    48(R8), R12
+	VMOVUPS Y1, Y4
+	MOVQ    72(R8), R13
+	VMOVUPS Y2, Y3
+	VMOVUPS shoalConstants<>+832(SB), Y5
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop12:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       Y4, Y1, Y2
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y3, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y2, Y1
+	VCMPPS       $0x02, Y5, Y1, Y2
+
+	// specimen.go:60: d.Y++
+	VADDPS Y5, Y0, Y1
+
+	// specimen.go:59: for range r.In.Near(float32(int32(d.X)%100)*r.Scale, 1, 1) {
+	VBLENDVPS Y2, Y1, Y0, Y0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop12
+
+rest11:
+	VMOVUPS Y0, Y1
+
+join8:
+	VMOVUPS      64(SI), Y14
+	VMOVUPS      (SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, (SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Y0
+	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
+	VANDPS       96(SI), Y0, Y0
+	SUBQ         $0x00000032, 152(DI)
+	JS           pause13
+
+paused14:
+	VTESTPS Y0, Y0
+	JNE     loop2
+	VMOVUPS (SI), Y0
+	MOVQ    96(R8), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	SUBQ    $0x0000004a, 152(DI)
+	JS      pause15
+
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -767,16 +1612,393 @@ paused5:
 	VZEROUPPER
 	RET
 
-failed:
-	MOVQ R9, 128(DI)
-	MOVQ $-3, ret+8(FP)
+arm4:
+	VXORPS X1, X1, X1
+	JMP    join3
+
+arm9:
+	JMP join8
+
+pause13:
+	VMOVUPS Y0, 544(SI)
+	MOVQ    $0x00000002, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
-pause4:
-	VMOVUPS Z2, 64(SI)
-	VMOVUPS Z3, 128(SI)
-	VMOVUPS Z4, 192(SI)
+resume2:
+	VMOVUPS 544(SI), Y0
+	JMP     paused14
+
+pause15:
+	MOVQ $0x00000003, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	JMP paused16
+
+// func shoalAVX512_Scout(f *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_Scout(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z14
+	VMOVUPS      Z14, 896(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 320(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z14
+	VMOVUPS      Z14, 256(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 192(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 128(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 704(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 640(SI)
+
+	// specimen.go:59: for range r.In.Near(float32(int32(d.X)%100)*r.Scale, 1, 1) {
+	VMOVUPS 320(SI), Z14
+	VXORPS  shoalConstants<>+896(SB), Z14, Z14
+	VMOVUPS Z14, 576(SI)
+	VMOVUPS 256(SI), Z14
+	VXORPS  shoalConstants<>+896(SB), Z14, Z14
+	VMOVUPS Z14, 512(SI)
+	VMOVUPS 192(SI), Z14
+	VXORPS  shoalConstants<>+896(SB), Z14, Z14
+	VMOVUPS Z14, 448(SI)
+	VMOVUPS 128(SI), Z14
+	VXORPS  shoalConstants<>+896(SB), Z14, Z14
+	VMOVUPS Z14, 384(SI)
+
+loop1:
+	MOVQ          (R8), AX
+	VMOVUPS       (AX)(R9*4), Z1
+	MOVQ          24(R8), AX
+	VMOVUPS       (AX)(R9*4), Z4
+	MOVQ          96(DI), AX
+	ADDQ          120(DI), AX
+	MOVBLZX       (AX), AX
+	VMOVD         AX, X0
+	VPBROADCASTD  X0, Z0
+	VMOVUPS       shoalConstants<>+0(SB), Z14
+	VPCMPD        $0x01, Z0, Z14, K7
+	KMOVW         K7, 64(SI)
+	VCVTTPS2DQ    Z1, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTDQ2PD     Y3, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        shoalConstants<>+960(SB), Z0, Z0
+	VDIVPD        shoalConstants<>+960(SB), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VPMULLD       shoalConstants<>+1024(SB), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+	VCVTDQ2PS     Z0, Z0
+	VMULPS        896(SI), Z0, Z0
+	KMOVW         64(SI), K7
+	KMOVW         K7, AX
+	MOVL          AX, DX
+	MOVQ          48(DI), AX
+	MOVL          DX, 4608(AX)
+	MOVL          $0x00000001, 4612(AX)
+	VMOVUPS       Z0, (AX)
+	VMOVUPS       shoalConstants<>+832(SB), Z14
+	VMOVUPS       Z14, 64(AX)
+	VMOVUPS       shoalConstants<>+64(SB), Z14
+	VMOVUPS       Z14, 128(AX)
+	VMOVUPS       shoalConstants<>+832(SB), Z14
+	VMOVUPS       Z14, 192(AX)
+	VMOVUPS       Z4, (SI)
+	KMOVW         shoalConstants<>+192(SB), K1
+
+loop2:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	KMOVW        4628(AX), K4
+	KMOVW        64(SI), K7
+	KANDW        K4, K7, K3
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Z0
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K2
+	KANDW        K2, K3, K1
+	KORTESTW     K1, K1
+	JEQ          arm4
+	MOVQ         48(DI), AX
+	VMOVUPS      (AX), Z1
+	MOVQ         48(DI), AX
+	VMOVUPS      64(AX), Z2
+	VMOVUPS      832(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 576(SI), Z0, K1
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    768(SI), Z14, K1, Z3
+	VMOVUPS      256(SI), Z14
+	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z4
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VBLENDMPS    512(SI), Z14, K1, Z5
+	VMOVUPS      704(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 448(SI), Z0, K1
+	VMOVUPS      192(SI), Z14
+	VBLENDMPS    640(SI), Z14, K1, Z6
+	VMOVUPS      128(SI), Z14
+	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z7
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VBLENDMPS    384(SI), Z14, K1, Z8
+	VXORPS       shoalConstants<>+896(SB), Z1, Z1
+	VXORPS       shoalConstants<>+896(SB), Z2, Z2
+	VMOVUPS      (SI), Z0
+	MOVQ         48(R8), R12
+	VMOVUPS      Z1, Z11
+	VMOVUPS      Z3, Z10
+	VMOVUPS      Z4, Z9
+	MOVQ         72(R8), R13
+	VMOVUPS      Z2, Z4
+	VMOVUPS      shoalConstants<>+832(SB), Z12
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000004, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop7:
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z11, Z2
+	VCMPPS      $0x01, Z2, Z10, K1
+	VBLENDMPS   Z9, Z5, K1, Z1
+	VSUBPS      Z1, Z2, Z3
+	VADDPS.BCST (R13)(BX*4), Z4, Z2
+	VCMPPS      $0x01, Z2, Z6, K1
+	VBLENDMPS   Z7, Z8, K1, Z1
+	VSUBPS      Z1, Z2, Z1
+	VMULPS      Z3, Z3, Z2
+	VMULPS      Z1, Z1, Z1
+	VADDPS      Z1, Z2, Z1
+	VCMPPS      $0x02, Z12, Z1, K1
+	VADDPS      Z12, Z0, K1, Z0
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JNE         loop7
+
+rest6:
+join3:
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JEQ      arm9
+	MOVQ     48(DI), AX
+	VMOVUPS  (AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  64(AX), Z0
+	VXORPS   shoalConstants<>+896(SB), Z1, Z1
+	VXORPS   shoalConstants<>+896(SB), Z0, Z2
+	VMOVUPS  (SI), Z0
+	MOVQ     48(R8), R12
+	VMOVUPS  Z1, Z5
+	MOVQ     72(R8), R13
+	VMOVUPS  Z2, Z4
+	VMOVUPS  shoalConstants<>+832(SB), Z6
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000003, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop12:
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z5, Z1
+	VADDPS.BCST (R13)(BX*4), Z4, Z2
+	VMULPS      Z1, Z1, Z3
+	VMULPS      Z2, Z2, Z1
+	VADDPS      Z1, Z3, Z1
+	VCMPPS      $0x02, Z6, Z1, K1
+	VADDPS      Z6, Z0, K1, Z0
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JNE         loop12
+
+rest11:
+join8:
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z0, Z14, K4, Z14
+	VMOVUPS      Z14, (SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Z0
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        64(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x00000036, 152(DI)
+	JS           pause13
+
+paused14:
+	KORTESTW K1, K1
+	JNE      loop2
+	VMOVUPS  (SI), Z0
+	MOVQ     96(R8), AX
+	VMOVUPS  Z0, (AX)(R9*4)
+	SUBQ     $0x0000004e, 152(DI)
+	JS       pause15
+
+paused16:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm4:
+	VXORPS X0, X0, X0
+	JMP    join3
+
+arm9:
+	JMP join8
+
+pause13:
+	KMOVW K1, 960(SI)
+	MOVQ  $0x00000002, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	KMOVW 960(SI), K1
+	JMP   paused14
+
+pause15:
+	MOVQ $0x00000003, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	JMP paused16
+
+// func shoalLocatorAVX2_Scout(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalLocatorAVX2_Scout(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      shoalConstants<>+960(SB), Y5
+	VMOVUPS      shoalConstants<>+1024(SB), Y7
+	VMOVUPS      Y0, Y4
+	VMOVUPS      shoalConstants<>+832(SB), Y6
+	PCALIGN      $0x20
+
+loop1:
+	MOVQ    (R8), AX
+	VMOVUPS (AX)(R9*4), Y0
+
+	// specimen.go:59: for range r.In.Near(float32(int32(d.X)%100)*r.Scale, 1, 1) {
+	VCVTTPS2DQ   Y0, Y3
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       Y5, Y0, Y0
+	VDIVPD       Y5, Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      Y7, Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y0, Y4, Y0
+	MOVQ         24(R8), AX
+	VMOVUPS      Y0, (AX)(R9*4)
+	MOVQ         48(R8), AX
+	VMOVUPS      Y6, (AX)(R9*4)
+	SUBQ         $0x00000016, 152(DI)
+	JS           pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Y4, (SI)
+	VMOVUPS Y5, 32(SI)
+	VMOVUPS Y6, 64(SI)
+	VMOVUPS Y7, 96(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -784,10 +2006,491 @@ pause4:
 	RET
 
 resume1:
-	VMOVUPS 64(SI), Z2
-	VMOVUPS 128(SI), Z3
-	VMOVUPS 192(SI), Z4
-	JMP     paused5
+	VMOVUPS (SI), Y4
+	VMOVUPS 32(SI), Y5
+	VMOVUPS 64(SI), Y6
+	VMOVUPS 96(SI), Y7
+	JMP     paused3
+
+// func shoalLocatorAVX512_Scout(f *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalLocatorAVX512_Scout(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      shoalConstants<>+960(SB), Z5
+	VMOVUPS      shoalConstants<>+1024(SB), Z7
+	VMOVUPS      Z0, Z4
+	VMOVUPS      shoalConstants<>+832(SB), Z6
+	PCALIGN      $0x20
+
+loop1:
+	MOVQ    (R8), AX
+	VMOVUPS (AX)(R9*4), Z0
+
+	// specimen.go:59: for range r.In.Near(float32(int32(d.X)%100)*r.Scale, 1, 1) {
+	VCVTTPS2DQ    Z0, Z3
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTDQ2PD     Y3, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        Z5, Z0, Z0
+	VDIVPD        Z5, Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VPMULLD       Z7, Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+	VCVTDQ2PS     Z0, Z0
+	VMULPS        Z0, Z4, Z0
+	MOVQ          24(R8), AX
+	VMOVUPS       Z0, (AX)(R9*4)
+	MOVQ          48(R8), AX
+	VMOVUPS       Z6, (AX)(R9*4)
+	SUBQ          $0x00000016, 152(DI)
+	JS            pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Z4, (SI)
+	VMOVUPS Z5, 64(SI)
+	VMOVUPS Z6, 128(SI)
+	VMOVUPS Z7, 192(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Z4
+	VMOVUPS 64(SI), Z5
+	VMOVUPS 128(SI), Z6
+	VMOVUPS 192(SI), Z7
+	JMP     paused3
+
+// func shoalAVX2_Tally(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_Tally(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y10
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y11
+
+	// specimen.go:72: for n < r.To {
+	VPSRAD    $0x1f, Y10, Y0
+	VPCMPEQD  Y0, Y11, Y1
+	VPSRAD    $0x1f, Y11, Y0
+	VXORPS    shoalConstants<>+1152(SB), Y0, Y0
+	VBLENDVPS Y1, Y10, Y0, Y0
+	VPCMPGTD  shoalConstants<>+1216(SB), Y0, Y12
+
+loop1:
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y9
+	VANDPS       Y9, Y12, Y3
+	VTESTPS      Y3, Y3
+	JEQ          arm3
+	VMOVUPS      shoalConstants<>+1216(SB), Y0
+	VXORPS       X2, X2, X2
+	VMOVUPS      shoalConstants<>+192(SB), Y1
+	VMOVUPS      shoalConstants<>+1280(SB), Y8
+	VMOVUPS      shoalConstants<>+192(SB), Y7
+	VMOVUPS      Y11, Y4
+	VMOVUPS      Y10, Y6
+	VMOVUPS      Y3, Y5
+	PCALIGN      $0x20
+
+loop4:
+	// specimen.go:73: n += 8
+	VPADDD   Y8, Y0, Y0
+	VPMAXUD  Y8, Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   Y7, Y1, Y1
+	VPSUBD   Y1, Y2, Y2
+
+	// specimen.go:72: for n < r.To {
+	VPCMPEQD Y2, Y4, Y3
+	VPMAXUD  Y6, Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   Y7, Y1, Y1
+	VANDPS   Y1, Y3, Y3
+	VPCMPGTD Y2, Y4, Y1
+	VORPS    Y1, Y3, Y1
+	VANDPS   Y1, Y5, Y1
+	SUBQ     $0x0000000b, 152(DI)
+	JS       pause7
+
+paused8:
+	VTESTPS Y1, Y1
+	JNE     loop4
+	VMOVUPS Y0, Y1
+
+join2:
+	// specimen.go:75: d.Y = float32(n - r.To)
+	VPSUBD    Y10, Y1, Y3
+	VPSUBD    Y11, Y2, Y2
+	VPMAXUD   Y10, Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VPADDD    Y0, Y2, Y2
+	VPSRAD    $0x1f, Y3, Y0
+	VCVTDQ2PS Y3, Y4
+	VPCMPEQD  Y0, Y2, Y1
+	VANDNPS   Y9, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm6
+
+join5:
+	MOVQ    (R8), AX
+	VMOVUPS Y4, (AX)(R9*4)
+	SUBQ    $0x0000003d, 152(DI)
+	JS      pause9
+
+paused10:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// specimen.go:72: for n < r.To {
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
+	VMOVUPS shoalConstants<>+1216(SB), Y1
+	VXORPS  X2, X2, X2
+	JMP     join2
+
+arm6:
+	// specimen.go:75: d.Y = float32(n - r.To)
+	VPSRAD       $0x1f, Y2, Y6
+	VXORPS       Y6, Y3, Y4
+	VXORPS       Y6, Y2, Y0
+	VPSUBD       Y6, Y4, Y5
+	VPSUBD       Y6, Y0, Y2
+	VPMAXUD      Y6, Y4, Y0
+	VPCMPEQD     Y0, Y4, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       Y0, Y2, Y2
+	VPMAXUD      shoalConstants<>+1344(SB), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VANDPS       shoalConstants<>+1408(SB), Y5, Y0
+	VPCMPEQD     shoalConstants<>+64(SB), Y0, Y0
+	VORPS        Y0, Y4, Y4
+	VANDPS       shoalConstants<>+1472(SB), Y5, Y0
+	VORPS        shoalConstants<>+1536(SB), Y0, Y0
+	VBLENDVPS    Y4, Y5, Y0, Y4
+	VXORPS       shoalConstants<>+896(SB), Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X2, Y0
+	VADDPD       shoalConstants<>+1600(SB), Y0, Y5
+	VXORPS       shoalConstants<>+896(SB), Y4, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X2, Y0
+	VADDPD       shoalConstants<>+1600(SB), Y0, Y2
+	VMULPD       shoalConstants<>+1664(SB), Y5, Y0
+	VADDPD       Y0, Y2, Y0
+	VCVTPD2PSY   Y0, X2
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y2
+	VXORPS       shoalConstants<>+1152(SB), Y6, Y0
+	VBLENDVPS    Y1, Y3, Y0, Y0
+	VMOVUPS      shoalConstants<>+64(SB), Y14
+	VPCMPGTD     Y0, Y14, Y1
+	VXORPS       shoalConstants<>+896(SB), Y2, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y4
+	JMP          join5
+
+pause7:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+	VMOVUPS Y4, 96(SI)
+	VMOVUPS Y5, 128(SI)
+	VMOVUPS Y6, 160(SI)
+	VMOVUPS Y7, 192(SI)
+	VMOVUPS Y8, 224(SI)
+	VMOVUPS Y9, 256(SI)
+	VMOVUPS Y10, 288(SI)
+	VMOVUPS Y11, 320(SI)
+	VMOVUPS Y12, 352(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y4
+	VMOVUPS 128(SI), Y5
+	VMOVUPS 160(SI), Y6
+	VMOVUPS 192(SI), Y7
+	VMOVUPS 224(SI), Y8
+	VMOVUPS 256(SI), Y9
+	VMOVUPS 288(SI), Y10
+	VMOVUPS 320(SI), Y11
+	VMOVUPS 352(SI), Y12
+	JMP     paused8
+
+pause9:
+	VMOVUPS Y10, 384(SI)
+	VMOVUPS Y11, 416(SI)
+	VMOVUPS Y12, 448(SI)
+	MOVQ    $0x00000002, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	VMOVUPS 384(SI), Y10
+	VMOVUPS 416(SI), Y11
+	VMOVUPS 448(SI), Y12
+	JMP     paused10
+
+// func shoalAVX512_Tally(f *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_Tally(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z6
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z9
+
+	// specimen.go:72: for n < r.To {
+	VPSRAD    $0x1f, Z6, Z0
+	VPCMPD    $0x00, Z0, Z9, K1
+	VPSRAD    $0x1f, Z9, Z0
+	VXORPS    shoalConstants<>+1152(SB), Z0, Z0
+	VBLENDMPS Z6, Z0, K1, Z0
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K5
+
+loop1:
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K4
+	KANDW        K4, K5, K2
+	KORTESTW     K2, K2
+	JEQ          arm3
+	VMOVUPS      shoalConstants<>+1216(SB), Z0
+	VXORPS       X1, X1, X1
+	KMOVW        shoalConstants<>+192(SB), K1
+	VMOVUPS      shoalConstants<>+1280(SB), Z5
+	VMOVUPS      shoalConstants<>+192(SB), Z8
+	VXORPS       X7, X7, X7
+	VMOVUPS      Z9, Z3
+	VMOVUPS      Z6, Z4
+	KMOVW        K2, K3
+	PCALIGN      $0x20
+
+loop4:
+	// specimen.go:73: n += 8
+	VPADDD    Z5, Z0, Z0
+	VPCMPUD   $0x01, Z5, Z0, K1
+	VBLENDMPS Z8, Z7, K1, Z2
+	VPSUBD    Z2, Z1, Z1
+
+	// specimen.go:72: for n < r.To {
+	VPCMPD  $0x00, Z1, Z3, K2
+	VPCMPUD $0x01, Z4, Z0, K1
+	KANDW   K1, K2, K2
+	VPCMPD  $0x01, Z3, Z1, K1
+	KORW    K1, K2, K1
+	KANDW   K1, K3, K1
+	SUBQ    $0x0000000b, 152(DI)
+	JS      pause7
+
+paused8:
+	KORTESTW K1, K1
+	JNE      loop4
+
+join2:
+	// specimen.go:75: d.Y = float32(n - r.To)
+	VPSUBD    Z6, Z0, Z2
+	VPSUBD    Z9, Z1, Z1
+	VPCMPUD   $0x01, Z6, Z0, K1
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
+	VPADDD    Z0, Z1, Z1
+	VPSRAD    $0x1f, Z2, Z0
+	VCVTDQ2PS Z2, Z3
+	VPCMPD    $0x00, Z0, Z1, K2
+	KANDNW    K4, K2, K1
+	KORTESTW  K1, K1
+	JNE       arm6
+
+join5:
+	MOVQ    (R8), AX
+	VMOVUPS Z3, (AX)(R9*4)
+	SUBQ    $0x0000003d, 152(DI)
+	JS      pause9
+
+paused10:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// specimen.go:72: for n < r.To {
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
+	VMOVUPS shoalConstants<>+1216(SB), Z0
+	VXORPS  X1, X1, X1
+	JMP     join2
+
+arm6:
+	// specimen.go:75: d.Y = float32(n - r.To)
+	VPSRAD        $0x1f, Z1, Z4
+	VXORPS        Z4, Z2, Z0
+	VXORPS        Z4, Z1, Z1
+	VPSUBD        Z4, Z0, Z3
+	VPSUBD        Z4, Z1, Z1
+	VPCMPUD       $0x01, Z4, Z0, K1
+	VMOVUPS       shoalConstants<>+64(SB), Z14
+	VBLENDMPS     shoalConstants<>+192(SB), Z14, K1, Z0
+	VPADDD        Z0, Z1, Z1
+	VPCMPUD       $0x01, shoalConstants<>+1344(SB), Z1, K3
+	VANDPS        shoalConstants<>+1408(SB), Z3, Z0
+	VPCMPD        $0x00, shoalConstants<>+64(SB), Z0, K1
+	KORW          K1, K3, K1
+	VANDPS        shoalConstants<>+1472(SB), Z3, Z0
+	VORPS         shoalConstants<>+1536(SB), Z0, Z0
+	VBLENDMPS     Z3, Z0, K1, Z3
+	VXORPS        shoalConstants<>+896(SB), Z1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z0
+	VADDPD        shoalConstants<>+1600(SB), Z0, Z5
+	VXORPS        shoalConstants<>+896(SB), Z3, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z0
+	VADDPD        shoalConstants<>+1600(SB), Z0, Z1
+	VMULPD        shoalConstants<>+1664(SB), Z5, Z0
+	VADDPD        Z0, Z1, Z0
+	VCVTPD2PS     Z0, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z1
+	VXORPS        shoalConstants<>+1152(SB), Z4, Z0
+	VBLENDMPS     Z2, Z0, K2, Z0
+	VPCMPD        $0x01, shoalConstants<>+64(SB), Z0, K1
+	VXORPS        shoalConstants<>+896(SB), Z1, Z0
+	VBLENDMPS     Z0, Z1, K1, Z3
+	JMP           join5
+
+pause7:
+	KMOVW   K1, (SI)
+	VMOVUPS Z0, 64(SI)
+	VMOVUPS Z1, 128(SI)
+	VMOVUPS Z3, 192(SI)
+	KMOVW   K3, 256(SI)
+	VMOVUPS Z4, 320(SI)
+	VMOVUPS Z5, 384(SI)
+	KMOVW   K4, 448(SI)
+	VMOVUPS Z6, 512(SI)
+	VMOVUPS Z7, 576(SI)
+	VMOVUPS Z8, 640(SI)
+	VMOVUPS Z9, 704(SI)
+	KMOVW   K5, 768(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	KMOVW   (SI), K1
+	VMOVUPS 64(SI), Z0
+	VMOVUPS 128(SI), Z1
+	VMOVUPS 192(SI), Z3
+	KMOVW   256(SI), K3
+	VMOVUPS 320(SI), Z4
+	VMOVUPS 384(SI), Z5
+	KMOVW   448(SI), K4
+	VMOVUPS 512(SI), Z6
+	VMOVUPS 576(SI), Z7
+	VMOVUPS 640(SI), Z8
+	VMOVUPS 704(SI), Z9
+	KMOVW   768(SI), K5
+	JMP     paused8
+
+pause9:
+	VMOVUPS Z6, 832(SI)
+	VMOVUPS Z9, 896(SI)
+	KMOVW   K5, 960(SI)
+	MOVQ    $0x00000002, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	VMOVUPS 832(SI), Z6
+	VMOVUPS 896(SI), Z9
+	KMOVW   960(SI), K5
+	JMP     paused10
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000000
 DATA shoalConstants<>+8(SB)/8, $0x0000000300000002
@@ -797,47 +2500,215 @@ DATA shoalConstants<>+32(SB)/8, $0x0000000900000008
 DATA shoalConstants<>+40(SB)/8, $0x0000000b0000000a
 DATA shoalConstants<>+48(SB)/8, $0x0000000d0000000c
 DATA shoalConstants<>+56(SB)/8, $0x0000000f0000000e
-DATA shoalConstants<>+64(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+72(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+80(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+88(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+96(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+104(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+112(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+120(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+128(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+136(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+144(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+152(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+160(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+168(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+176(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+184(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+192(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+200(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+208(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+216(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+224(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+232(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+240(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+248(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+256(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+264(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+272(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+280(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+288(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+296(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+304(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+312(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+320(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+328(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+336(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+344(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+352(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+360(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+368(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+376(SB)/8, $0x3f8000003f800000
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $384
+DATA shoalConstants<>+64(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+72(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+80(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+88(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+96(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+104(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+112(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+120(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+128(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+136(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+144(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+152(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+160(SB)/8, $0x0000001100000010
+DATA shoalConstants<>+168(SB)/8, $0x0000001300000012
+DATA shoalConstants<>+176(SB)/8, $0x0000001500000014
+DATA shoalConstants<>+184(SB)/8, $0x0000001700000016
+DATA shoalConstants<>+192(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+200(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+208(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+216(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+224(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+232(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+240(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+248(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+256(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+264(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+272(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+280(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+288(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+296(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+304(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+312(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+320(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+328(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+336(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+344(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+352(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+360(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+368(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+376(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+384(SB)/8, $0x0000001100000010
+DATA shoalConstants<>+392(SB)/8, $0x0000001300000012
+DATA shoalConstants<>+400(SB)/8, $0x0000001500000014
+DATA shoalConstants<>+408(SB)/8, $0x0000001700000016
+DATA shoalConstants<>+416(SB)/8, $0x0000001900000018
+DATA shoalConstants<>+424(SB)/8, $0x0000001b0000001a
+DATA shoalConstants<>+432(SB)/8, $0x0000001d0000001c
+DATA shoalConstants<>+440(SB)/8, $0x0000001f0000001e
+DATA shoalConstants<>+448(SB)/8, $0x0000002100000020
+DATA shoalConstants<>+456(SB)/8, $0x0000002300000022
+DATA shoalConstants<>+464(SB)/8, $0x0000002500000024
+DATA shoalConstants<>+472(SB)/8, $0x0000002700000026
+DATA shoalConstants<>+480(SB)/8, $0x0000002900000028
+DATA shoalConstants<>+488(SB)/8, $0x0000002b0000002a
+DATA shoalConstants<>+496(SB)/8, $0x0000002d0000002c
+DATA shoalConstants<>+504(SB)/8, $0x0000002f0000002e
+DATA shoalConstants<>+512(SB)/8, $0x0000003100000030
+DATA shoalConstants<>+520(SB)/8, $0x0000003300000032
+DATA shoalConstants<>+528(SB)/8, $0x0000003500000034
+DATA shoalConstants<>+536(SB)/8, $0x0000003700000036
+DATA shoalConstants<>+544(SB)/8, $0x0000003900000038
+DATA shoalConstants<>+552(SB)/8, $0x0000003b0000003a
+DATA shoalConstants<>+560(SB)/8, $0x0000003d0000003c
+DATA shoalConstants<>+568(SB)/8, $0x0000003f0000003e
+DATA shoalConstants<>+576(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+584(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+592(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+600(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+608(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+616(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+624(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+632(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+640(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+648(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+656(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+664(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+672(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+680(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+688(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+696(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+704(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+712(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+720(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+728(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+736(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+744(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+752(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+760(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+768(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+776(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+784(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+792(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+800(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+808(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+816(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+824(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+832(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+840(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+848(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+856(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+864(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+872(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+880(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+888(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+896(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+904(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+912(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+920(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+928(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+936(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+944(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+952(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+960(SB)/8, $0x4059000000000000
+DATA shoalConstants<>+968(SB)/8, $0x4059000000000000
+DATA shoalConstants<>+976(SB)/8, $0x4059000000000000
+DATA shoalConstants<>+984(SB)/8, $0x4059000000000000
+DATA shoalConstants<>+992(SB)/8, $0x4059000000000000
+DATA shoalConstants<>+1000(SB)/8, $0x4059000000000000
+DATA shoalConstants<>+1008(SB)/8, $0x4059000000000000
+DATA shoalConstants<>+1016(SB)/8, $0x4059000000000000
+DATA shoalConstants<>+1024(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1032(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1040(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1048(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1056(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1064(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1072(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1080(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1088(SB)/8, $0x0000000200000001
+DATA shoalConstants<>+1096(SB)/8, $0x0000000800000004
+DATA shoalConstants<>+1104(SB)/8, $0x0000002000000010
+DATA shoalConstants<>+1112(SB)/8, $0x0000008000000040
+DATA shoalConstants<>+1120(SB)/8, $0x0000020000000100
+DATA shoalConstants<>+1128(SB)/8, $0x0000080000000400
+DATA shoalConstants<>+1136(SB)/8, $0x0000200000001000
+DATA shoalConstants<>+1144(SB)/8, $0x0000800000004000
+DATA shoalConstants<>+1152(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+1160(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+1168(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+1176(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+1184(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+1192(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+1200(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+1208(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+1216(SB)/8, $0x1000000010000000
+DATA shoalConstants<>+1224(SB)/8, $0x1000000010000000
+DATA shoalConstants<>+1232(SB)/8, $0x1000000010000000
+DATA shoalConstants<>+1240(SB)/8, $0x1000000010000000
+DATA shoalConstants<>+1248(SB)/8, $0x1000000010000000
+DATA shoalConstants<>+1256(SB)/8, $0x1000000010000000
+DATA shoalConstants<>+1264(SB)/8, $0x1000000010000000
+DATA shoalConstants<>+1272(SB)/8, $0x1000000010000000
+DATA shoalConstants<>+1280(SB)/8, $0x0000000800000008
+DATA shoalConstants<>+1288(SB)/8, $0x0000000800000008
+DATA shoalConstants<>+1296(SB)/8, $0x0000000800000008
+DATA shoalConstants<>+1304(SB)/8, $0x0000000800000008
+DATA shoalConstants<>+1312(SB)/8, $0x0000000800000008
+DATA shoalConstants<>+1320(SB)/8, $0x0000000800000008
+DATA shoalConstants<>+1328(SB)/8, $0x0000000800000008
+DATA shoalConstants<>+1336(SB)/8, $0x0000000800000008
+DATA shoalConstants<>+1344(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1352(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1360(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1368(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1376(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1384(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1392(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1400(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1408(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1416(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1424(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1432(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1440(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1448(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1456(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1464(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1472(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1480(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1488(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1496(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1504(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1512(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1520(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1528(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1536(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1544(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1552(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1560(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1568(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1576(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1584(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1592(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1600(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1608(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1616(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1624(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1632(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1640(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1648(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1656(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1664(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1672(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1680(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1688(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1696(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1704(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1712(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1720(SB)/8, $0x41f0000000000000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1728
 
-DATA ·shoalAssembly+0(SB)/8, $0x7b9eedf9b150fb8c
+DATA ·shoalAssembly+0(SB)/8, $0xb4bfaf96ea3a6a44
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -6,9 +6,11 @@ package specimen
 import (
 	false "github.com/shoal/shoal/asm/shoalimpl"
 	float32 "github.com/shoal/shoal/asm/shoalimpl"
+	float64 "github.com/shoal/shoal/asm/shoalimpl"
 	int "github.com/shoal/shoal/asm/shoalimpl"
 	int32 "github.com/shoal/shoal/asm/shoalimpl"
 	int64 "github.com/shoal/shoal/asm/shoalimpl"
+	len "github.com/shoal/shoal/asm/shoalimpl"
 	panic "github.com/shoal/shoal/asm/shoalimpl"
 	true "github.com/shoal/shoal/asm/shoalimpl"
 	uint32 "github.com/shoal/shoal/asm/shoalimpl"
@@ -17,15 +19,17 @@ import (
 type (
 	_ false.Promoted
 	_ float32.Promoted
+	_ float64.Promoted
 	_ int.Promoted
 	_ int32.Promoted
 	_ int64.Promoted
+	_ len.Promoted
 	_ panic.Promoted
 	_ true.Promoted
 	_ uint32.Promoted
 )
 
 const (
-	shoalChecks  = 0x99f211cc5a510968
+	shoalChecks  = 0xd1e0ec30f0fc83f
 	shoalLeftOut = ""
 )

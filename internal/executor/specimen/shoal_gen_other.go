@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0x7b9eedf9b150fb8c
+const shoalAssembly = 0xb4bfaf96ea3a6a44
 
 func shoalAVX2_Look(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
@@ -31,5 +31,29 @@ func shoalAVX2_Follow(f *shoalimpl.Frame) shoalimpl.Status {
 }
 
 func shoalAVX512_Follow(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_Scout(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_Scout(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalLocatorAVX2_Scout(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalLocatorAVX512_Scout(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_Tally(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_Tally(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

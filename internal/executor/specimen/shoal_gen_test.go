@@ -21,3 +21,13 @@ func FuzzShoal_Climb(shoalF *testing.F) {
 func FuzzShoal_Follow(shoalF *testing.F) {
 	ruletest.Fuzz[Follow, Dot](shoalF, nil)
 }
+
+func FuzzShoal_Scout(shoalF *testing.F) {
+	ruletest.Fuzz[Scout, Dot](shoalF, []float64{1},
+		ruletest.In2D[int32](),
+	)
+}
+
+func FuzzShoal_Tally(shoalF *testing.F) {
+	ruletest.Fuzz[Tally, Dot](shoalF, []float64{8, 2.097152e+06, 2.68435456e+08})
+}

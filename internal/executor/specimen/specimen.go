@@ -3,7 +3,10 @@ package specimen
 
 //go:generate go tool shoalgen
 
-import "github.com/shoal/shoal/step"
+import (
+	"github.com/shoal/shoal/messaging"
+	"github.com/shoal/shoal/step"
+)
 
 // Dot is an agent.
 type Dot struct{ X, Y float32 }
@@ -42,3 +45,32 @@ type Follow struct{ Table []float32 }
 //
 //shoal:kernel
 func (r *Follow) Step(d *Dot, _ *step.Ctx) { d.Y = r.Table[int32(d.X)] + 1 }
+
+// Scout searches at a position that is none of its fields.
+type Scout struct {
+	In    messaging.In2D[int32]
+	Scale float32
+}
+
+// Step counts in Y the messages near a scaled X.
+//
+//shoal:kernel
+func (r *Scout) Step(d *Dot, _ *step.Ctx) {
+	for range r.In.Near(float32(int32(d.X)%100)*r.Scale, 1, 1) {
+		d.Y++
+	}
+}
+
+// Tally counts in an int, which compiled code keeps in 32 bits.
+type Tally struct{ To int }
+
+// Step leaves in Y how far the count went past its goal.
+//
+//shoal:kernel
+func (r *Tally) Step(d *Dot, _ *step.Ctx) {
+	n := 1 << 28
+	for n < r.To {
+		n += 8
+	}
+	d.Y = float32(n - r.To)
+}

@@ -103,11 +103,27 @@ func DivUint64(x, y uint64) uint64 {
 
 // DivInt64 is x/y, for y other than 0.
 func DivInt64(x, y int64) int64 {
-	quotient := int64(DivUint64(magnitude(x), magnitude(y)))
-	if x^y < 0 {
-		return -quotient
+	quotient := int64(DivInt32(int32(x), int32(y)))
+	if !areSmall(x, y) {
+		if quotient = int64(DivUint64(magnitude(x), magnitude(y))); x^y < 0 {
+			quotient = -quotient
+		}
 	}
 	return quotient
+}
+
+// RemInt64 is x%y, for y other than 0.
+func RemInt64(x, y int64) int64 {
+	rest := int64(int32(x) - DivInt32(int32(x), int32(y))*int32(y))
+	if !areSmall(x, y) {
+		rest = x - DivInt64(x, y)*y
+	}
+	return rest
+}
+
+// areSmall reports whether x is an int32 and y a positive one, as they nearly always are.
+func areSmall(x, y int64) bool {
+	return (int32(x>>32)^(int32(x)>>31))|int32(y>>32)|(int32(y)>>31) == 0
 }
 
 // WideMin is min(x, y). Where neither is less, the union of their bits keeps a NaN or a -0.

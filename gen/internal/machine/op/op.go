@@ -55,6 +55,9 @@ const (
 	LoadLanes                               // For each lane, sets X's index register to the lane's uint32 at Y, and loads X.
 	Broadcast                               // Fills Dst with the 32 bits in memory at X.
 	BroadcastI32                            // Fills Dst with an integer: from memory, an integer register or a quad's first lane.
+	BroadcastF64                            // Fills Dst with the 64 bits in memory at X.
+	LoadF64                                 // Loads consecutive float64s at X into the Pair Dst.
+	StoreF64                                // Stores the Pair X at Dst.
 	SpreadLane                              // Fills the quad Dst with lane Y of the quad X.
 	FromInteger                             // Sets the first lane of Dst to the integer register X.
 	ToInteger                               // Sets the integer register Dst to lane Y of the quad X.
@@ -137,6 +140,9 @@ const (
 	SplitPairs                            // The even pairs of lanes of X, and then the odd pairs.
 	MergePairs                            // The inverse of SplitPairs.
 	UpperHalf                             // The upper half of X, which may be as narrow as two lanes.
+	JoinF64                               // The Pair whose low halves are X, and whose high halves are Y.
+	LowHalves                             // The low halves of the Pair X.
+	HighHalves                            // Its high halves.
 	Permute                               // Lane i is lane Y[i] of X, which may be in memory. An index out of range gives garbage.
 	RunningSums                           // Lane i is the sum of the integers in lanes 0 to i of X. Y is zero.
 	Compress                              // Optional. The lanes of X in Mask come first, and the rest is garbage.
@@ -150,6 +156,8 @@ const (
 	CompareF64                          // The same for two Pairs, with no Mask.
 	NonZero                             // The lanes of Mask where X is not zero. It comes with Expand.
 	Select                              // X in the lanes of Mask, and Y in the others.
+	WidenMask                           // Sets the Pair of masks Dst, so that each has the lanes of X that its register of a Pair holds.
+	SelectF64                           // Select on one register of a Pair, under such a mask. The arithmetic of float64 takes such a mask too.
 	Keep                                // X in the lanes of Mask, and zero in the others.
 	MaskAnd                             // X & Y
 	MaskOr                              // X | Y

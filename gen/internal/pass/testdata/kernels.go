@@ -112,3 +112,31 @@ func (r *commute) Step(p *point, _ *step.Ctx) {
 		p.Force *= r.others.at[c.Index] - c.X
 	}
 }
+
+//shoal:table old
+func stream(next, old []float32, width int32) {
+	for i := range next {
+		next[i] = old[int32(i)+1] - old[int32(i)+width]
+	}
+}
+
+type locate struct {
+	others line
+	ahead  float32
+}
+
+func (r *locate) Step(p *point, _ *step.Ctx) {
+	if p.X > 0 {
+		for c := range r.others.candidates(p.X+r.ahead, 2*p.Force, 0, 1) {
+			p.Force += r.others.at[c.Index]
+		}
+	}
+}
+
+func pair(x []float32) {
+	for i := range x {
+		for x[i] > 1 {
+			x[i] /= 3
+		}
+	}
+}
