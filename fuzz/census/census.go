@@ -36,7 +36,7 @@ type Target struct{ Dir, Name string }
 
 var (
 	textLine     = regexp.MustCompile(`^TEXT ·?([^(]+)\(SB\)`)
-	compiledName = regexp.MustCompile(`^shoalAVX\d+_(.+)`)
+	compiledName = regexp.MustCompile(`^shoal(?:Locator)?AVX\d+_(.+)`)
 )
 
 // Take searches all modules under root. A compiled kernel's target is the one that shoalgen wrote for it. Any other

@@ -2,6 +2,7 @@ package ruletest
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/internal/executor"
 	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/internal/trial"
@@ -30,7 +32,7 @@ type outcome struct {
 func (w *world) agree(tb testing.TB, t *turn, got outcome) error {
 	want := t.want
 	if want.err != nil || got.err != nil {
-		if w.failAlike(want.err, got.err) {
+		if w.failAlike(tb, t, got.err) {
 			return nil
 		}
 		return fmt.Errorf("the failures differ\n%s: %v\n%s: %v", want.path, want.err, got.path, got.err) //nolint:errorlint // Either may be nil.
@@ -56,7 +58,8 @@ func (w *world) agree(tb testing.TB, t *turn, got outcome) error {
 	return differ("death", reflect.ValueOf(want.dead), reflect.ValueOf(got.dead))
 }
 
-func (w *world) failAlike(want, got error) bool {
+func (w *world) failAlike(tb testing.TB, t *turn, got error) bool {
+	want := t.want.err
 	if _, crashed := errors.AsType[runtime.Error](got); crashed || want == nil || got == nil {
 		return false
 	}
@@ -67,7 +70,13 @@ func (w *world) failAlike(want, got error) bool {
 		return named == alsoNamed && want.Error() == got.Error()
 	}
 	// A rule that searches takes its agents in spatial order, so of several that fail it may meet another first.
-	return a.ID == b.ID || len(w.kernel.Sites) > 0 && slices.ContainsFunc(w.bad, func(row int) bool { return idOf(row) == b.ID })
+	return a.ID == b.ID || len(w.kernel.Sites) > 0 && w.failsAlone(tb, t.rows[slices.Index(t.ids, b.ID)])
+}
+
+func (w *world) failsAlone(tb testing.TB, row int) bool {
+	defer asm.Use(asm.Portable)()
+	t := w.pick([]int{row})
+	return w.execute(context.Background(), tb, w.reference(), t.ids, t.columns).err != nil
 }
 
 // output is what a port publishes to: a list, a population, or the port itself.

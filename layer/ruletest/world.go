@@ -153,18 +153,22 @@ func (w *world) Check(c *kerneltest.Case, rows []int) {
 	w.establish(c, w.last)
 }
 
+// reference returns what the other paths are held to: the rule's own Go, or its twin where Go fuses products.
+func (w *world) reference() runner {
+	if trial.GoIsExact() {
+		return w.plain
+	}
+	return w.compiled
+}
+
 // establish finds what a turn should give, and holds every path to it.
 func (w *world) establish(c *kerneltest.Case, t *turn) {
 	defer asm.Use(asm.Portable)()
-	reference := w.compiled
-	if trial.GoIsExact() {
-		reference = w.plain
-	}
 	columns := make([]reflect.Value, len(t.columns))
 	for i, column := range t.columns {
 		columns[i] = trial.Clone(column)
 	}
-	t.want = w.execute(context.Background(), c, reference, t.ids, columns)
+	t.want = w.execute(context.Background(), c, w.reference(), t.ids, columns)
 	for _, o := range w.outputs {
 		t.want.published = append(t.want.published, o.save(c, true))
 	}
