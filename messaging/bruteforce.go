@@ -3,13 +3,17 @@ package messaging
 import (
 	"io"
 
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/step"
 )
 
 // BruteForce is a list whose readers see every message, in output order. Its zero value is an empty list.
 //
 // One goroutine writes it and finalizes it. Then any number may read it, until [BruteForce.Clear].
-type BruteForce[M any] struct{ store[M] }
+type BruteForce[M any] struct {
+	store[M]
+	withSenders []sentMessage[M] `slot:"withSenders"` // A copy for the rules that read.
+}
 
 // NewBruteForce returns an empty list. It panics with [ErrInvalidCapacity] on a capacity outside [0, MaxMessages].
 func NewBruteForce[M any](capacity ...Capacity) *BruteForce[M] {
@@ -59,7 +63,23 @@ func (b *BruteForce[M]) TryReadAll() ([]M, error) {
 }
 
 // Clear empties the list and allows writing again. It keeps the list's memory.
-func (b *BruteForce[M]) Clear() { b.reset() }
+func (b *BruteForce[M]) Clear() {
+	if b.reset(); !b.flat {
+		clear(b.withSenders)
+	}
+	b.withSenders = b.withSenders[:0]
+}
+
+func (b *BruteForce[M]) beginReading(s *step.Scope) error {
+	if err := b.store.beginReading(s); err != nil {
+		return err
+	}
+	b.withSenders = buffer.Resize(b.withSenders, len(b.msgs))
+	for i := range b.msgs {
+		b.withSenders[i] = sentMessage[M]{b.senders[i], b.msgs[i]}
+	}
+	return nil
+}
 
 // Out returns a port for a rule that writes the list.
 func (b *BruteForce[M]) Out() Out[M] { return Out[M]{bruteForceOut[M]{list: b}} }
@@ -80,6 +100,7 @@ func (b *BruteForce[M]) SaveState(w io.Writer) error { return b.save(w, b.msgs) 
 func (b *BruteForce[M]) LoadState(r io.Reader) error {
 	loaded, err := readSaved[M](r)
 	if err == nil {
+		b.Clear()
 		b.restore(loaded)
 		b.finalized = loaded.finalized
 	}

@@ -14,7 +14,7 @@ type portList interface {
 	// public returns the list as its user knows it, so that the engine sees one list whichever way it meets it. It is nil
 	// for the zero value, or a copy, of a list that needs its constructor.
 	public() step.List
-	beginReading() error
+	beginReading(s *step.Scope) error
 }
 
 // link is the Link of a port.
@@ -34,7 +34,7 @@ type reader[L portList] struct{ list L }
 
 func (r *reader[L]) Link() (step.Link, error) { return link(r.list, false) }
 
-func (r *reader[L]) Begin(*step.Scope) error { return r.list.beginReading() }
+func (r *reader[L]) Begin(s *step.Scope) error { return r.list.beginReading(s) }
 
 func (r *reader[L]) End(*step.Scope) error { return nil }
 

@@ -26,6 +26,11 @@ type spatial[M any] struct {
 	source scanner.Source `slot:"search"`
 	outer  step.List      // The Spatial2D or Spatial3D that this is part of.
 
+	// Rules search the source through these.
+	all           scanner.Site    `slot:"all"`
+	others        scanner.Site    `slot:"others"`
+	sortedSenders scanner.Senders `slot:"sortedSenders"`
+
 	wrapping wrapJob
 }
 
@@ -46,11 +51,17 @@ func (l *spatial[M]) configure(outer step.List, c index.Config, radius float32) 
 		return err
 	}
 	l.store.init(c.Capacity)
-	l.outer, l.sorted = outer, make([]M, 0, c.Capacity)
+	l.join(outer)
+	l.sorted = make([]M, 0, c.Capacity)
 	for axis := range c.Dims {
 		l.at[axis] = make([]float32, 0, c.Capacity)
 	}
 	return nil
+}
+
+// join ties the parts of the list to each other.
+func (l *spatial[M]) join(outer step.List) {
+	l.outer, l.all, l.others = outer, scanner.Site{Source: &l.source}, scanner.Site{Source: &l.source, Senders: &l.sortedSenders}
 }
 
 func (l *spatial[M]) public() step.List {
@@ -173,6 +184,15 @@ func (l *spatial[M]) Clear() {
 	l.reset()
 	l.sorted = l.release(l.sorted)
 	l.source.Index.Invalidate()
+	l.sortedSenders.Withdraw()
+}
+
+func (l *spatial[M]) beginReading(s *step.Scope) error {
+	if err := l.store.beginReading(s); err != nil {
+		return err
+	}
+	l.sortedSenders.Offer(l.senders, l.source.Index.Order, s.Pool)
+	return nil
 }
 
 // Finalize ends writing, sorts the messages and allows reading. A second call does nothing.

@@ -49,7 +49,8 @@ func (l *spatial64[M]) load(outer step.List, dims int, r io.Reader) error {
 		}
 		l.points.Init(c)
 	}
-	l.outer, l.radius = outer, s.geometry.Radius
+	l.join(outer)
+	l.radius = s.geometry.Radius
 	l.Clear()
 	l.restore(s.saved)
 	l.exact = s.at

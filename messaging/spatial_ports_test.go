@@ -185,3 +185,63 @@ func TestOthersLeavesOutOnlyTheAgentsOwnMessage(t *testing.T) {
 	}).run(1, 4, nil))
 	require.Equal(t, 4, turns)
 }
+
+func TestLoopsOfPlainRulesAllocateNothing(t *testing.T) {
+	l, found := newLists(), 0
+	require.NoError(t, script(l.out(), func(w *writers, c *step.Ctx) { w.emit(c, 0) }).run(0, 5, nil))
+	for _, list := range l.each() {
+		require.NoError(t, list.Seal(new(step.Scope)))
+	}
+	type ins struct {
+		Plane  messaging.In2D[int32]
+		Volume messaging.In3D[int32]
+		Map    messaging.In2D64[int32]
+	}
+	require.NoError(t, script(ins{l.Plane.In(), l.Volume.In(), l.Map.In()}, func(in *ins, c *step.Ctx) {
+		require.Zero(t, testing.AllocsPerRun(1, func() {
+			for range in.Plane.Near(0, 0, 9) {
+				found++
+			}
+			for range in.Plane.Others(c, 0, 0, 9) {
+				found++
+			}
+			for range in.Volume.Others(c, 0, 0, 0, 9) {
+				found++
+			}
+			for range in.Map.Near(0, 0, 9) {
+				found++
+			}
+			for range in.Map.Others(c, 0, 0, 9) {
+				found++
+			}
+		}))
+	}).run(0, 1, nil))
+	require.Equal(t, 2*(5+4+4+5+4), found)
+}
+
+func TestOthersFollowsTheSendersFromTickToTick(t *testing.T) {
+	pool := parallel.NewPool(3)
+	defer pool.Close()
+	l := made(messaging.NewSpatial2D[uint64](1))
+	for tick, n := range []int{20_000, 20_000, 500, 30_000} {
+		place := func(c *step.Ctx) float32 { return float32((c.ID()*7919 + uint64(tick)) % uint64(n) / 2) } // Two to a spot.
+		l.Clear()
+		require.NoError(t, script(l.Out(), func(to *messaging.Out2D[uint64], c *step.Ctx) { to.Emit(c, c.ID(), place(c), 0) }).run(1, n, pool))
+		l.Finalize()
+		if tick == 0 {
+			in := l.In()
+			require.ErrorContains(t, panicOf(func() { in.Others(new(step.Ctx), 0, 0, 1)(nil) }), "a field of the running rule")
+		}
+		require.NoError(t, script(l.In(), func(in *messaging.In2D[uint64], c *step.Ctx) {
+			found := 0
+			for id := range in.Others(c, place(c), 0, 0) {
+				if found++; *id == c.ID() {
+					panic("it met its own message")
+				}
+			}
+			if found != 1 {
+				panic("it missed the other message")
+			}
+		}).run(1, n, pool))
+	}
+}

@@ -5,6 +5,7 @@ package messaging
 import (
 	"iter"
 
+	"github.com/shoal/shoal/internal/index"
 	"github.com/shoal/shoal/internal/scanner"
 	"github.com/shoal/shoal/step"
 )
@@ -35,7 +36,7 @@ func (o *placedOutbox[M, F]) emit3D(c *step.Ctx, m M, x, y, z F) {
 // Near yields the messages within r of a position, the agent's own included, in the order of [Spatial2D.ReadNearby].
 func (in *In2D[M]) Near(x, y, r float32) iter.Seq2[*M, Offset2D] {
 	return func(yield func(*M, Offset2D) bool) {
-		near(&in.port.list.source, false, x, y, 0, r, func(i int32, at Offset3D) bool {
+		near(&in.port.list.all, &in.port.list.source.Index, false, x, y, 0, r, func(i int32, at Offset3D) bool {
 			return yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 		})
 	}
@@ -44,7 +45,7 @@ func (in *In2D[M]) Near(x, y, r float32) iter.Seq2[*M, Offset2D] {
 // Others is [In2D.Near] without the agent's own messages, wherever it sent them from.
 func (in *In2D[M]) Others(c *step.Ctx, x, y, r float32) iter.Seq2[*M, Offset2D] {
 	return func(yield func(*M, Offset2D) bool) {
-		near(&in.port.list.source, false, x, y, 0, r, func(i int32, at Offset3D) bool {
+		near(&in.port.list.others, &in.port.list.source.Index, false, x, y, 0, r, func(i int32, at Offset3D) bool {
 			return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 		})
 	}
@@ -53,7 +54,7 @@ func (in *In2D[M]) Others(c *step.Ctx, x, y, r float32) iter.Seq2[*M, Offset2D] 
 // Near yields the messages within r of a position, the agent's own included, in the order of [Spatial3D.ReadNearby].
 func (in *In3D[M]) Near(x, y, z, r float32) iter.Seq2[*M, Offset3D] {
 	return func(yield func(*M, Offset3D) bool) {
-		near(&in.port.list.source, true, x, y, z, r, func(i int32, at Offset3D) bool {
+		near(&in.port.list.all, &in.port.list.source.Index, true, x, y, z, r, func(i int32, at Offset3D) bool {
 			return yield(&in.port.list.sorted[i], at)
 		})
 	}
@@ -62,20 +63,20 @@ func (in *In3D[M]) Near(x, y, z, r float32) iter.Seq2[*M, Offset3D] {
 // Others is [In3D.Near] without the agent's own messages, wherever it sent them from.
 func (in *In3D[M]) Others(c *step.Ctx, x, y, z, r float32) iter.Seq2[*M, Offset3D] {
 	return func(yield func(*M, Offset3D) bool) {
-		near(&in.port.list.source, true, x, y, z, r, func(i int32, at Offset3D) bool {
+		near(&in.port.list.others, &in.port.list.source.Index, true, x, y, z, r, func(i int32, at Offset3D) bool {
 			return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
 		})
 	}
 }
 
 func (l *spatial[M]) sentBy(c *step.Ctx, i int32) bool {
-	return l.senders[l.source.Index.Order[i]] == c.Sender()
+	return l.sortedSenders.Sorted[i] == c.Sender()
 }
 
 // near visits the messages within r. Callers pass a constant for hasZ, so that a 2D kernel holds no trace of z.
-func near(source *scanner.Source, hasZ bool, x, y, z, r float32, visit func(i int32, at Offset3D) bool) {
-	ix, r2 := &source.Index, r*r
-	for c := range source.Candidates(x, y, z, r) {
+func near(site *scanner.Site, ix *index.Index, hasZ bool, x, y, z, r float32, visit func(i int32, at Offset3D) bool) {
+	r2 := r * r
+	for c := range site.Candidates(x, y, z, r) {
 		var at Offset3D
 		at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 		at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)

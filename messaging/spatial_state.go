@@ -150,7 +150,7 @@ func (l *spatial[M]) load(outer step.List, dims int, r io.Reader) error {
 			return err
 		}
 	}
-	l.outer = outer
+	l.join(outer)
 	l.Clear()
 	l.restore(s.saved)
 	if l.at = s.at; s.finalized {

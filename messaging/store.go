@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/internal/countsort"
 	"github.com/shoal/shoal/internal/inuse"
 	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/step"
 )
 
 // nobody is the sender of a message that came through no port.
@@ -77,7 +78,7 @@ func (s *store[M]) padSenders() {
 }
 
 // beginReading is the Begin of a port that reads.
-func (s *store[M]) beginReading() error {
+func (s *store[M]) beginReading(*step.Scope) error {
 	if !s.finalized {
 		return ErrNotFinalized
 	}

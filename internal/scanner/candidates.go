@@ -11,6 +11,6 @@ import (
 // Candidates yields at least the points within r, in ascending order.
 //
 //shoal:search
-func (s *Source) Candidates(x, y, z, r float32) iter.Seq[tiling.Candidate] {
+func (s *Site) Candidates(x, y, z, r float32) iter.Seq[tiling.Candidate] {
 	return s.probe(x, y, z, r)
 }

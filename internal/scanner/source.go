@@ -2,7 +2,6 @@ package scanner
 
 import (
 	"bytes"
-	"iter"
 	"slices"
 	"sync/atomic"
 
@@ -32,29 +31,6 @@ func (s *Source) Len() int {
 
 // NewScanner implements [tiling.Search].
 func (s *Source) NewScanner() tiling.Scanner { return &Scanner{ix: &s.Index} }
-
-// probe is the plain-Go form of the loop that compiled rules get from a scanner.
-func (s *Source) probe(x, y, z, r float32) iter.Seq[tiling.Candidate] {
-	return func(yield func(tiling.Candidate) bool) {
-		ix := &s.Index
-		if !index.ValidQuery(x, y, z, r) {
-			panic(index.CheckQuery(x, y, z, r))
-		}
-		if !ix.Built() {
-			panic(index.ErrNotBuilt)
-		}
-		var p index.Probe
-		ix.Aim(&p.Cursor, x, y, z, r)
-		c := tiling.Candidate{X: p.Box.Lo[0], Y: p.Box.Lo[1], Z: p.Box.Lo[2], Seam: p.Seam}
-		for p.More(ix) {
-			for _, i := range p.Hits[:p.Next(ix)] {
-				if !yield(tiling.Candidate{Index: i, X: c.X, Y: c.Y, Z: c.Z, Seam: c.Seam}) {
-					return
-				}
-			}
-		}
-	}
-}
 
 // Order implements [tiling.Search]. It reads the columns that the index was built from, so they must be as they were.
 func (s *Source) Order(x, y, z []float32, pool *parallel.Pool) tiling.Order {

@@ -9,10 +9,8 @@ import (
 	float32 "github.com/shoal/shoal/asm/shoalimpl"
 	float64 "github.com/shoal/shoal/asm/shoalimpl"
 	int "github.com/shoal/shoal/asm/shoalimpl"
-	int32 "github.com/shoal/shoal/asm/shoalimpl"
 	len "github.com/shoal/shoal/asm/shoalimpl"
 	max "github.com/shoal/shoal/asm/shoalimpl"
-	panic "github.com/shoal/shoal/asm/shoalimpl"
 	true "github.com/shoal/shoal/asm/shoalimpl"
 	uint32 "github.com/shoal/shoal/asm/shoalimpl"
 	uint64 "github.com/shoal/shoal/asm/shoalimpl"
@@ -24,16 +22,14 @@ type (
 	_ float32.Promoted
 	_ float64.Promoted
 	_ int.Promoted
-	_ int32.Promoted
 	_ len.Promoted
 	_ max.Promoted
-	_ panic.Promoted
 	_ true.Promoted
 	_ uint32.Promoted
 	_ uint64.Promoted
 )
 
 const (
-	shoalChecks  = 0xac32dba117083874
+	shoalChecks  = 0xb2a26f4c6025117b
 	shoalLeftOut = ""
 )
