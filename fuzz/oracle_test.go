@@ -16,6 +16,7 @@ type oracle struct {
 	lo, size [3]float32 // The periodic box; size is 0 on an open axis.
 	points   [][3]float32
 	wrapped  [][3]float32
+	radii    []float32 // Nil unless the points have their own.
 }
 
 // neighbour is a point that a query finds.
@@ -73,7 +74,11 @@ func (o *oracle) near(query [3]float32, r float32) (found []neighbour) {
 			}
 			n.Offset[axis], n.D2 = d, n.D2+float32(d*d)
 		}
-		if n.D2 <= r*r {
+		reach := r
+		if o.radii != nil {
+			reach += o.radii[row]
+		}
+		if n.D2 <= reach*reach {
 			found = append(found, n)
 		}
 	}

@@ -87,8 +87,15 @@ func newSearchCase(t *testing.T, s *scene) *searchCase {
 	require.NoError(t, err)
 	search.Pool = pick(s.Rand, nil, parallel.NewPool(3))
 	t.Cleanup(search.Pool.Close)
+	c := s.drawCase()
+	c.search = search
+	return c
+}
+
+// drawCase returns a query and its answer, with no search yet.
+func (s *scene) drawCase() *searchCase {
 	q, askers, radii, except := s.drawQuery()
-	c := &searchCase{s, search, q, s.IntN(2) == 0, make([][]entry, len(askers))}
+	c := &searchCase{s, nil, q, s.IntN(2) == 0, make([][]entry, len(askers))}
 	if c.distances {
 		c.query = q.WithDistances()
 	}
@@ -199,14 +206,7 @@ func FuzzSearchPairs(f *testing.F) {
 			}
 		}
 		return func() {
-			var got []entry
-			require.NoError(t, c.search.Pairs(radius, func(block messaging.Pairs) bool {
-				require.NotEmpty(t, block.I)
-				for n, i := range block.I {
-					got = append(got, entry{i, block.J[n], block.D2[n]})
-				}
-				return true
-			}))
+			got := pairsOf(t, c.search.Pairs, radius)
 			if twin == nil {
 				twin = got
 				kerneltest.Equal(t, want, slices.SortedFunc(slices.Values(got), byRows))
@@ -214,4 +214,15 @@ func FuzzSearchPairs(f *testing.F) {
 			kerneltest.Equal(t, twin, got)
 		}
 	})
+}
+
+func pairsOf(t *testing.T, stream func(float32, func(messaging.Pairs) bool) error, radius float32) (got []entry) {
+	require.NoError(t, stream(radius, func(block messaging.Pairs) bool {
+		require.NotEmpty(t, block.I)
+		for n, i := range block.I {
+			got = append(got, entry{i, block.J[n], block.D2[n]})
+		}
+		return true
+	}))
+	return got
 }

@@ -18,10 +18,25 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-func addScene64Seeds(f *testing.F) {
+func addSmallSceneSeeds(f *testing.F) {
 	for seed := range testmode.Size(40, 600) {
 		f.Add(uint64(seed), uint8(seed*37))
 	}
+}
+
+func made[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func rowsUpTo(n int) []int32 {
+	rows := make([]int32, n)
+	for row := range rows {
+		rows[row] = int32(row)
+	}
+	return rows
 }
 
 // list64 is a list of either dimension that plain Go has written, and rules that write and read another like it.
@@ -33,44 +48,32 @@ type list64 struct {
 func newList64(t *testing.T, s *scene64) list64 {
 	p := s.columns(s.points)
 	if s.dims == 2 {
-		var lists [2]*messaging.Spatial2D64[int32]
-		for i := range lists {
-			var err error
-			lists[i], err = messaging.NewSpatial2D64[int32](s.spacing, s.options()...)
-			require.NoError(t, err)
-		}
+		l := made(messaging.NewSpatial2D64[int32](s.spacing, s.options()...))
+		other := made(messaging.NewSpatial2D64[int32](s.spacing, s.options()...))
 		for row := range p.X {
-			lists[0].Output(int32(row), p.X[row], p.Y[row])
+			l.Output(int32(row), p.X[row], p.Y[row])
 		}
-		lists[0].Finalize()
+		l.Finalize()
 		return list64{
-			func(at [3]float64, r float64) iter.Seq2[*int32, float64] { return lists[0].ReadNearby(at[0], at[1], r) },
-			[2]step.Rule[probe.Asker64]{&probe.Write2D64{To: lists[1].Out()}, &probe.Read2D64{From: lists[1].In()}},
+			func(at [3]float64, r float64) iter.Seq2[*int32, float64] { return l.ReadNearby(at[0], at[1], r) },
+			[2]step.Rule[probe.Asker64]{&probe.Write2D64{To: other.Out()}, &probe.Read2D64{From: other.In()}},
 		}
 	}
-	var lists [2]*messaging.Spatial3D64[int32]
-	for i := range lists {
-		var err error
-		lists[i], err = messaging.NewSpatial3D64[int32](s.spacing, s.options()...)
-		require.NoError(t, err)
-	}
-	rows := make([]int32, len(p.X))
-	for row := range rows {
-		rows[row] = int32(row)
-	}
-	require.NoError(t, lists[0].OutputAll(rows, p.X, p.Y, p.Z))
-	lists[0].Finalize()
+	l := made(messaging.NewSpatial3D64[int32](s.spacing, s.options()...))
+	other := made(messaging.NewSpatial3D64[int32](s.spacing, s.options()...))
+	require.NoError(t, l.OutputAll(rowsUpTo(len(p.X)), p.X, p.Y, p.Z))
+	l.Finalize()
 	return list64{
 		func(at [3]float64, r float64) iter.Seq2[*int32, float64] {
-			return lists[0].ReadNearby(at[0], at[1], at[2], r)
+			return l.ReadNearby(at[0], at[1], at[2], r)
 		},
-		[2]step.Rule[probe.Asker64]{&probe.Write3D64{To: lists[1].Out()}, &probe.Read3D64{From: lists[1].In()}},
+		[2]step.Rule[probe.Asker64]{&probe.Write3D64{To: other.Out()}, &probe.Read3D64{From: other.In()}},
 	}
 }
 
 // FuzzSpatial64 holds plain reads against the oracle, and rules on every path against both.
 func FuzzSpatial64(f *testing.F) {
-	addScene64Seeds(f)
+	addSmallSceneSeeds(f)
 	f.Fuzz(func(t *testing.T, seed uint64, n uint8) {
 		s := newScene64(seed, int(n))
 		list := newList64(t, s)
@@ -168,7 +171,7 @@ func (s *scene64) query() (q messaging.Query64, want [][]entry64) {
 
 // FuzzSearch64 holds each call of a search against the oracle, and its order against that on other instruction sets.
 func FuzzSearch64(f *testing.F) {
-	addScene64Seeds(f)
+	addSmallSceneSeeds(f)
 	f.Fuzz(func(t *testing.T, seed uint64, n uint8) {
 		s := newScene64(seed, int(n))
 		q, want := s.query()

@@ -11,7 +11,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/kernels",
-	Version: "3-d5230d18eca09b75",
+	Version: "3-a8f3d188309f2fc4",
 	Written: 0x92767dc1856e311a,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

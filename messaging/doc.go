@@ -6,6 +6,7 @@
 //   - Read the messages within a radius: [NewSpatial2D], [NewSpatial3D].
 //   - Wrap space round its edges: [Periodic], [PeriodicAxis].
 //   - Keep positions in float64, as map coordinates need: [NewSpatial2D64], [NewSpatial3D64], [Periodic64].
+//   - Read the messages that touch, where each has a radius of its own: [NewSized2D], [NewSized3D].
 //   - Read every message: [NewBruteForce].
 //   - Read the cells around a cell: [NewGrid2D], [NewGrid3D].
 //   - Send to an agent, a group or any other key: [NewBuckets].
@@ -33,6 +34,7 @@
 //   - Say who asks, and how far: [Within], [WithinEach], [Anywhere], [Query.Of], [Query.Others].
 //   - Ask: [Search.Counts], [Search.Neighbours], [Search.Nearest], [Search.Pairs].
 //   - Do the same in float64: [NewSearch2D64], [NewSearch3D64], [Within64].
+//   - Give each point a radius: [NewSizedSearch2D], [NewSizedSearch3D].
 //
 // Results, and the order in which they come, are the same on every CPU and with any number of workers.
 package messaging

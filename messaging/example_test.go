@@ -54,3 +54,21 @@ func ExampleBruteForce() {
 	// [10 12]
 	// [11 12]
 }
+
+func ExampleSized2D() {
+	masts, err := messaging.NewSized2D[string](0)
+	if err != nil {
+		log.Fatal(err)
+	}
+	masts.Output("hill", 0, 0, 500)
+	masts.Output("shop", 290, 400, 20)
+	masts.Output("farm", 250, 400, 20)
+	masts.Finalize()
+
+	for name, d2 := range masts.ReadNearby(300, 400, 0) { // The masts that reach this spot.
+		fmt.Println(*name, d2)
+	}
+	// Unordered output:
+	// hill 250000
+	// shop 100
+}

@@ -23,6 +23,7 @@ type lists struct {
 	Claims  *messaging.Claims
 	Map     *messaging.Spatial2D64[int32]
 	Globe   *messaging.Spatial3D64[int32]
+	Discs   *messaging.Sized2D[int32]
 }
 
 func made[T any](v T, err error) T {
@@ -38,12 +39,12 @@ func newLists() lists {
 		made(messaging.NewSpatial2D[int32](1)), made(messaging.NewSpatial3D[int32](1)),
 		made(messaging.NewGrid2D[int32](9, 9, messaging.WrapNone)), made(messaging.NewGrid3D[int32](9, 9, 9, messaging.WrapNone)),
 		messaging.NewBuckets[int32](), messaging.NewClaims(),
-		made(messaging.NewSpatial2D64[int32](1)), made(messaging.NewSpatial3D64[int32](1)),
+		made(messaging.NewSpatial2D64[int32](1)), made(messaging.NewSpatial3D64[int32](1)), made(messaging.NewSized2D[int32](1)),
 	}
 }
 
 func (l lists) each() []step.List {
-	return []step.List{l.All, l.Plane, l.Volume, l.Board, l.Cube, l.Buckets, l.Claims, l.Map, l.Globe}
+	return []step.List{l.All, l.Plane, l.Volume, l.Board, l.Cube, l.Buckets, l.Claims, l.Map, l.Globe, l.Discs}
 }
 
 func (l lists) states(t *testing.T) (states [][]byte) {
@@ -65,12 +66,13 @@ type writers struct {
 	Claims  messaging.ClaimOut
 	Map     messaging.Out2D64[int32]
 	Globe   messaging.Out3D64[int32]
+	Discs   messaging.SizedOut2D[int32]
 }
 
 func (l lists) out() writers {
 	return writers{
 		l.All.Out(), l.Plane.Out(), l.Volume.Out(), l.Board.Out(), l.Cube.Out(), l.Buckets.Out(), l.Claims.Out(),
-		l.Map.Out(), l.Globe.Out(),
+		l.Map.Out(), l.Globe.Out(), l.Discs.Out(),
 	}
 }
 
@@ -85,6 +87,7 @@ func (w *writers) emit(c *step.Ctx, row int32) {
 	w.Claims.Bid(c, uint64(row), float32(id))
 	w.Map.Emit(c, id, float64(id), float64(row))
 	w.Globe.Emit(c, id, float64(id), float64(row), 0)
+	w.Discs.Emit(c, id, float32(id), 0, float32(row))
 }
 
 // lastPort is a port whose End fails with err.
@@ -125,7 +128,7 @@ func TestPortsShowOnlyWhatARuleCalls(t *testing.T) {
 	ports := []reflect.Type{
 		reflect.TypeOf(l.All.In()), reflect.TypeOf(l.Plane.In()), reflect.TypeOf(l.Volume.In()), reflect.TypeOf(l.Board.In()),
 		reflect.TypeOf(l.Cube.In()), reflect.TypeOf(l.Buckets.In()), reflect.TypeOf(l.Claims.In()),
-		reflect.TypeOf(l.Map.In()), reflect.TypeOf(l.Globe.In()),
+		reflect.TypeOf(l.Map.In()), reflect.TypeOf(l.Globe.In()), reflect.TypeOf(l.Discs.In()),
 	}
 	for f := range reflect.TypeFor[writers]().Fields() {
 		ports = append(ports, f.Type)

@@ -63,13 +63,17 @@ func (s *Search) SaveState(w io.Writer) error {
 		return codec.WritePreamble(w, searchSettings[float32]{})
 	}
 	return s.engine.Inspect(func(ix *index.Index, automatic bool) error {
-		var at [3][]float32
-		for axis := range ix.Dims {
-			at[axis] = make([]float32, ix.Len())
-			countsort.Scatter(at[axis], ix.At[axis], ix.Order)
-		}
-		return saveSearch(w, searchSettings[float32]{geometryOf(ix), automatic}, &at)
+		return saveSearch(w, searchSettings[float32]{geometryOf(ix), automatic}, pointsByRow(ix))
 	})
+}
+
+func pointsByRow(ix *index.Index) *[3][]float32 {
+	var at [3][]float32
+	for axis := range ix.Dims {
+		at[axis] = make([]float32, ix.Len())
+		countsort.Scatter(at[axis], ix.At[axis], ix.Order)
+	}
+	return &at
 }
 
 // LoadState implements [step.State]. The search then answers as the saved one did, and keeps its own Pool.

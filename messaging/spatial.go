@@ -23,6 +23,7 @@ type spatial[M any] struct {
 	store[M]
 	at     [3][]float32   // The wrapped positions, in output order.
 	sorted []M            `slot:"sorted"` // The messages in the index's order, once finalized.
+	order  []int32        // The place in output order of each of those.
 	source scanner.Source `slot:"search"`
 	outer  step.List      // The Spatial2D or Spatial3D that this is part of.
 
@@ -191,7 +192,7 @@ func (l *spatial[M]) beginReading(s *step.Scope) error {
 	if err := l.store.beginReading(s); err != nil {
 		return err
 	}
-	l.sortedSenders.Offer(l.senders, l.source.Index.Order, s.Pool)
+	l.sortedSenders.Offer(l.senders, l.order, s.Pool)
 	return nil
 }
 
@@ -211,17 +212,22 @@ func (l *spatial[M]) finalize(pool *parallel.Pool) error {
 	if err := l.source.Index.Build(l.at, pool); err != nil {
 		return err
 	}
-	l.sorted = buffer.Resize(l.sorted, len(l.msgs))
+	l.arrange(l.source.Index.Order, pool)
+	return nil
+}
+
+// arrange puts the messages in the order in which readers meet them, and allows reading.
+func (l *spatial[M]) arrange(order []int32, pool *parallel.Pool) {
+	l.order, l.sorted = order, buffer.Resize(l.sorted, len(order))
 	if unsafe.Sizeof(l.msgs[0]) > 0 {
-		pool.Do(block.Count(len(l.msgs)), (*payloadJob[M])(l))
+		pool.Do(block.Count(len(order)), (*payloadJob[M])(l))
 	}
 	l.finalized = true
-	return nil
 }
 
 // payloadJob puts the messages in the index's order.
 type payloadJob[M any] spatial[M]
 
 func (l *payloadJob[M]) Task(_, task int) {
-	countsort.Gather(block.Of(l.sorted, task), l.msgs, block.Of(l.source.Index.Order, task))
+	countsort.Gather(block.Of(l.sorted, task), l.msgs, block.Of(l.order, task))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shoal/shoal/internal/index"
 	"github.com/shoal/shoal/internal/scanner"
+	"github.com/shoal/shoal/internal/sized"
 	"github.com/shoal/shoal/step"
 )
 
@@ -36,7 +37,7 @@ func (o *placedOutbox[M, F]) emit3D(c *step.Ctx, m M, x, y, z F) {
 // Near yields the messages within r of a position, the agent's own included, in the order of [Spatial2D.ReadNearby].
 func (in *In2D[M]) Near(x, y, r float32) iter.Seq2[*M, Offset2D] {
 	return func(yield func(*M, Offset2D) bool) {
-		near(&in.port.list.all, &in.port.list.source.Index, false, x, y, 0, r, func(i int32, at Offset3D) bool {
+		near(&in.port.list.all, &in.port.list.source.Index, nil, false, false, x, y, 0, r, func(i int32, at Offset3D) bool {
 			return yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 		})
 	}
@@ -45,7 +46,7 @@ func (in *In2D[M]) Near(x, y, r float32) iter.Seq2[*M, Offset2D] {
 // Others is [In2D.Near] without the agent's own messages, wherever it sent them from.
 func (in *In2D[M]) Others(c *step.Ctx, x, y, r float32) iter.Seq2[*M, Offset2D] {
 	return func(yield func(*M, Offset2D) bool) {
-		near(&in.port.list.others, &in.port.list.source.Index, false, x, y, 0, r, func(i int32, at Offset3D) bool {
+		near(&in.port.list.others, &in.port.list.source.Index, nil, false, false, x, y, 0, r, func(i int32, at Offset3D) bool {
 			return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 		})
 	}
@@ -54,7 +55,7 @@ func (in *In2D[M]) Others(c *step.Ctx, x, y, r float32) iter.Seq2[*M, Offset2D] 
 // Near yields the messages within r of a position, the agent's own included, in the order of [Spatial3D.ReadNearby].
 func (in *In3D[M]) Near(x, y, z, r float32) iter.Seq2[*M, Offset3D] {
 	return func(yield func(*M, Offset3D) bool) {
-		near(&in.port.list.all, &in.port.list.source.Index, true, x, y, z, r, func(i int32, at Offset3D) bool {
+		near(&in.port.list.all, &in.port.list.source.Index, nil, true, false, x, y, z, r, func(i int32, at Offset3D) bool {
 			return yield(&in.port.list.sorted[i], at)
 		})
 	}
@@ -63,7 +64,7 @@ func (in *In3D[M]) Near(x, y, z, r float32) iter.Seq2[*M, Offset3D] {
 // Others is [In3D.Near] without the agent's own messages, wherever it sent them from.
 func (in *In3D[M]) Others(c *step.Ctx, x, y, z, r float32) iter.Seq2[*M, Offset3D] {
 	return func(yield func(*M, Offset3D) bool) {
-		near(&in.port.list.others, &in.port.list.source.Index, true, x, y, z, r, func(i int32, at Offset3D) bool {
+		near(&in.port.list.others, &in.port.list.source.Index, nil, true, false, x, y, z, r, func(i int32, at Offset3D) bool {
 			return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
 		})
 	}
@@ -73,19 +74,29 @@ func (l *spatial[M]) sentBy(c *step.Ctx, i int32) bool {
 	return l.sortedSenders.Sorted[i] == c.Sender()
 }
 
-// near visits the messages within r. Callers pass a constant for hasZ, so that a 2D kernel holds no trace of z.
-func near(site *scanner.Site, ix *index.Index, hasZ bool, x, y, z, r float32, visit func(i int32, at Offset3D) bool) {
-	r2 := r * r
+// near visits the messages within r, or if they have radii, those that come within r. Callers pass constants for hasZ and
+// hasRadii, so that a kernel holds no trace of what its list lacks.
+func near(
+	site *scanner.Site, ix *index.Index, tiers *sized.Tiers, hasZ, hasRadii bool, x, y, z, r float32, visit func(i int32, at Offset3D) bool,
+) {
+	points := &ix.At
+	if hasRadii {
+		points = &tiers.At
+	}
 	for c := range site.Candidates(x, y, z, r) {
 		var at Offset3D
-		at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
-		at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+		at.DX = ix.Axes[0].Offset(c.X, points[0][c.Index], c.Seam)
+		at.DY = ix.Axes[1].Offset(c.Y, points[1][c.Index], c.Seam)
 		at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 		if hasZ {
-			at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+			at.DZ = ix.Axes[2].Offset(c.Z, points[2][c.Index], c.Seam)
 			at.D2 += float32(at.DZ * at.DZ)
 		}
-		if at.D2 <= r2 && !visit(c.Index, at) {
+		reach := r
+		if hasRadii {
+			reach = float32(r) + tiers.Radii[c.Index]
+		}
+		if at.D2 <= reach*reach && !visit(c.Index, at) {
 			return
 		}
 	}

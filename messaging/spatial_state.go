@@ -88,7 +88,7 @@ func savePlaced[M any, F index.Float](w io.Writer, l *spatial[M], g geometry[F],
 	if err := codec.WritePreamble(w, g); err != nil {
 		return err
 	}
-	if err := l.save(w, l.inOutputOrder(l.sorted, l.source.Index.Order)); err != nil {
+	if err := l.save(w, l.inOutputOrder(l.sorted, l.order)); err != nil {
 		return err
 	}
 	return writeColumns(w, at[:l.dims()])
@@ -134,6 +134,14 @@ func (l *spatial[M]) load(outer step.List, dims int, r io.Reader) error {
 	if err != nil {
 		return err
 	}
+	if err := l.adopt(outer, s, current); err != nil || !s.finalized {
+		return err
+	}
+	return l.finalize(nil)
+}
+
+// adopt takes over a state that was read, and leaves the list to be finalized. If it fails, nothing has changed.
+func (l *spatial[M]) adopt(outer step.List, s placed[M, float32], current geometry[float32]) error {
 	c, err := configOf(s.geometry)
 	if err != nil {
 		return err
@@ -153,8 +161,6 @@ func (l *spatial[M]) load(outer step.List, dims int, r io.Reader) error {
 	l.join(outer)
 	l.Clear()
 	l.restore(s.saved)
-	if l.at = s.at; s.finalized {
-		return l.finalize(nil)
-	}
+	l.at = s.at
 	return nil
 }

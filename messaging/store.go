@@ -93,12 +93,12 @@ func (s *store[M]) truncate(n int) {
 }
 
 // inOutputOrder returns the messages as readers see them now. A finalized list is read from a copy, in which message
-// order[i] is at i, and a reader may have changed that through a pointer.
+// order[i] is at i, and a reader may have changed that through a pointer. Of two copies, the later counts.
 func (s *store[M]) inOutputOrder(sorted []M, order []int32) []M {
 	if !s.finalized {
 		return s.msgs
 	}
-	msgs := make([]M, len(sorted))
+	msgs := make([]M, len(s.msgs))
 	countsort.Scatter(msgs, sorted, order)
 	return msgs
 }

@@ -3,4 +3,4 @@
 package shoalimpl
 
 // Version identifies the compiler, the library code that kernels inline, and the [ABI].
-const Version = "3-d5230d18eca09b75"
+const Version = "3-a8f3d188309f2fc4"

@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/bench/rules",
-	Version: "3-d5230d18eca09b75",
+	Version: "3-a8f3d188309f2fc4",
 	Written: 0xe96c38b4c9ad288b,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
@@ -133,7 +133,7 @@ var shoalKernel_Sum2D = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "Sum", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.From.#search", Cost: 10},
+		{Path: "r.From.#all", Cost: 10},
 	},
 	OrderBy: []string{
 		"X",
@@ -332,7 +332,7 @@ var shoalKernel_Sum3D = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "Sum", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.From.#search", Cost: 13},
+		{Path: "r.From.#all", Cost: 13},
 	},
 	OrderBy: []string{
 		"X",

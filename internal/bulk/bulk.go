@@ -82,7 +82,7 @@ func (s *Search) Inspect(read func(ix *index.Index, automatic bool) error) error
 		return err
 	}
 	defer s.end()
-	if !s.points.Built() {
+	if !s.isWhole() {
 		return errHalfBuilt
 	}
 	return read(&s.points, s.automatic)
@@ -128,6 +128,11 @@ func (s *Search) acquire() error {
 	return s.enter()
 }
 
+// isWhole reports whether the last build that changed anything was finished.
+func (s *Search) isWhole() bool {
+	return s.points.Built() && (s.pass.tiers == nil || len(s.pass.tiers.List) > 0)
+}
+
 // begin takes the search for a query, and readies the pass. Unless it fails, end must follow.
 func (s *Search) begin(q *Query[float32], pool *parallel.Pool) (p *pass, err error) {
 	if err := s.acquire(); err != nil {
@@ -138,7 +143,7 @@ func (s *Search) begin(q *Query[float32], pool *parallel.Pool) (p *pass, err err
 			s.end()
 		}
 	}()
-	if !s.points.Built() {
+	if !s.isWhole() {
 		return nil, errHalfBuilt
 	}
 	askers := &s.points

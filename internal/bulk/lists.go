@@ -39,19 +39,27 @@ func (s *Search) Counts(counts []int32, q *Query[float32], pool *parallel.Pool) 
 }
 
 func (w *worker) count(waiting uint32) {
+	if w.tiers != nil {
+		w.countTouched(waiting)
+		waiting = 0
+	}
 	for waiting != 0 {
 		lanes := w.collect(waiting, 0)
 		w.match(routines.ReportCounts, lanes, &w.staged)
 		for waiting &^= lanes; lanes != 0; lanes &= lanes - 1 {
-			count := w.probes.Count[lowest(lanes)]
-			w.total += int64(min(int(count), w.k))
-			if w.counts != nil {
-				w.counts[w.rows[lowest(lanes)]] = count
-			}
+			w.record(lowest(lanes), w.probes.Count[lowest(lanes)])
 		}
 	}
 	if w.total > w.budget {
 		w.stopped.Store(true)
+	}
+}
+
+// record notes how many points a lane has found.
+func (w *worker) record(lane int, count int32) {
+	w.total += int64(min(int(count), w.k))
+	if w.counts != nil {
+		w.counts[w.rows[lane]] = count
 	}
 }
 
@@ -94,6 +102,10 @@ func (w *worker) list(waiting uint32) {
 	report := routines.ReportRows
 	if w.Distances {
 		report = routines.ReportDistances
+	}
+	if w.tiers != nil {
+		w.listTouched(waiting, report)
+		return
 	}
 	for waiting != 0 {
 		lanes := w.collect(waiting, 0)

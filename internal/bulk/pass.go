@@ -6,13 +6,15 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/index"
 	"github.com/shoal/shoal/internal/routines"
+	"github.com/shoal/shoal/internal/sized"
 	"github.com/shoal/shoal/parallel"
 )
 
 // pass is one query's way over its askers. They go in sorted order, tile by tile, so that a tile shares its candidates.
 type pass struct {
 	Query[float32]
-	exact          *exact // Not nil if the points are the coarse forms of float64 ones.
+	exact          *exact       // Not nil if the points are the coarse forms of float64 ones.
+	tiers          *sized.Tiers // Not nil if the points have radii.
 	points, askers *index.Index
 	pool           *parallel.Pool
 	workers        []*worker

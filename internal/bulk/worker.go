@@ -7,6 +7,7 @@ import (
 	"github.com/shoal/shoal/internal/countsort"
 	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/internal/scanner"
+	"github.com/shoal/shoal/internal/sized"
 )
 
 // worker is one worker's part of a pass.
@@ -31,6 +32,7 @@ type worker struct {
 	sorter routines.Sorter
 
 	refiner refiner
+	probe   sized.Probe
 }
 
 func newWorker(p *pass, number int) *worker {

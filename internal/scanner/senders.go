@@ -29,7 +29,7 @@ func (s *Senders) Offer(senders []uint64, order []int32, pool *parallel.Pool) {
 	if s.offered {
 		return
 	}
-	s.order, s.unsorted, s.Sorted, s.offered = order, senders, buffer.Resize(s.Sorted, len(senders)), true
+	s.order, s.unsorted, s.Sorted, s.offered = order, senders, buffer.Resize(s.Sorted, len(order)), true
 	if s.wanted {
 		s.sort(pool)
 	}

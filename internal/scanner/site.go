@@ -5,25 +5,39 @@ import (
 
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/index"
+	"github.com/shoal/shoal/internal/sized"
 	"github.com/shoal/shoal/internal/tiling"
 )
 
 // Site is a [Source] as one kind of loop searches it. It implements [tiling.Search].
 type Site struct {
 	*Source
-	Senders *Senders // Not nil if the loop reads them.
+	Senders *Senders     // Not nil if the loop reads them.
+	Tiers   *sized.Tiers // Not nil if the points have radii. The candidates are then places in it.
+}
+
+// Len implements [tiling.Search].
+func (s *Site) Len() int {
+	if s.Tiers != nil {
+		return len(s.Tiers.Order)
+	}
+	return s.Source.Len()
 }
 
 // NewScanner implements [tiling.Search].
 func (s *Site) NewScanner() tiling.Scanner {
-	if s.Senders == nil {
-		return s.Source.NewScanner()
+	scanner := s.Source.NewScanner()
+	if s.Tiers != nil {
+		scanner = &tierScanner{Scanner: Scanner{ix: &s.Index}, tiers: s.Tiers}
 	}
-	return &sendersScanner{Scanner{ix: &s.Index}, s.Senders}
+	if s.Senders != nil {
+		scanner = &sendersScanner{scanner, s.Senders}
+	}
+	return scanner
 }
 
 type sendersScanner struct {
-	Scanner
+	tiling.Scanner
 	senders *Senders
 }
 
@@ -34,35 +48,51 @@ func (s *sendersScanner) Next(t *shoalimpl.Tile) error {
 	return s.Scanner.Next(t)
 }
 
-// check reports why a query from plain Go cannot be answered.
-func (s *Site) check(x, y, z, r float32) error {
-	switch {
-	case !index.ValidQuery(x, y, z, r):
-		return index.CheckQuery(x, y, z, r)
-	case s.Source == nil || !s.Index.Built():
-		return index.ErrNotBuilt
-	case s.Senders != nil:
-		return s.Senders.need()
-	}
-	return nil
-}
-
 // probe is the plain-Go form of the loop that compiled rules get from a scanner.
 func (s *Site) probe(x, y, z, r float32) iter.Seq[tiling.Candidate] {
 	return func(yield func(tiling.Candidate) bool) {
-		if err := s.check(x, y, z, r); err != nil {
-			panic(err)
-		}
-		ix := &s.Index
-		var p index.Probe
-		ix.Aim(&p.Cursor, x, y, z, r)
-		c := tiling.Candidate{X: p.Box.Lo[0], Y: p.Box.Lo[1], Z: p.Box.Lo[2], Seam: p.Seam}
-		for p.More(ix) {
-			for _, i := range p.Hits[:p.Next(ix)] {
+		var p sized.Probe
+		for s.aim(&p, x, y, z, r); s.more(&p); {
+			hits, c := s.next(&p), tiling.Candidate{X: p.Box.Lo[0], Y: p.Box.Lo[1], Z: p.Box.Lo[2], Seam: p.Seam}
+			for _, i := range hits {
 				if !yield(tiling.Candidate{Index: i, X: c.X, Y: c.Y, Z: c.Z, Seam: c.Seam}) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// aim panics if the query cannot be answered.
+func (s *Site) aim(p *sized.Probe, x, y, z, r float32) {
+	if !index.ValidQuery(x, y, z, r) {
+		panic(index.CheckQuery(x, y, z, r))
+	}
+	if s.Source == nil || !s.Index.Built() {
+		panic(index.ErrNotBuilt)
+	}
+	if s.Senders != nil {
+		if err := s.Senders.need(); err != nil {
+			panic(err)
+		}
+	}
+	if s.Tiers != nil {
+		p.Aim(s.Tiers, x, y, z, r)
+	} else {
+		s.Index.Aim(&p.Cursor, x, y, z, r)
+	}
+}
+
+func (s *Site) more(p *sized.Probe) bool {
+	if s.Tiers != nil {
+		return p.More(s.Tiers)
+	}
+	return p.Probe.More(&s.Index)
+}
+
+func (s *Site) next(p *sized.Probe) []int32 {
+	if s.Tiers != nil {
+		return p.Hits[:p.Next(s.Tiers)]
+	}
+	return p.Hits[:p.Probe.Next(&s.Index)]
 }

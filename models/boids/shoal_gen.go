@@ -19,13 +19,13 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/boids",
-	Version: "3-d5230d18eca09b75",
-	Written: 0x81341c1b2f94b6d9,
+	Version: "3-a8f3d188309f2fc4",
+	Written: 0x21a69287bede7fd2,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
 			Package: "github.com/shoal/shoal/models/boids",
-			Then:    shoalimpl.Origin{Text: 0xde94f6e6054b4d8b, Checks: 0xac32dba117083874},
+			Then:    shoalimpl.Origin{Text: 0xde94f6e6054b4d8b, Checks: 0xb2a26f4c6025117b},
 			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
 		},
 	},
@@ -158,7 +158,6 @@ var shoalKernel_steer = shoalimpl.Kernel{
 		{Path: "r.Flock.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
 		{Path: "c.#population", Kind: reflect.Uint64, High: false},
 		{Path: "c.#population", Kind: reflect.Uint64, High: true},
-		{Path: "r.Flock.#senders", Kind: reflect.Slice, High: false},
 		{Path: "r.Params.Spacing", Kind: reflect.Float32, High: false},
 		{Path: "r.Params.Cohere", Kind: reflect.Float32, High: false},
 		{Path: "r.Params.Separate", Kind: reflect.Float32, High: false},
@@ -173,8 +172,7 @@ var shoalKernel_steer = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
 		{Use: shoalimpl.Table, Path: "r.Flock.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Table, Path: "r.Flock.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Flock.#search.#order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Flock.#senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Flock.#sortedSenders.#sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{0}},
 		{Use: shoalimpl.Table, Path: "r.Flock.#sorted", Leaf: "VX", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Table, Path: "r.Flock.#sorted", Leaf: "VY", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
@@ -183,7 +181,7 @@ var shoalKernel_steer = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "VY", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Flock.#search", Cost: 39},
+		{Path: "r.Flock.#others", Cost: 27},
 	},
 	OrderBy: []string{
 		"X",
@@ -192,7 +190,7 @@ var shoalKernel_steer = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_steer,
 	AVX512:   shoalAVX512_steer,
 	Portable: shoalPortable_steer,
-	Scratch:  5184,
+	Scratch:  5056,
 }
 
 func shoalPortable_steer(f *shoalimpl.Frame) {
@@ -210,7 +208,6 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 	m11 := f.Views[11]
 	m12 := f.Views[12]
 	m13 := f.Views[13]
-	m14 := f.Views[14]
 	v0 := math.Float32frombits(f.Words[0])
 	v1 := math.Float32frombits(f.Words[1])
 	v2 := math.Float32frombits(f.Words[2])
@@ -222,518 +219,493 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 	v8 := math.Float32frombits(f.Words[8])
 	v9 := f.Words[9]
 	v10 := f.Words[10]
-	v11 := f.Words[11]
+	v11 := math.Float32frombits(f.Words[11])
 	v12 := math.Float32frombits(f.Words[12])
 	v13 := math.Float32frombits(f.Words[13])
 	v14 := math.Float32frombits(f.Words[14])
 	v15 := math.Float32frombits(f.Words[15])
-	v16 := math.Float32frombits(f.Words[16])
 	// rules.go:32
-	v17 := float32(v0 * v0)
-	v18 := -v1
-	v19 := -v2
-	v20 := -v5
-	v21 := -v6
+	v16 := -v1
+	v17 := -v2
+	v18 := -v5
+	v19 := -v6
+	v20 := float32(v0 * v0)
 	// rules.go:35
-	v22 := float32(v12 * v12)
+	v21 := float32(v11 * v11)
 	// rules.go:50
-	v23 := math.Float32frombits(0x0) < v16
-	v24 := float64(v16)
+	v22 := math.Float32frombits(0x0) < v15
+	v23 := float64(v15)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v25 := uint32(*shoalimpl.At[uint64](m0.Base, row))
-		v26 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
-		v27 := *shoalimpl.At[float32](m1.Base, row)
-		v28 := *shoalimpl.At[float32](m2.Base, row)
-		v29 := *shoalimpl.At[float32](m3.Base, row)
-		v30 := *shoalimpl.At[float32](m4.Base, row)
+		v24 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v25 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v26 := *shoalimpl.At[float32](m1.Base, row)
+		v27 := *shoalimpl.At[float32](m2.Base, row)
+		v28 := *shoalimpl.At[float32](m3.Base, row)
+		v29 := *shoalimpl.At[float32](m4.Base, row)
 		// rules.go:32
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v27, v28, math.Float32frombits(0x0), v0, 1, 1
-		v31 := v9 | v25
-		v32 := v10 | v26
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v26, v27, math.Float32frombits(0x0), v0, 1, 1
+		v30 := v9 | v24
+		v31 := v10 | v25
+		v32 := math.Float32frombits(0x0)
 		v33 := math.Float32frombits(0x0)
 		v34 := math.Float32frombits(0x0)
 		v35 := math.Float32frombits(0x0)
 		v36 := math.Float32frombits(0x0)
 		v37 := math.Float32frombits(0x0)
 		v38 := math.Float32frombits(0x0)
-		v39 := math.Float32frombits(0x0)
-		v40 := true
+		v39 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v41 := f.Tiles[0].Seam != 0
-			v42 := !v41
+			v40 := f.Tiles[0].Seam != 0
+			v41 := !v40
+			v42 := math.Float32frombits(0x0)
 			v43 := math.Float32frombits(0x0)
 			v44 := math.Float32frombits(0x0)
 			v45 := math.Float32frombits(0x0)
 			v46 := math.Float32frombits(0x0)
 			v47 := math.Float32frombits(0x0)
 			v48 := math.Float32frombits(0x0)
-			v49 := math.Float32frombits(0x0)
-			if v41 {
-				v50 := f.Tiles[0].X[0]
-				v51 := f.Tiles[0].Y[0]
-				v52 := v3 - v50
-				v53 := v52 < v18
-				v54 := v1
-				if v53 {
-					v54 = v4
+			if v40 {
+				v49 := f.Tiles[0].X[0]
+				v50 := f.Tiles[0].Y[0]
+				v51 := v3 - v49
+				v52 := v51 < v16
+				v53 := v1
+				if v52 {
+					v53 = v4
 				}
-				v55 := v2
-				if v53 {
-					v55 = math.Float32frombits(0x0)
+				v54 := v2
+				if v52 {
+					v54 = math.Float32frombits(0x0)
 				}
-				v56 := math.Float32frombits(0x0)
-				if v53 {
-					v56 = v19
+				v55 := math.Float32frombits(0x0)
+				if v52 {
+					v55 = v17
 				}
-				v57 := v7 - v51
-				v58 := v57 < v20
-				v59 := v5
-				if v58 {
-					v59 = v8
+				v56 := v7 - v50
+				v57 := v56 < v18
+				v58 := v5
+				if v57 {
+					v58 = v8
 				}
-				v60 := v6
-				if v58 {
-					v60 = math.Float32frombits(0x0)
+				v59 := v6
+				if v57 {
+					v59 = math.Float32frombits(0x0)
 				}
-				v61 := math.Float32frombits(0x0)
-				if v58 {
-					v61 = v21
+				v60 := math.Float32frombits(0x0)
+				if v57 {
+					v60 = v19
 				}
+				v61 := v32
 				v62 := v33
 				v63 := v34
 				v64 := v35
 				v65 := v36
 				v66 := v37
 				v67 := v38
-				v68 := v39
-				for v69, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v69 < len(hits); v69++ {
-					v70 := uint32(hits[v69])
-					v71 := *shoalimpl.At[float32](m5.Base, int(v70))
-					v72 := v71 - v50
-					v73 := v54 < v72
-					v74 := v56
-					if v73 {
-						v74 = v55
+				for v68, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v68 < len(hits); v68++ {
+					v69 := uint32(hits[v68])
+					v70 := *shoalimpl.At[float32](m5.Base, int(v69))
+					v71 := v70 - v49
+					v72 := v53 < v71
+					v73 := v55
+					if v72 {
+						v73 = v54
 					}
-					v75 := v72 - v74
-					v76 := *shoalimpl.At[float32](m6.Base, int(v70))
-					v77 := v76 - v51
-					v78 := v59 < v77
-					v79 := v61
-					if v78 {
-						v79 = v60
+					v74 := v71 - v73
+					v75 := *shoalimpl.At[float32](m6.Base, int(v69))
+					v76 := v75 - v50
+					v77 := v58 < v76
+					v78 := v60
+					if v77 {
+						v78 = v59
 					}
-					v80 := v77 - v79
-					v81 := float32(v75 * v75)
-					v82 := float32(v80 * v80)
-					v83 := v81 + v82
-					v84 := v83 <= v17
+					v79 := v76 - v78
+					v80 := float32(v74 * v74)
+					v81 := float32(v79 * v79)
+					v82 := v80 + v81
+					v83 := v82 <= v20
+					v84 := v61
 					v85 := v62
 					v86 := v63
 					v87 := v64
 					v88 := v65
 					v89 := v66
 					v90 := v67
-					v91 := v68
-					if v84 {
-						v92 := uint32(*shoalimpl.At[int32](m7.Base, int(v70)))
-						v93 := v92 < v11
-						v94 := !v93
-						if v94 {
-							panic(shoalimpl.IndexFault("rules.go:32", v92, v11))
-						}
-						var v95 uint32
-						if v92 < uint32(m8.Len) {
-							v95 = uint32(*shoalimpl.At[uint64](m8.Base, int(v92)))
-						}
-						var v96 uint32
-						if v92 < uint32(m8.Len) {
-							v96 = uint32(uint64(*shoalimpl.At[uint64](m8.Base, int(v92))) >> 32)
-						}
-						v97 := v31 == v95
-						v98 := v32 == v96
-						v99 := v97 && v98
-						v100 := !v99
-						v101 := v62
-						v102 := v63
-						v103 := v64
-						v104 := v65
-						v105 := v66
-						v106 := v67
-						v107 := v68
-						if v100 {
+					if v83 {
+						v91 := uint32(*shoalimpl.At[uint64](m7.Base, int(v69)))
+						v92 := uint32(uint64(*shoalimpl.At[uint64](m7.Base, int(v69))) >> 32)
+						v93 := v30 == v91
+						v94 := v31 == v92
+						v95 := v93 && v94
+						v96 := !v95
+						v97 := v61
+						v98 := v62
+						v99 := v63
+						v100 := v64
+						v101 := v65
+						v102 := v66
+						v103 := v67
+						if v96 {
 							// rules.go:33
-							v108 := v62 + v75
+							v104 := v61 + v74
 							// rules.go:34
-							v109 := v63 + v80
+							v105 := v62 + v79
 							// rules.go:35
-							v110 := v83 < v22
-							v111 := v64
-							v112 := v65
-							if v110 {
+							v106 := v82 < v21
+							v107 := v63
+							v108 := v64
+							if v106 {
 								// rules.go:36
-								v113 := v64 + v75
+								v109 := v63 + v74
 								// rules.go:37
-								v114 := v65 + v80
-								v111, v112 = v113, v114
+								v110 := v64 + v79
+								v107, v108 = v109, v110
 							}
 							// rules.go:39
-							v115 := *(*float32)(unsafe.Add(m9.Base, int(v70)*m9.Stride))
-							v116 := v66 + v115
+							v111 := *(*float32)(unsafe.Add(m8.Base, int(v69)*m8.Stride))
+							v112 := v65 + v111
 							// rules.go:40
-							v117 := *(*float32)(unsafe.Add(m10.Base, int(v70)*m10.Stride))
-							v118 := v67 + v117
+							v113 := *(*float32)(unsafe.Add(m9.Base, int(v69)*m9.Stride))
+							v114 := v66 + v113
 							// rules.go:41
-							v119 := v68 + float32(1)
-							v101, v102, v103, v104, v105, v106, v107 = v108, v109, v111, v112, v116, v118, v119
+							v115 := v67 + float32(1)
+							v97, v98, v99, v100, v101, v102, v103 = v104, v105, v107, v108, v112, v114, v115
 						}
-						v85, v86, v87, v88, v89, v90, v91 = v101, v102, v103, v104, v105, v106, v107
+						v84, v85, v86, v87, v88, v89, v90 = v97, v98, v99, v100, v101, v102, v103
 					}
-					v62, v63, v64, v65, v66, v67, v68 = v85, v86, v87, v88, v89, v90, v91
+					v61, v62, v63, v64, v65, v66, v67 = v84, v85, v86, v87, v88, v89, v90
 				}
 				// rules.go:32
-				v120 := v62
-				v121 := v63
-				v122 := v64
-				v123 := v65
-				v124 := v66
-				v125 := v67
-				v126 := v68
-				v43, v44, v45, v46, v47, v48, v49 = v120, v121, v122, v123, v124, v125, v126
+				v116 := v61
+				v117 := v62
+				v118 := v63
+				v119 := v64
+				v120 := v65
+				v121 := v66
+				v122 := v67
+				v42, v43, v44, v45, v46, v47, v48 = v116, v117, v118, v119, v120, v121, v122
 			}
-			v127 := v43
-			v128 := v44
-			v129 := v45
-			v130 := v46
-			v131 := v47
-			v132 := v48
-			v133 := v49
-			if v42 {
-				v134 := f.Tiles[0].X[0]
-				v135 := f.Tiles[0].Y[0]
-				v136 := v33
-				v137 := v34
-				v138 := v35
-				v139 := v36
-				v140 := v37
-				v141 := v38
-				v142 := v39
-				for v143, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v143 < len(hits); v143++ {
-					v144 := uint32(hits[v143])
-					v145 := *shoalimpl.At[float32](m5.Base, int(v144))
-					v146 := v145 - v134
-					v147 := *shoalimpl.At[float32](m6.Base, int(v144))
-					v148 := v147 - v135
-					v149 := float32(v146 * v146)
-					v150 := float32(v148 * v148)
-					v151 := v149 + v150
-					v152 := v151 <= v17
+			v123 := v42
+			v124 := v43
+			v125 := v44
+			v126 := v45
+			v127 := v46
+			v128 := v47
+			v129 := v48
+			if v41 {
+				v130 := f.Tiles[0].X[0]
+				v131 := f.Tiles[0].Y[0]
+				v132 := v32
+				v133 := v33
+				v134 := v34
+				v135 := v35
+				v136 := v36
+				v137 := v37
+				v138 := v38
+				for v139, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v139 < len(hits); v139++ {
+					v140 := uint32(hits[v139])
+					v141 := *shoalimpl.At[float32](m5.Base, int(v140))
+					v142 := v141 - v130
+					v143 := *shoalimpl.At[float32](m6.Base, int(v140))
+					v144 := v143 - v131
+					v145 := float32(v142 * v142)
+					v146 := float32(v144 * v144)
+					v147 := v145 + v146
+					v148 := v147 <= v20
+					v149 := v132
+					v150 := v133
+					v151 := v134
+					v152 := v135
 					v153 := v136
 					v154 := v137
 					v155 := v138
-					v156 := v139
-					v157 := v140
-					v158 := v141
-					v159 := v142
-					if v152 {
-						v160 := uint32(*shoalimpl.At[int32](m7.Base, int(v144)))
-						v161 := v160 < v11
-						v162 := !v161
-						if v162 {
-							panic(shoalimpl.IndexFault("rules.go:32", v160, v11))
-						}
-						var v163 uint32
-						if v160 < uint32(m8.Len) {
-							v163 = uint32(*shoalimpl.At[uint64](m8.Base, int(v160)))
-						}
-						var v164 uint32
-						if v160 < uint32(m8.Len) {
-							v164 = uint32(uint64(*shoalimpl.At[uint64](m8.Base, int(v160))) >> 32)
-						}
-						v165 := v31 == v163
-						v166 := v32 == v164
-						v167 := v165 && v166
-						v168 := !v167
-						v169 := v136
-						v170 := v137
-						v171 := v138
-						v172 := v139
-						v173 := v140
-						v174 := v141
-						v175 := v142
-						if v168 {
+					if v148 {
+						v156 := uint32(*shoalimpl.At[uint64](m7.Base, int(v140)))
+						v157 := uint32(uint64(*shoalimpl.At[uint64](m7.Base, int(v140))) >> 32)
+						v158 := v30 == v156
+						v159 := v31 == v157
+						v160 := v158 && v159
+						v161 := !v160
+						v162 := v132
+						v163 := v133
+						v164 := v134
+						v165 := v135
+						v166 := v136
+						v167 := v137
+						v168 := v138
+						if v161 {
 							// rules.go:33
-							v176 := v136 + v146
+							v169 := v132 + v142
 							// rules.go:34
-							v177 := v137 + v148
+							v170 := v133 + v144
 							// rules.go:35
-							v178 := v151 < v22
-							v179 := v138
-							v180 := v139
-							if v178 {
+							v171 := v147 < v21
+							v172 := v134
+							v173 := v135
+							if v171 {
 								// rules.go:36
-								v181 := v138 + v146
+								v174 := v134 + v142
 								// rules.go:37
-								v182 := v139 + v148
-								v179, v180 = v181, v182
+								v175 := v135 + v144
+								v172, v173 = v174, v175
 							}
 							// rules.go:39
-							v183 := *(*float32)(unsafe.Add(m9.Base, int(v144)*m9.Stride))
-							v184 := v140 + v183
+							v176 := *(*float32)(unsafe.Add(m8.Base, int(v140)*m8.Stride))
+							v177 := v136 + v176
 							// rules.go:40
-							v185 := *(*float32)(unsafe.Add(m10.Base, int(v144)*m10.Stride))
-							v186 := v141 + v185
+							v178 := *(*float32)(unsafe.Add(m9.Base, int(v140)*m9.Stride))
+							v179 := v137 + v178
 							// rules.go:41
-							v187 := v142 + float32(1)
-							v169, v170, v171, v172, v173, v174, v175 = v176, v177, v179, v180, v184, v186, v187
+							v180 := v138 + float32(1)
+							v162, v163, v164, v165, v166, v167, v168 = v169, v170, v172, v173, v177, v179, v180
 						}
-						v153, v154, v155, v156, v157, v158, v159 = v169, v170, v171, v172, v173, v174, v175
+						v149, v150, v151, v152, v153, v154, v155 = v162, v163, v164, v165, v166, v167, v168
 					}
-					v136, v137, v138, v139, v140, v141, v142 = v153, v154, v155, v156, v157, v158, v159
+					v132, v133, v134, v135, v136, v137, v138 = v149, v150, v151, v152, v153, v154, v155
 				}
 				// rules.go:32
-				v188 := v136
-				v189 := v137
-				v190 := v138
-				v191 := v139
-				v192 := v140
-				v193 := v141
-				v194 := v142
-				v127, v128, v129, v130, v131, v132, v133 = v188, v189, v190, v191, v192, v193, v194
+				v181 := v132
+				v182 := v133
+				v183 := v134
+				v184 := v135
+				v185 := v136
+				v186 := v137
+				v187 := v138
+				v123, v124, v125, v126, v127, v128, v129 = v181, v182, v183, v184, v185, v186, v187
 			}
-			v195 := f.Tiles[0].More != 0
-			v33, v34, v35, v36, v37, v38, v39, v40 = v127, v128, v129, v130, v131, v132, v133, v195
-			if !v40 {
+			v188 := f.Tiles[0].More != 0
+			v32, v33, v34, v35, v36, v37, v38, v39 = v123, v124, v125, v126, v127, v128, v129, v188
+			if !v39 {
 				break
 			}
-			if f.Budget -= 89088; f.Budget < 0 {
+			if f.Budget -= 68608; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v196 := v33
-		v197 := v34
-		v198 := v35
-		v199 := v36
-		v200 := v37
-		v201 := v38
-		v202 := v39
+		v189 := v32
+		v190 := v33
+		v191 := v34
+		v192 := v35
+		v193 := v36
+		v194 := v37
+		v195 := v38
 		// rules.go:43
-		v203 := shoalimpl.Max(v202, float32(1))
+		v196 := shoalimpl.Max(v195, float32(1))
 		// rules.go:44
-		v204 := float32(v13 * v196)
-		v205 := float32(v14 * v198)
-		v206 := v204 - v205
-		v207 := float32(v15 * v200)
-		v208 := v206 + v207
-		v209 := float32(v208 / v203)
-		v210 := v29 + v209
+		v197 := float32(v12 * v189)
+		v198 := float32(v13 * v191)
+		v199 := v197 - v198
+		v200 := float32(v14 * v193)
+		v201 := v199 + v200
+		v202 := float32(v201 / v196)
+		v203 := v28 + v202
 		// rules.go:45
-		v211 := float32(v13 * v197)
-		v212 := float32(v14 * v199)
-		v213 := v211 - v212
-		v214 := float32(v15 * v201)
-		v215 := v213 + v214
-		v216 := float32(v215 / v203)
-		v217 := v30 + v216
+		v204 := float32(v12 * v190)
+		v205 := float32(v13 * v192)
+		v206 := v204 - v205
+		v207 := float32(v14 * v194)
+		v208 := v206 + v207
+		v209 := float32(v208 / v196)
+		v210 := v29 + v209
 		// rules.go:46
-		v218 := float32(v210 * v210)
-		v219 := float32(v217 * v217)
-		v220 := v218 + v219
-		v221 := float32(math.Sqrt(float64(v220)))
-		v222 := math.Float32frombits(0x0) < v221
-		v223 := v210
-		v224 := v217
-		if v222 {
+		v211 := float32(v203 * v203)
+		v212 := float32(v210 * v210)
+		v213 := v211 + v212
+		v214 := float32(math.Sqrt(float64(v213)))
+		v215 := math.Float32frombits(0x0) < v214
+		v216 := v203
+		v217 := v210
+		if v215 {
 			// rules.go:47
-			v225 := float32(v210 / v221)
+			v218 := float32(v203 / v214)
 			// rules.go:48
-			v226 := float32(v217 / v221)
-			v223, v224 = v225, v226
+			v219 := float32(v210 / v214)
+			v216, v217 = v218, v219
 		}
 		// rules.go:50
-		v227 := v27 + v223
-		v228 := v227 < math.Float32frombits(0x0)
-		v229 := v227
-		if v228 {
-			v230 := v16 + v227
-			v229 = v230
+		v220 := v26 + v216
+		v221 := v220 < math.Float32frombits(0x0)
+		v222 := v220
+		if v221 {
+			v223 := v15 + v220
+			v222 = v223
 		}
-		v231 := v16 <= v229
-		v232 := v229
+		v224 := v15 <= v222
+		v225 := v222
+		if v224 {
+			v226 := v222 - v15
+			v225 = v226
+		}
+		v227 := math.Float32frombits(0x0) <= v225
+		v228 := false
+		if v227 {
+			v229 := v225 < v15
+			v228 = v229
+		}
+		v230 := v227 && v228
+		v231 := !v230
+		v232 := v225
 		if v231 {
-			v233 := v229 - v16
-			v232 = v233
-		}
-		v234 := math.Float32frombits(0x0) <= v232
-		v235 := false
-		if v234 {
-			v236 := v232 < v16
-			v235 = v236
-		}
-		v237 := v234 && v235
-		v238 := !v237
-		v239 := v232
-		if v238 {
-			v240 := false
-			if v23 {
-				v241 := math.Float32bits(v227)
-				v242 := v241 & uint32(0x7fffffff)
-				v243 := math.Float32frombits(v242)
-				v244 := v243 <= float32(3.4028235e+38)
-				v240 = v244
+			v233 := false
+			if v22 {
+				v234 := math.Float32bits(v220)
+				v235 := v234 & uint32(0x7fffffff)
+				v236 := math.Float32frombits(v235)
+				v237 := v236 <= float32(3.4028235e+38)
+				v233 = v237
 			}
-			v245 := v23 && v240
-			v246 := math.Float32frombits(0x7fc00000)
-			if v245 {
-				v247 := float64(v227)
-				v248 := math.Abs(v247)
-				v249 := v24 <= v248
-				v250 := v247
-				if v249 {
-					v251 := true
-					v252 := v247
-					v253 := v247
+			v238 := v22 && v233
+			v239 := math.Float32frombits(0x7fc00000)
+			if v238 {
+				v240 := float64(v220)
+				v241 := math.Abs(v240)
+				v242 := v23 <= v241
+				v243 := v240
+				if v242 {
+					v244 := true
+					v245 := v240
+					v246 := v240
 					for {
-						v254 := float64(v252 / v24)
-						v255 := float64(math.Trunc(float64(v254)))
-						v256 := uint32(math.Float64bits(v255) >> 0)
-						v257 := uint32(math.Float64bits(v255) >> 32)
-						v258 := v256 & uint32(0xff000000)
-						v259 := math.Float64frombits(shoalimpl.Join(v258, v257))
-						v260 := float64(v24 * v259)
-						v261 := v252 - v260
-						v262 := math.Abs(v261)
-						v263 := v24 <= v262
-						v264 := !v263
-						v265 := v251 && v264
-						v266 := v251 && v263
-						v267 := v253
-						if v265 {
-							v267 = v261
+						v247 := float64(v245 / v23)
+						v248 := float64(math.Trunc(float64(v247)))
+						v249 := uint32(math.Float64bits(v248) >> 0)
+						v250 := uint32(math.Float64bits(v248) >> 32)
+						v251 := v249 & uint32(0xff000000)
+						v252 := math.Float64frombits(shoalimpl.Join(v251, v250))
+						v253 := float64(v23 * v252)
+						v254 := v245 - v253
+						v255 := math.Abs(v254)
+						v256 := v23 <= v255
+						v257 := !v256
+						v258 := v244 && v257
+						v259 := v244 && v256
+						v260 := v246
+						if v258 {
+							v260 = v254
 						}
-						v251, v252, v253 = v266, v261, v267
-						if !v251 {
+						v244, v245, v246 = v259, v254, v260
+						if !v244 {
 							break
 						}
 						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v268 := v253
-					v250 = v268
+					v261 := v246
+					v243 = v261
 				}
-				v269 := float32(v250)
-				v270 := v269 < math.Float32frombits(0x0)
-				v271 := v269
-				if v270 {
-					v272 := v16 + v269
-					v271 = v272
+				v262 := float32(v243)
+				v263 := v262 < math.Float32frombits(0x0)
+				v264 := v262
+				if v263 {
+					v265 := v15 + v262
+					v264 = v265
 				}
-				v273 := v16 <= v271
-				v274 := v271
-				if v273 {
-					v275 := v271 - v16
-					v274 = v275
+				v266 := v15 <= v264
+				v267 := v264
+				if v266 {
+					v268 := v264 - v15
+					v267 = v268
 				}
-				v246 = v274
+				v239 = v267
 			}
-			v239 = v246
+			v232 = v239
 		}
 		// rules.go:51
-		v276 := v28 + v224
-		v277 := v276 < math.Float32frombits(0x0)
-		v278 := v276
-		if v277 {
-			v279 := v16 + v276
-			v278 = v279
+		v269 := v27 + v217
+		v270 := v269 < math.Float32frombits(0x0)
+		v271 := v269
+		if v270 {
+			v272 := v15 + v269
+			v271 = v272
 		}
-		v280 := v16 <= v278
-		v281 := v278
+		v273 := v15 <= v271
+		v274 := v271
+		if v273 {
+			v275 := v271 - v15
+			v274 = v275
+		}
+		v276 := math.Float32frombits(0x0) <= v274
+		v277 := false
+		if v276 {
+			v278 := v274 < v15
+			v277 = v278
+		}
+		v279 := v276 && v277
+		v280 := !v279
+		v281 := v274
 		if v280 {
-			v282 := v278 - v16
-			v281 = v282
-		}
-		v283 := math.Float32frombits(0x0) <= v281
-		v284 := false
-		if v283 {
-			v285 := v281 < v16
-			v284 = v285
-		}
-		v286 := v283 && v284
-		v287 := !v286
-		v288 := v281
-		if v287 {
-			v289 := false
-			if v23 {
-				v290 := math.Float32bits(v276)
-				v291 := v290 & uint32(0x7fffffff)
-				v292 := math.Float32frombits(v291)
-				v293 := v292 <= float32(3.4028235e+38)
-				v289 = v293
+			v282 := false
+			if v22 {
+				v283 := math.Float32bits(v269)
+				v284 := v283 & uint32(0x7fffffff)
+				v285 := math.Float32frombits(v284)
+				v286 := v285 <= float32(3.4028235e+38)
+				v282 = v286
 			}
-			v294 := v23 && v289
-			v295 := math.Float32frombits(0x7fc00000)
-			if v294 {
-				v296 := float64(v276)
-				v297 := math.Abs(v296)
-				v298 := v24 <= v297
-				v299 := v296
-				if v298 {
-					v300 := true
-					v301 := v296
-					v302 := v296
+			v287 := v22 && v282
+			v288 := math.Float32frombits(0x7fc00000)
+			if v287 {
+				v289 := float64(v269)
+				v290 := math.Abs(v289)
+				v291 := v23 <= v290
+				v292 := v289
+				if v291 {
+					v293 := true
+					v294 := v289
+					v295 := v289
 					for {
-						v303 := float64(v301 / v24)
-						v304 := float64(math.Trunc(float64(v303)))
-						v305 := uint32(math.Float64bits(v304) >> 0)
-						v306 := uint32(math.Float64bits(v304) >> 32)
-						v307 := v305 & uint32(0xff000000)
-						v308 := math.Float64frombits(shoalimpl.Join(v307, v306))
-						v309 := float64(v24 * v308)
-						v310 := v301 - v309
-						v311 := math.Abs(v310)
-						v312 := v24 <= v311
-						v313 := !v312
-						v314 := v300 && v313
-						v315 := v300 && v312
-						v316 := v302
-						if v314 {
-							v316 = v310
+						v296 := float64(v294 / v23)
+						v297 := float64(math.Trunc(float64(v296)))
+						v298 := uint32(math.Float64bits(v297) >> 0)
+						v299 := uint32(math.Float64bits(v297) >> 32)
+						v300 := v298 & uint32(0xff000000)
+						v301 := math.Float64frombits(shoalimpl.Join(v300, v299))
+						v302 := float64(v23 * v301)
+						v303 := v294 - v302
+						v304 := math.Abs(v303)
+						v305 := v23 <= v304
+						v306 := !v305
+						v307 := v293 && v306
+						v308 := v293 && v305
+						v309 := v295
+						if v307 {
+							v309 = v303
 						}
-						v300, v301, v302 = v315, v310, v316
-						if !v300 {
+						v293, v294, v295 = v308, v303, v309
+						if !v293 {
 							break
 						}
 						if f.Budget -= 29; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v317 := v302
-					v299 = v317
+					v310 := v295
+					v292 = v310
 				}
-				v318 := float32(v299)
-				v319 := v318 < math.Float32frombits(0x0)
-				v320 := v318
-				if v319 {
-					v321 := v16 + v318
-					v320 = v321
+				v311 := float32(v292)
+				v312 := v311 < math.Float32frombits(0x0)
+				v313 := v311
+				if v312 {
+					v314 := v15 + v311
+					v313 = v314
 				}
-				v322 := v16 <= v320
-				v323 := v320
-				if v322 {
-					v324 := v320 - v16
-					v323 = v324
+				v315 := v15 <= v313
+				v316 := v313
+				if v315 {
+					v317 := v313 - v15
+					v316 = v317
 				}
-				v295 = v323
+				v288 = v316
 			}
-			v288 = v295
+			v281 = v288
 		}
-		*shoalimpl.At[float32](m11.Base, row) = v239
-		*shoalimpl.At[float32](m12.Base, row) = v288
-		*shoalimpl.At[float32](m13.Base, row) = v223
-		*shoalimpl.At[float32](m14.Base, row) = v224
+		*shoalimpl.At[float32](m10.Base, row) = v232
+		*shoalimpl.At[float32](m11.Base, row) = v281
+		*shoalimpl.At[float32](m12.Base, row) = v216
+		*shoalimpl.At[float32](m13.Base, row) = v217
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0x81341c1b2f94b6d9
+const shoalAssembly = 0x21a69287bede7fd2
 
 func shoalAVX2_announce(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/circles",
-	Version: "3-d5230d18eca09b75",
+	Version: "3-a8f3d188309f2fc4",
 	Written: 0x54ebdc90f5e256ca,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
@@ -105,7 +105,7 @@ var shoalKernel_move = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "r.Drift.#rows", Leaf: "", Kind: reflect.Float64},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Others.#search", Cost: 19},
+		{Path: "r.Others.#all", Cost: 19},
 	},
 	OrderBy: []string{
 		"X",

@@ -17,8 +17,8 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/lj",
-	Version: "3-d5230d18eca09b75",
-	Written: 0xa8e0a75fa49849a2,
+	Version: "3-a8f3d188309f2fc4",
+	Written: 0x705443815cfe209b,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -463,7 +463,7 @@ var shoalKernel_force = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "FZ", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Atoms.#search", Cost: 30},
+		{Path: "r.Atoms.#all", Cost: 30},
 	},
 	OrderBy: []string{
 		"X",
@@ -500,13 +500,13 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 	v11 := math.Float32frombits(f.Words[11])
 	v12 := math.Float32frombits(f.Words[12])
 	// rules.go:47
-	v13 := float32(v0 * v0)
-	v14 := -v1
-	v15 := -v2
-	v16 := -v5
-	v17 := -v6
-	v18 := -v9
-	v19 := -v10
+	v13 := -v1
+	v14 := -v2
+	v15 := -v5
+	v16 := -v6
+	v17 := -v9
+	v18 := -v10
+	v19 := float32(v0 * v0)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v20 := *shoalimpl.At[float32](m0.Base, row)
@@ -530,7 +530,7 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 				v33 := f.Tiles[0].Y[0]
 				v34 := f.Tiles[0].Z[0]
 				v35 := v3 - v32
-				v36 := v35 < v14
+				v36 := v35 < v13
 				v37 := v1
 				if v36 {
 					v37 = v4
@@ -541,10 +541,10 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 				}
 				v39 := math.Float32frombits(0x0)
 				if v36 {
-					v39 = v15
+					v39 = v14
 				}
 				v40 := v7 - v33
-				v41 := v40 < v16
+				v41 := v40 < v15
 				v42 := v5
 				if v41 {
 					v42 = v8
@@ -555,10 +555,10 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 				}
 				v44 := math.Float32frombits(0x0)
 				if v41 {
-					v44 = v17
+					v44 = v16
 				}
 				v45 := v11 - v34
-				v46 := v45 < v18
+				v46 := v45 < v17
 				v47 := v9
 				if v46 {
 					v47 = v12
@@ -569,7 +569,7 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 				}
 				v49 := math.Float32frombits(0x0)
 				if v46 {
-					v49 = v19
+					v49 = v18
 				}
 				v50 := v23
 				v51 := v24
@@ -605,7 +605,7 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 					v72 := v69 - v71
 					v73 := float32(v72 * v72)
 					v74 := v67 + v73
-					v75 := v74 <= v13
+					v75 := v74 <= v19
 					v76 := v50
 					v77 := v51
 					v78 := v52
@@ -669,7 +669,7 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 					v117 := v116 - v103
 					v118 := float32(v117 * v117)
 					v119 := v115 + v118
-					v120 := v119 <= v13
+					v120 := v119 <= v19
 					v121 := v104
 					v122 := v105
 					v123 := v106
@@ -755,7 +755,6 @@ var shoalKernel_measure = shoalimpl.Kernel{
 		{Path: "r.Atoms.#search.#axes[2].#tooLow", Kind: reflect.Float32, High: false},
 		{Path: "c.#population", Kind: reflect.Uint64, High: false},
 		{Path: "c.#population", Kind: reflect.Uint64, High: true},
-		{Path: "r.Atoms.#senders", Kind: reflect.Slice, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.ReadID},
@@ -768,15 +767,14 @@ var shoalKernel_measure = shoalimpl.Kernel{
 		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#positions[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.#senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Atoms.#sortedSenders.#sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "r.Inv12.#rows", Leaf: "", Kind: reflect.Float64},
 		{Use: shoalimpl.Write, Path: "r.Inv6.#rows", Leaf: "", Kind: reflect.Float64},
 		{Use: shoalimpl.Write, Path: "r.Speed2.#rows", Leaf: "", Kind: reflect.Float64},
 		{Use: shoalimpl.Write, Path: "r.Neighbours.#rows", Leaf: "", Kind: reflect.Int64},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Atoms.#search", Cost: 43},
+		{Path: "r.Atoms.#others", Cost: 32},
 	},
 	OrderBy: []string{
 		"X",
@@ -786,7 +784,7 @@ var shoalKernel_measure = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_measure,
 	AVX512:   shoalAVX512_measure,
 	Portable: shoalPortable_measure,
-	Scratch:  2240,
+	Scratch:  2176,
 }
 
 func shoalPortable_measure(f *shoalimpl.Frame) {
@@ -805,7 +803,6 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 	m12 := f.Views[12]
 	m13 := f.Views[13]
 	m14 := f.Views[14]
-	m15 := f.Views[15]
 	v0 := math.Float32frombits(f.Words[0])
 	v1 := math.Float32frombits(f.Words[1])
 	v2 := math.Float32frombits(f.Words[2])
@@ -821,296 +818,271 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 	v12 := math.Float32frombits(f.Words[12])
 	v13 := f.Words[13]
 	v14 := f.Words[14]
-	v15 := f.Words[15]
 	// rules.go:73
-	v16 := float32(v0 * v0)
-	v17 := -v1
-	v18 := -v2
-	v19 := -v5
-	v20 := -v6
-	v21 := -v9
-	v22 := -v10
+	v15 := -v1
+	v16 := -v2
+	v17 := -v5
+	v18 := -v6
+	v19 := -v9
+	v20 := -v10
+	v21 := float32(v0 * v0)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v23 := uint32(*shoalimpl.At[uint64](m0.Base, row))
-		v24 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
-		v25 := *shoalimpl.At[float32](m1.Base, row)
-		v26 := *shoalimpl.At[float32](m2.Base, row)
-		v27 := *shoalimpl.At[float32](m3.Base, row)
-		v28 := *shoalimpl.At[float32](m4.Base, row)
-		v29 := *shoalimpl.At[float32](m5.Base, row)
-		v30 := *shoalimpl.At[float32](m6.Base, row)
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v25, v26, v27, v0, 1, 1
-		v31 := v13 | v23
-		v32 := v14 | v24
+		v22 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v23 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v24 := *shoalimpl.At[float32](m1.Base, row)
+		v25 := *shoalimpl.At[float32](m2.Base, row)
+		v26 := *shoalimpl.At[float32](m3.Base, row)
+		v27 := *shoalimpl.At[float32](m4.Base, row)
+		v28 := *shoalimpl.At[float32](m5.Base, row)
+		v29 := *shoalimpl.At[float32](m6.Base, row)
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v24, v25, v26, v0, 1, 1
+		v30 := v13 | v22
+		v31 := v14 | v23
+		v32 := math.Float32frombits(0x0)
 		v33 := math.Float32frombits(0x0)
-		v34 := math.Float32frombits(0x0)
-		v35 := uint32(0x0)
-		v36 := true
+		v34 := uint32(0x0)
+		v35 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v37 := f.Tiles[0].Seam != 0
-			v38 := !v37
+			v36 := f.Tiles[0].Seam != 0
+			v37 := !v36
+			v38 := math.Float32frombits(0x0)
 			v39 := math.Float32frombits(0x0)
-			v40 := math.Float32frombits(0x0)
-			v41 := uint32(0x0)
-			if v37 {
-				v42 := f.Tiles[0].X[0]
-				v43 := f.Tiles[0].Y[0]
-				v44 := f.Tiles[0].Z[0]
-				v45 := v3 - v42
-				v46 := v45 < v17
-				v47 := v1
-				if v46 {
-					v47 = v4
+			v40 := uint32(0x0)
+			if v36 {
+				v41 := f.Tiles[0].X[0]
+				v42 := f.Tiles[0].Y[0]
+				v43 := f.Tiles[0].Z[0]
+				v44 := v3 - v41
+				v45 := v44 < v15
+				v46 := v1
+				if v45 {
+					v46 = v4
 				}
-				v48 := v2
-				if v46 {
-					v48 = math.Float32frombits(0x0)
+				v47 := v2
+				if v45 {
+					v47 = math.Float32frombits(0x0)
 				}
-				v49 := math.Float32frombits(0x0)
-				if v46 {
-					v49 = v18
+				v48 := math.Float32frombits(0x0)
+				if v45 {
+					v48 = v16
 				}
-				v50 := v7 - v43
-				v51 := v50 < v19
-				v52 := v5
-				if v51 {
-					v52 = v8
+				v49 := v7 - v42
+				v50 := v49 < v17
+				v51 := v5
+				if v50 {
+					v51 = v8
 				}
-				v53 := v6
-				if v51 {
-					v53 = math.Float32frombits(0x0)
+				v52 := v6
+				if v50 {
+					v52 = math.Float32frombits(0x0)
 				}
-				v54 := math.Float32frombits(0x0)
-				if v51 {
-					v54 = v20
+				v53 := math.Float32frombits(0x0)
+				if v50 {
+					v53 = v18
 				}
-				v55 := v11 - v44
-				v56 := v55 < v21
-				v57 := v9
-				if v56 {
-					v57 = v12
+				v54 := v11 - v43
+				v55 := v54 < v19
+				v56 := v9
+				if v55 {
+					v56 = v12
 				}
-				v58 := v10
-				if v56 {
-					v58 = math.Float32frombits(0x0)
+				v57 := v10
+				if v55 {
+					v57 = math.Float32frombits(0x0)
 				}
-				v59 := math.Float32frombits(0x0)
-				if v56 {
-					v59 = v22
+				v58 := math.Float32frombits(0x0)
+				if v55 {
+					v58 = v20
 				}
+				v59 := v32
 				v60 := v33
 				v61 := v34
-				v62 := v35
-				for v63, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v63 < len(hits); v63++ {
-					v64 := uint32(hits[v63])
-					v65 := *shoalimpl.At[float32](m7.Base, int(v64))
-					v66 := v65 - v42
-					v67 := v47 < v66
-					v68 := v49
-					if v67 {
-						v68 = v48
+				for v62, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v62 < len(hits); v62++ {
+					v63 := uint32(hits[v62])
+					v64 := *shoalimpl.At[float32](m7.Base, int(v63))
+					v65 := v64 - v41
+					v66 := v46 < v65
+					v67 := v48
+					if v66 {
+						v67 = v47
 					}
-					v69 := v66 - v68
-					v70 := *shoalimpl.At[float32](m8.Base, int(v64))
-					v71 := v70 - v43
-					v72 := v52 < v71
-					v73 := v54
-					if v72 {
-						v73 = v53
+					v68 := v65 - v67
+					v69 := *shoalimpl.At[float32](m8.Base, int(v63))
+					v70 := v69 - v42
+					v71 := v51 < v70
+					v72 := v53
+					if v71 {
+						v72 = v52
 					}
-					v74 := v71 - v73
-					v75 := float32(v69 * v69)
-					v76 := float32(v74 * v74)
-					v77 := v75 + v76
-					v78 := *shoalimpl.At[float32](m9.Base, int(v64))
-					v79 := v78 - v44
-					v80 := v57 < v79
-					v81 := v59
-					if v80 {
-						v81 = v58
+					v73 := v70 - v72
+					v74 := float32(v68 * v68)
+					v75 := float32(v73 * v73)
+					v76 := v74 + v75
+					v77 := *shoalimpl.At[float32](m9.Base, int(v63))
+					v78 := v77 - v43
+					v79 := v56 < v78
+					v80 := v58
+					if v79 {
+						v80 = v57
 					}
-					v82 := v79 - v81
-					v83 := float32(v82 * v82)
-					v84 := v77 + v83
-					v85 := v84 <= v16
+					v81 := v78 - v80
+					v82 := float32(v81 * v81)
+					v83 := v76 + v82
+					v84 := v83 <= v21
+					v85 := v59
 					v86 := v60
 					v87 := v61
-					v88 := v62
-					if v85 {
-						v89 := uint32(*shoalimpl.At[int32](m10.Base, int(v64)))
-						v90 := v89 < v15
-						v91 := !v90
-						if v91 {
-							panic(shoalimpl.IndexFault("rules.go:73", v89, v15))
-						}
-						var v92 uint32
-						if v89 < uint32(m11.Len) {
-							v92 = uint32(*shoalimpl.At[uint64](m11.Base, int(v89)))
-						}
-						var v93 uint32
-						if v89 < uint32(m11.Len) {
-							v93 = uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v89))) >> 32)
-						}
-						v94 := v31 == v92
-						v95 := v32 == v93
-						v96 := v94 && v95
-						v97 := !v96
-						v98 := v60
-						v99 := v61
-						v100 := v62
-						if v97 {
+					if v84 {
+						v88 := uint32(*shoalimpl.At[uint64](m10.Base, int(v63)))
+						v89 := uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v63))) >> 32)
+						v90 := v30 == v88
+						v91 := v31 == v89
+						v92 := v90 && v91
+						v93 := !v92
+						v94 := v59
+						v95 := v60
+						v96 := v61
+						if v93 {
 							// rules.go:74
-							v101 := v84 == math.Float32frombits(0x0)
-							if v101 {
+							v97 := v83 == math.Float32frombits(0x0)
+							if v97 {
 								// rules.go:75
 								if true {
 									panic(shoalimpl.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
 								}
 							}
 							// rules.go:77
-							v102 := float32(v84 * v84)
-							v103 := float32(v84 * v102)
-							v104 := float32(float32(1) / v103)
+							v98 := float32(v83 * v83)
+							v99 := float32(v83 * v98)
+							v100 := float32(float32(1) / v99)
 							// rules.go:78
-							v105 := float32(v104 * v104)
-							v106 := v60 + v105
+							v101 := float32(v100 * v100)
+							v102 := v59 + v101
 							// rules.go:79
-							v107 := v61 + v104
+							v103 := v60 + v100
 							// rules.go:80
-							v108 := v62 + uint32(0x1)
-							v98, v99, v100 = v106, v107, v108
+							v104 := v61 + uint32(0x1)
+							v94, v95, v96 = v102, v103, v104
 						}
-						v86, v87, v88 = v98, v99, v100
+						v85, v86, v87 = v94, v95, v96
 					}
-					v60, v61, v62 = v86, v87, v88
+					v59, v60, v61 = v85, v86, v87
 				}
 				// rules.go:73
-				v109 := v60
-				v110 := v61
-				v111 := v62
-				v39, v40, v41 = v109, v110, v111
+				v105 := v59
+				v106 := v60
+				v107 := v61
+				v38, v39, v40 = v105, v106, v107
 			}
-			v112 := v39
-			v113 := v40
-			v114 := v41
-			if v38 {
-				v115 := f.Tiles[0].X[0]
-				v116 := f.Tiles[0].Y[0]
-				v117 := f.Tiles[0].Z[0]
-				v118 := v33
-				v119 := v34
-				v120 := v35
-				for v121, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v121 < len(hits); v121++ {
-					v122 := uint32(hits[v121])
-					v123 := *shoalimpl.At[float32](m7.Base, int(v122))
-					v124 := v123 - v115
-					v125 := *shoalimpl.At[float32](m8.Base, int(v122))
-					v126 := v125 - v116
-					v127 := float32(v124 * v124)
-					v128 := float32(v126 * v126)
-					v129 := v127 + v128
-					v130 := *shoalimpl.At[float32](m9.Base, int(v122))
-					v131 := v130 - v117
-					v132 := float32(v131 * v131)
-					v133 := v129 + v132
-					v134 := v133 <= v16
-					v135 := v118
-					v136 := v119
-					v137 := v120
-					if v134 {
-						v138 := uint32(*shoalimpl.At[int32](m10.Base, int(v122)))
-						v139 := v138 < v15
-						v140 := !v139
-						if v140 {
-							panic(shoalimpl.IndexFault("rules.go:73", v138, v15))
-						}
-						var v141 uint32
-						if v138 < uint32(m11.Len) {
-							v141 = uint32(*shoalimpl.At[uint64](m11.Base, int(v138)))
-						}
-						var v142 uint32
-						if v138 < uint32(m11.Len) {
-							v142 = uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v138))) >> 32)
-						}
-						v143 := v31 == v141
-						v144 := v32 == v142
-						v145 := v143 && v144
-						v146 := !v145
-						v147 := v118
-						v148 := v119
-						v149 := v120
-						if v146 {
+			v108 := v38
+			v109 := v39
+			v110 := v40
+			if v37 {
+				v111 := f.Tiles[0].X[0]
+				v112 := f.Tiles[0].Y[0]
+				v113 := f.Tiles[0].Z[0]
+				v114 := v32
+				v115 := v33
+				v116 := v34
+				for v117, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v117 < len(hits); v117++ {
+					v118 := uint32(hits[v117])
+					v119 := *shoalimpl.At[float32](m7.Base, int(v118))
+					v120 := v119 - v111
+					v121 := *shoalimpl.At[float32](m8.Base, int(v118))
+					v122 := v121 - v112
+					v123 := float32(v120 * v120)
+					v124 := float32(v122 * v122)
+					v125 := v123 + v124
+					v126 := *shoalimpl.At[float32](m9.Base, int(v118))
+					v127 := v126 - v113
+					v128 := float32(v127 * v127)
+					v129 := v125 + v128
+					v130 := v129 <= v21
+					v131 := v114
+					v132 := v115
+					v133 := v116
+					if v130 {
+						v134 := uint32(*shoalimpl.At[uint64](m10.Base, int(v118)))
+						v135 := uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v118))) >> 32)
+						v136 := v30 == v134
+						v137 := v31 == v135
+						v138 := v136 && v137
+						v139 := !v138
+						v140 := v114
+						v141 := v115
+						v142 := v116
+						if v139 {
 							// rules.go:74
-							v150 := v133 == math.Float32frombits(0x0)
-							if v150 {
+							v143 := v129 == math.Float32frombits(0x0)
+							if v143 {
 								// rules.go:75
 								if true {
 									panic(shoalimpl.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
 								}
 							}
 							// rules.go:77
-							v151 := float32(v133 * v133)
-							v152 := float32(v133 * v151)
-							v153 := float32(float32(1) / v152)
+							v144 := float32(v129 * v129)
+							v145 := float32(v129 * v144)
+							v146 := float32(float32(1) / v145)
 							// rules.go:78
-							v154 := float32(v153 * v153)
-							v155 := v118 + v154
+							v147 := float32(v146 * v146)
+							v148 := v114 + v147
 							// rules.go:79
-							v156 := v119 + v153
+							v149 := v115 + v146
 							// rules.go:80
-							v157 := v120 + uint32(0x1)
-							v147, v148, v149 = v155, v156, v157
+							v150 := v116 + uint32(0x1)
+							v140, v141, v142 = v148, v149, v150
 						}
-						v135, v136, v137 = v147, v148, v149
+						v131, v132, v133 = v140, v141, v142
 					}
-					v118, v119, v120 = v135, v136, v137
+					v114, v115, v116 = v131, v132, v133
 				}
 				// rules.go:73
-				v158 := v118
-				v159 := v119
-				v160 := v120
-				v112, v113, v114 = v158, v159, v160
+				v151 := v114
+				v152 := v115
+				v153 := v116
+				v108, v109, v110 = v151, v152, v153
 			}
-			v161 := f.Tiles[0].More != 0
-			v33, v34, v35, v36 = v112, v113, v114, v161
-			if !v36 {
+			v154 := f.Tiles[0].More != 0
+			v32, v33, v34, v35 = v108, v109, v110, v154
+			if !v35 {
 				break
 			}
-			if f.Budget -= 115712; f.Budget < 0 {
+			if f.Budget -= 95232; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v162 := v33
-		v163 := v34
-		v164 := v35
+		v155 := v32
+		v156 := v33
+		v157 := v34
 		// rules.go:82
-		v165 := float64(v162)
-		v166 := v165 + math.Float64frombits(0x0)
+		v158 := float64(v155)
+		v159 := v158 + math.Float64frombits(0x0)
 		// rules.go:83
-		v167 := float64(v163)
-		v168 := v167 + math.Float64frombits(0x0)
+		v160 := float64(v156)
+		v161 := v160 + math.Float64frombits(0x0)
 		// rules.go:84
-		v169 := float32(v28 * v28)
-		v170 := float32(v29 * v29)
-		v171 := v169 + v170
-		v172 := float32(v30 * v30)
-		v173 := v171 + v172
-		v174 := float64(v173)
-		v175 := v174 + math.Float64frombits(0x0)
+		v162 := float32(v27 * v27)
+		v163 := float32(v28 * v28)
+		v164 := v162 + v163
+		v165 := float32(v29 * v29)
+		v166 := v164 + v165
+		v167 := float64(v166)
+		v168 := v167 + math.Float64frombits(0x0)
 		// rules.go:85
-		v176 := uint32(int32(v164) >> uint32(0x1f))
-		v177 := uint32(math.Float64bits(v166) >> 0)
-		v178 := uint32(math.Float64bits(v166) >> 32)
-		*shoalimpl.At[float64](m12.Base, row) = math.Float64frombits(shoalimpl.Join(v177, v178))
-		v179 := uint32(math.Float64bits(v168) >> 0)
-		v180 := uint32(math.Float64bits(v168) >> 32)
-		*shoalimpl.At[float64](m13.Base, row) = math.Float64frombits(shoalimpl.Join(v179, v180))
-		v181 := uint32(math.Float64bits(v175) >> 0)
-		v182 := uint32(math.Float64bits(v175) >> 32)
-		*shoalimpl.At[float64](m14.Base, row) = math.Float64frombits(shoalimpl.Join(v181, v182))
-		*shoalimpl.At[int64](m15.Base, row) = int64(shoalimpl.Join(v164, v176))
+		v169 := uint32(int32(v157) >> uint32(0x1f))
+		v170 := uint32(math.Float64bits(v159) >> 0)
+		v171 := uint32(math.Float64bits(v159) >> 32)
+		*shoalimpl.At[float64](m11.Base, row) = math.Float64frombits(shoalimpl.Join(v170, v171))
+		v172 := uint32(math.Float64bits(v161) >> 0)
+		v173 := uint32(math.Float64bits(v161) >> 32)
+		*shoalimpl.At[float64](m12.Base, row) = math.Float64frombits(shoalimpl.Join(v172, v173))
+		v174 := uint32(math.Float64bits(v168) >> 0)
+		v175 := uint32(math.Float64bits(v168) >> 32)
+		*shoalimpl.At[float64](m13.Base, row) = math.Float64frombits(shoalimpl.Join(v174, v175))
+		*shoalimpl.At[int64](m14.Base, row) = int64(shoalimpl.Join(v157, v169))
 	}
 }

@@ -1438,9 +1438,6 @@ TEXT ·shoalAVX2_force(SB), $0-16
 	VMOVUPS      Y14, 992(SI)
 
 	// rules.go:47: for _, at := range r.Atoms.Near(a.X, a.Y, a.Z, r.Cutoff) {
-	VMOVUPS 1184(SI), Y14
-	VMULPS  1184(SI), Y14, Y14
-	VMOVUPS Y14, 576(SI)
 	VMOVUPS 768(SI), Y14
 	VXORPS  shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS Y14, 960(SI)
@@ -1459,6 +1456,9 @@ TEXT ·shoalAVX2_force(SB), $0-16
 	VMOVUPS 608(SI), Y14
 	VXORPS  shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS Y14, 800(SI)
+	VMOVUPS 1184(SI), Y14
+	VMULPS  1184(SI), Y14, Y14
+	VMOVUPS Y14, 576(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1879,9 +1879,6 @@ TEXT ·shoalAVX512_force(SB), $0-16
 	VMOVUPS      Z14, 1088(SI)
 
 	// rules.go:47: for _, at := range r.Atoms.Near(a.X, a.Y, a.Z, r.Cutoff) {
-	VMOVUPS 1472(SI), Z14
-	VMULPS  1472(SI), Z14, Z14
-	VMOVUPS Z14, 256(SI)
 	VMOVUPS 640(SI), Z14
 	VXORPS  shoalConstants<>+960(SB), Z14, Z14
 	VMOVUPS Z14, 1024(SI)
@@ -1900,6 +1897,9 @@ TEXT ·shoalAVX512_force(SB), $0-16
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+960(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
+	VMOVUPS 1472(SI), Z14
+	VMULPS  1472(SI), Z14, Z14
+	VMOVUPS Z14, 256(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -2253,7 +2253,7 @@ resume3:
 	JMP paused16
 
 // func shoalAVX2_measure(f *byte) int
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2
 TEXT ·shoalAVX2_measure(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -2268,60 +2268,51 @@ TEXT ·shoalAVX2_measure(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1408(SI)
+	VMOVUPS      Y14, 1376(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 896(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 864(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1280(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1248(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y14
+	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 832(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 800(SI)
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 1248(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
+	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 1216(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 1184(SI)
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y14
+	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 768(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 736(SI)
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y14
+	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y14
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 736(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 704(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
 	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Y14
-	VMOVUPS      Y14, 1472(SI)
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 1088(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Y14
+	VBROADCASTSS 52(AX), Y14
 	VMOVUPS      Y14, 1440(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VBROADCASTSS 56(AX), Y14
+	VMOVUPS      Y14, 1408(SI)
 
 	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
-	VMOVUPS 1408(SI), Y14
-	VMULPS  1408(SI), Y14, Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS 896(SI), Y14
-	VXORPS  shoalConstants<>+960(SB), Y14, Y14
-	VMOVUPS Y14, 1088(SI)
 	VMOVUPS 864(SI), Y14
 	VXORPS  shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS Y14, 1056(SI)
@@ -2337,6 +2328,12 @@ TEXT ·shoalAVX2_measure(SB), $0-16
 	VMOVUPS 736(SI), Y14
 	VXORPS  shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS Y14, 928(SI)
+	VMOVUPS 704(SI), Y14
+	VXORPS  shoalConstants<>+960(SB), Y14, Y14
+	VMOVUPS Y14, 896(SI)
+	VMOVUPS 1376(SI), Y14
+	VMULPS  1376(SI), Y14, Y14
+	VMOVUPS Y14, 672(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -2355,13 +2352,13 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1344(SI)
 	MOVQ         120(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      Y14, 1280(SI)
 	MOVQ         144(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      Y14, 1312(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -2378,18 +2375,18 @@ loop1:
 	VMOVUPS      Y3, (AX)
 	VMOVUPS      Y2, 64(AX)
 	VMOVUPS      Y1, 128(AX)
-	VMOVUPS      1408(SI), Y14
+	VMOVUPS      1376(SI), Y14
 	VMOVUPS      Y14, 192(AX)
-	VORPS        1472(SI), Y5, Y14
+	VORPS        1440(SI), Y5, Y14
 	VMOVUPS      Y14, 640(SI)
-	VORPS        1440(SI), Y4, Y14
+	VORPS        1408(SI), Y4, Y14
 	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      shoalConstants<>+64(SB), Y14
+	VMOVUPS      Y14, 64(SI)
 	VMOVUPS      shoalConstants<>+64(SB), Y14
 	VMOVUPS      Y14, 96(SI)
 	VMOVUPS      shoalConstants<>+64(SB), Y14
 	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      shoalConstants<>+64(SB), Y14
-	VMOVUPS      Y14, 160(SI)
 	VMOVUPS      shoalConstants<>+192(SB), Y0
 
 loop2:
@@ -2415,8 +2412,8 @@ resume1:
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y14
 	VMOVUPS      Y14, 512(SI)
 	VMOVUPS      544(SI), Y14
-	VANDPS       512(SI), Y14, Y6
-	VTESTPS      Y6, Y6
+	VANDPS       512(SI), Y14, Y3
+	VTESTPS      Y3, Y3
 	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y1
@@ -2424,32 +2421,32 @@ resume1:
 	VMOVUPS      64(AX), Y2
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y7
-	VMOVUPS      1280(SI), Y14
+	VMOVUPS      1248(SI), Y14
 	VSUBPS       Y1, Y14, Y0
-	VCMPPS       $0x01, 1088(SI), Y0, Y0
-	VMOVUPS      896(SI), Y14
-	VBLENDVPS    Y0, 1248(SI), Y14, Y8
-	VANDNPS      864(SI), Y0, Y9
-	VANDPS       1056(SI), Y0, Y10
-	VMOVUPS      1216(SI), Y14
+	VCMPPS       $0x01, 1056(SI), Y0, Y0
+	VMOVUPS      864(SI), Y14
+	VBLENDVPS    Y0, 1216(SI), Y14, Y8
+	VANDNPS      832(SI), Y0, Y9
+	VANDPS       1024(SI), Y0, Y10
+	VMOVUPS      1184(SI), Y14
 	VSUBPS       Y2, Y14, Y0
-	VCMPPS       $0x01, 1024(SI), Y0, Y0
-	VMOVUPS      832(SI), Y14
-	VBLENDVPS    Y0, 1184(SI), Y14, Y11
-	VANDNPS      800(SI), Y0, Y12
-	VANDPS       992(SI), Y0, Y13
-	VMOVUPS      1152(SI), Y14
+	VCMPPS       $0x01, 992(SI), Y0, Y0
+	VMOVUPS      800(SI), Y14
+	VBLENDVPS    Y0, 1152(SI), Y14, Y11
+	VANDNPS      768(SI), Y0, Y12
+	VANDPS       960(SI), Y0, Y13
+	VMOVUPS      1120(SI), Y14
 	VSUBPS       Y7, Y14, Y0
-	VCMPPS       $0x01, 960(SI), Y0, Y0
-	VMOVUPS      768(SI), Y14
-	VBLENDVPS    Y0, 1120(SI), Y14, Y14
+	VCMPPS       $0x01, 928(SI), Y0, Y0
+	VMOVUPS      736(SI), Y14
+	VBLENDVPS    Y0, 1088(SI), Y14, Y14
 	VMOVUPS      Y14, (SI)
-	VANDNPS      736(SI), Y0, Y14
+	VANDNPS      704(SI), Y0, Y14
 	VMOVUPS      Y14, 32(SI)
-	VANDPS       928(SI), Y0, Y0
-	VMOVUPS      96(SI), Y3
-	VMOVUPS      128(SI), Y4
-	VMOVUPS      160(SI), Y5
+	VANDPS       896(SI), Y0, Y0
+	VMOVUPS      64(SI), Y4
+	VMOVUPS      96(SI), Y5
+	VMOVUPS      128(SI), Y6
 	MOVQ         168(R8), R12
 	VMOVUPS      Y1, 448(SI)
 	VMOVUPS      Y8, 416(SI)
@@ -2463,13 +2460,13 @@ resume1:
 	MOVQ         216(R8), R14
 	VMOVUPS      Y7, 192(SI)
 	VMOVUPS      (SI), Y14
-	VMOVUPS      Y14, 64(SI)
-	VMOVUPS      Y0, (SI)
-	VMOVUPS      672(SI), Y13
-	VMOVUPS      Y6, Y12
+	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      32(SI), Y14
+	VMOVUPS      Y14, (SI)
+	VMOVUPS      Y0, Y13
+	VMOVUPS      672(SI), Y12
+	VMOVUPS      Y3, Y11
 	MOVQ         240(R8), R15
-	VMOVUPS      704(SI), Y11
-	MOVQ         264(R8), CX
 	VMOVUPS      640(SI), Y10
 	VMOVUPS      608(SI), Y9
 	MOVQ         48(DI), AX
@@ -2479,7 +2476,7 @@ resume1:
 	MOVQ         DX, R11
 	MOVQ         AX, R10
 	SUBQ         AX, DX
-	IMUL3Q       $0x0000000e, DX, DX
+	IMUL3Q       $0x0000000b, DX, DX
 	SUBQ         DX, 152(DI)
 	MOVQ         R11, DX
 	SUBQ         R10, DX
@@ -2509,50 +2506,32 @@ loop7:
 	VADDPS       Y0, Y1, Y2
 	VBROADCASTSS (R14)(BX*4), Y0
 	VSUBPS       192(SI), Y0, Y1
-	VMOVUPS      64(SI), Y14
+	VMOVUPS      160(SI), Y14
 	VCMPPS       $0x01, Y1, Y14, Y0
-	VMOVUPS      (SI), Y14
-	VBLENDVPS    Y0, 32(SI), Y14, Y0
+	VBLENDVPS    Y0, (SI), Y13, Y0
 	VSUBPS       Y0, Y1, Y0
 	VMULPS       Y0, Y0, Y0
-	VADDPS       Y0, Y2, Y6
-	VCMPPS       $0x02, Y13, Y6, Y8
-	VANDPS       Y8, Y12, Y7
-	VBROADCASTSS (R15)(BX*4), Y1
-	VPMAXUD      Y11, Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y7, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X1, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y2
-	VMOVD        X1, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
-	VPCMPEQD     Y2, Y10, Y1
-	VPCMPEQD     Y0, Y9, Y0
-	VANDPS       Y0, Y1, Y2
-	VANDNPS      Y7, Y2, Y1
+	VADDPS       Y0, Y2, Y1
+	VCMPPS       $0x02, Y12, Y1, Y8
+	VANDPS       Y8, Y11, Y7
+	VBROADCASTSS (R15)(BX*8), Y0
+	VBROADCASTSS 4(R15)(BX*8), Y2
+	VPCMPEQD     Y0, Y10, Y3
+	VPCMPEQD     Y2, Y9, Y0
+	VANDPS       Y0, Y3, Y3
+	VANDNPS      Y7, Y3, Y2
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y6, Y0
-	VANDPS Y0, Y1, Y0
+	VCMPPS $0x00, shoalConstants<>+64(SB), Y1, Y0
+	VANDPS Y0, Y2, Y0
 
 	// rules.go:75: panic("another atom has the same position")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Y6, Y6, Y0
-	VMULPS  Y0, Y6, Y0
+	VMULPS  Y1, Y1, Y0
+	VMULPS  Y0, Y1, Y0
 	VMOVUPS shoalConstants<>+1088(SB), Y14
 	VDIVPS  Y0, Y14, Y1
 
@@ -2560,17 +2539,21 @@ loop7:
 	VMULPS Y1, Y1, Y0
 
 	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
-	VANDNPS Y8, Y2, Y2
+	VANDNPS Y8, Y3, Y2
 	VANDPS  Y0, Y2, Y0
-	VADDPS  Y0, Y3, Y3
-	VANDPS  Y1, Y2, Y0
 	VADDPS  Y0, Y4, Y4
-	VPSUBD  Y2, Y5, Y5
+	VANDPS  Y1, Y2, Y0
+	VADDPS  Y0, Y5, Y5
+	VPSUBD  Y2, Y6, Y6
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
 	JNE     loop7
 
 rest6:
+	VMOVUPS Y4, Y3
+	VMOVUPS Y5, Y4
+	VMOVUPS Y6, Y5
+
 join3:
 	VMOVUPS 512(SI), Y14
 	VANDNPS 544(SI), Y14, Y0
@@ -2582,20 +2565,18 @@ join3:
 	VMOVUPS 64(AX), Y2
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y6
-	VMOVUPS 96(SI), Y3
-	VMOVUPS 128(SI), Y4
-	VMOVUPS 160(SI), Y5
+	VMOVUPS 64(SI), Y3
+	VMOVUPS 96(SI), Y4
+	VMOVUPS 128(SI), Y5
 	MOVQ    168(R8), R12
-	VMOVUPS Y1, 64(SI)
+	VMOVUPS Y1, 32(SI)
 	MOVQ    192(R8), R13
-	VMOVUPS Y2, 32(SI)
+	VMOVUPS Y2, (SI)
 	MOVQ    216(R8), R14
-	VMOVUPS Y6, (SI)
-	VMOVUPS 672(SI), Y13
-	VMOVUPS Y0, Y12
+	VMOVUPS Y6, Y13
+	VMOVUPS 672(SI), Y12
+	VMOVUPS Y0, Y11
 	MOVQ    240(R8), R15
-	VMOVUPS 704(SI), Y11
-	MOVQ    264(R8), CX
 	VMOVUPS 640(SI), Y10
 	VMOVUPS 608(SI), Y9
 	MOVQ    48(DI), AX
@@ -2605,7 +2586,7 @@ join3:
 	MOVQ    DX, R11
 	MOVQ    AX, R10
 	SUBQ    AX, DX
-	IMUL3Q  $0x0000000b, DX, DX
+	IMUL3Q  $0x00000009, DX, DX
 	SUBQ    DX, 152(DI)
 	MOVQ    R11, DX
 	SUBQ    R10, DX
@@ -2617,53 +2598,36 @@ join3:
 loop12:
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       64(SI), Y0, Y1
+	VSUBPS       32(SI), Y0, Y1
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       32(SI), Y0, Y0
+	VSUBPS       (SI), Y0, Y0
 	VMULPS       Y1, Y1, Y1
 	VMULPS       Y0, Y0, Y0
 	VADDPS       Y0, Y1, Y1
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       (SI), Y0, Y0
+	VSUBPS       Y13, Y0, Y0
 	VMULPS       Y0, Y0, Y0
-	VADDPS       Y0, Y1, Y6
-	VCMPPS       $0x02, Y13, Y6, Y8
-	VANDPS       Y8, Y12, Y7
-	VBROADCASTSS (R15)(BX*4), Y1
-	VPMAXUD      Y11, Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y7, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X1, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y2
-	VMOVD        X1, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
-	VPCMPEQD     Y2, Y10, Y1
-	VPCMPEQD     Y0, Y9, Y0
-	VANDPS       Y0, Y1, Y2
-	VANDNPS      Y7, Y2, Y1
+	VADDPS       Y0, Y1, Y1
+	VCMPPS       $0x02, Y12, Y1, Y8
+	VANDPS       Y8, Y11, Y7
+	VBROADCASTSS (R15)(BX*8), Y0
+	VBROADCASTSS 4(R15)(BX*8), Y2
+	VPCMPEQD     Y0, Y10, Y6
+	VPCMPEQD     Y2, Y9, Y0
+	VANDPS       Y0, Y6, Y6
+	VANDNPS      Y7, Y6, Y2
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y6, Y0
-	VANDPS Y0, Y1, Y0
+	VCMPPS $0x00, shoalConstants<>+64(SB), Y1, Y0
+	VANDPS Y0, Y2, Y0
 
 	// rules.go:75: panic("another atom has the same position")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Y6, Y6, Y0
-	VMULPS  Y0, Y6, Y0
+	VMULPS  Y1, Y1, Y0
+	VMULPS  Y0, Y1, Y0
 	VMOVUPS shoalConstants<>+1088(SB), Y14
 	VDIVPS  Y0, Y14, Y1
 
@@ -2671,7 +2635,7 @@ loop12:
 	VMULPS Y1, Y1, Y0
 
 	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
-	VANDNPS Y8, Y2, Y2
+	VANDNPS Y8, Y6, Y2
 	VANDPS  Y0, Y2, Y0
 	VADDPS  Y0, Y3, Y3
 	VANDPS  Y1, Y2, Y0
@@ -2684,30 +2648,30 @@ loop12:
 rest11:
 join8:
 	VMOVUPS      480(SI), Y14
-	VMOVUPS      96(SI), Y15
+	VMOVUPS      64(SI), Y15
 	VBLENDVPS    Y14, Y3, Y15, Y15
+	VMOVUPS      Y15, 64(SI)
+	VMOVUPS      480(SI), Y14
+	VMOVUPS      96(SI), Y15
+	VBLENDVPS    Y14, Y4, Y15, Y15
 	VMOVUPS      Y15, 96(SI)
 	VMOVUPS      480(SI), Y14
 	VMOVUPS      128(SI), Y15
-	VBLENDVPS    Y14, Y4, Y15, Y15
-	VMOVUPS      Y15, 128(SI)
-	VMOVUPS      480(SI), Y14
-	VMOVUPS      160(SI), Y15
 	VBLENDVPS    Y14, Y5, Y15, Y15
-	VMOVUPS      Y15, 160(SI)
+	VMOVUPS      Y15, 128(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
 	VANDPS       576(SI), Y0, Y0
-	SUBQ         $0x00000084, 152(DI)
+	SUBQ         $0x0000006e, 152(DI)
 	JS           pause13
 
 paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	VMOVUPS 96(SI), Y0
-	VMOVUPS 128(SI), Y2
-	VMOVUPS 160(SI), Y8
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 96(SI), Y2
+	VMOVUPS 128(SI), Y8
 
 	// rules.go:82: r.Inv12.Add(c, float64(sum12))
 	VPERMPD      $0xd8, Y0, Y0
@@ -2726,13 +2690,13 @@ paused14:
 	VADDPD       shoalConstants<>+64(SB), Y1, Y3
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
-	VMOVUPS      1376(SI), Y14
-	VMULPS       1376(SI), Y14, Y1
+	VMOVUPS      1344(SI), Y14
+	VMULPS       1344(SI), Y14, Y1
+	VMOVUPS      1280(SI), Y14
+	VMULPS       1280(SI), Y14, Y0
+	VADDPS       Y0, Y1, Y1
 	VMOVUPS      1312(SI), Y14
 	VMULPS       1312(SI), Y14, Y0
-	VADDPS       Y0, Y1, Y1
-	VMOVUPS      1344(SI), Y14
-	VMULPS       1344(SI), Y14, Y0
 	VADDPS       Y0, Y1, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
@@ -2743,29 +2707,29 @@ paused14:
 
 	// rules.go:85: r.Neighbours.Add(c, int64(neighbours))
 	VPSRAD     $0x1f, Y8, Y7
-	MOVQ       288(R8), AX
+	MOVQ       264(R8), AX
 	VPERM2F128 $0x20, Y4, Y6, Y0
 	VMOVUPS    Y0, (AX)(R9*8)
 	VPERM2F128 $0x31, Y4, Y6, Y0
 	VMOVUPS    Y0, 32(AX)(R9*8)
-	MOVQ       312(R8), AX
+	MOVQ       288(R8), AX
 	VPERM2F128 $0x20, Y3, Y5, Y0
 	VMOVUPS    Y0, (AX)(R9*8)
 	VPERM2F128 $0x31, Y3, Y5, Y0
 	VMOVUPS    Y0, 32(AX)(R9*8)
-	MOVQ       336(R8), AX
+	MOVQ       312(R8), AX
 	VPERM2F128 $0x20, Y1, Y2, Y0
 	VMOVUPS    Y0, (AX)(R9*8)
 	VPERM2F128 $0x31, Y1, Y2, Y0
 	VMOVUPS    Y0, 32(AX)(R9*8)
 	VPERMPD    $0xd8, Y8, Y2
 	VPERMPD    $0xd8, Y7, Y1
-	MOVQ       360(R8), AX
+	MOVQ       336(R8), AX
 	VUNPCKLPS  Y1, Y2, Y0
 	VMOVUPS    Y0, (AX)(R9*8)
 	VUNPCKHPS  Y1, Y2, Y0
 	VMOVUPS    Y0, 32(AX)(R9*8)
-	SUBQ       $0x000000ad, 152(DI)
+	SUBQ       $0x00000097, 152(DI)
 	JS         pause15
 
 paused16:
@@ -2798,7 +2762,7 @@ arm9:
 	JMP join8
 
 pause13:
-	VMOVUPS Y0, 1504(SI)
+	VMOVUPS Y0, 1472(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2806,7 +2770,7 @@ pause13:
 	RET
 
 resume2:
-	VMOVUPS 1504(SI), Y0
+	VMOVUPS 1472(SI), Y0
 	JMP     paused14
 
 pause15:
@@ -2820,7 +2784,7 @@ resume3:
 	JMP paused16
 
 // func shoalAVX512_measure(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_measure(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -2835,60 +2799,51 @@ TEXT ·shoalAVX512_measure(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      Z14, 1920(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 960(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 896(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1728(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1664(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z14
+	VBROADCASTSS 8(AX), Z14
 	VMOVUPS      Z14, 832(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 768(SI)
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 1664(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z14
+	VBROADCASTSS 16(AX), Z14
 	VMOVUPS      Z14, 1600(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 768(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z14
+	VBROADCASTSS 24(AX), Z14
 	VMOVUPS      Z14, 704(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 640(SI)
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z14
+	VBROADCASTSS 32(AX), Z14
 	VMOVUPS      Z14, 1472(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z14
+	VBROADCASTSS 36(AX), Z14
+	VMOVUPS      Z14, 640(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 576(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z14
 	VMOVUPS      Z14, 1408(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z14
-	VMOVUPS      Z14, 2112(SI)
+	VBROADCASTSS 48(AX), Z14
+	VMOVUPS      Z14, 1344(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Z14
+	VBROADCASTSS 52(AX), Z14
 	VMOVUPS      Z14, 2048(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Z14
-	VMOVUPS      Z14, 576(SI)
+	VBROADCASTSS 56(AX), Z14
+	VMOVUPS      Z14, 1984(SI)
 
 	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
-	VMOVUPS 1984(SI), Z14
-	VMULPS  1984(SI), Z14, Z14
-	VMOVUPS Z14, 512(SI)
-	VMOVUPS 960(SI), Z14
-	VXORPS  shoalConstants<>+960(SB), Z14, Z14
-	VMOVUPS Z14, 1344(SI)
 	VMOVUPS 896(SI), Z14
 	VXORPS  shoalConstants<>+960(SB), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
@@ -2904,6 +2859,12 @@ TEXT ·shoalAVX512_measure(SB), $0-16
 	VMOVUPS 640(SI), Z14
 	VXORPS  shoalConstants<>+960(SB), Z14, Z14
 	VMOVUPS Z14, 1024(SI)
+	VMOVUPS 576(SI), Z14
+	VXORPS  shoalConstants<>+960(SB), Z14, Z14
+	VMOVUPS Z14, 960(SI)
+	VMOVUPS 1920(SI), Z14
+	VMULPS  1920(SI), Z14, Z14
+	VMOVUPS Z14, 512(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -2924,13 +2885,13 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1920(SI)
+	VMOVUPS      Z14, 1856(SI)
 	MOVQ         120(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      Z14, 1728(SI)
 	MOVQ         144(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1856(SI)
+	VMOVUPS      Z14, 1792(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -2948,11 +2909,11 @@ loop1:
 	VMOVUPS      Z3, (AX)
 	VMOVUPS      Z2, 64(AX)
 	VMOVUPS      Z1, 128(AX)
-	VMOVUPS      1984(SI), Z14
+	VMOVUPS      1920(SI), Z14
 	VMOVUPS      Z14, 192(AX)
-	VORPS        2112(SI), Z5, Z14
+	VORPS        2048(SI), Z5, Z14
 	VMOVUPS      Z14, 448(SI)
-	VORPS        2048(SI), Z4, Z14
+	VORPS        1984(SI), Z4, Z14
 	VMOVUPS      Z14, 384(SI)
 	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VMOVUPS      Z14, (SI)
@@ -2993,33 +2954,33 @@ resume1:
 	VMOVUPS      64(AX), Z2
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Z1
-	VMOVUPS      1728(SI), Z14
+	VMOVUPS      1664(SI), Z14
 	VSUBPS       Z3, Z14, Z0
-	VCMPPS       $0x01, 1344(SI), Z0, K1
-	VMOVUPS      960(SI), Z14
-	VBLENDMPS    1664(SI), Z14, K1, Z6
+	VCMPPS       $0x01, 1280(SI), Z0, K1
 	VMOVUPS      896(SI), Z14
+	VBLENDMPS    1600(SI), Z14, K1, Z6
+	VMOVUPS      832(SI), Z14
 	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z7
 	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VBLENDMPS    1280(SI), Z14, K1, Z8
-	VMOVUPS      1600(SI), Z14
+	VBLENDMPS    1216(SI), Z14, K1, Z8
+	VMOVUPS      1536(SI), Z14
 	VSUBPS       Z2, Z14, Z0
-	VCMPPS       $0x01, 1216(SI), Z0, K1
-	VMOVUPS      832(SI), Z14
-	VBLENDMPS    1536(SI), Z14, K1, Z9
+	VCMPPS       $0x01, 1152(SI), Z0, K1
 	VMOVUPS      768(SI), Z14
+	VBLENDMPS    1472(SI), Z14, K1, Z9
+	VMOVUPS      704(SI), Z14
 	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z10
 	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VBLENDMPS    1152(SI), Z14, K1, Z11
-	VMOVUPS      1472(SI), Z14
+	VBLENDMPS    1088(SI), Z14, K1, Z11
+	VMOVUPS      1408(SI), Z14
 	VSUBPS       Z1, Z14, Z0
-	VCMPPS       $0x01, 1088(SI), Z0, K1
-	VMOVUPS      704(SI), Z14
-	VBLENDMPS    1408(SI), Z14, K1, Z12
+	VCMPPS       $0x01, 1024(SI), Z0, K1
 	VMOVUPS      640(SI), Z14
+	VBLENDMPS    1344(SI), Z14, K1, Z12
+	VMOVUPS      576(SI), Z14
 	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z13
 	VMOVUPS      shoalConstants<>+64(SB), Z14
-	VBLENDMPS    1024(SI), Z14, K1, Z16
+	VBLENDMPS    960(SI), Z14, K1, Z16
 	VXORPS       shoalConstants<>+960(SB), Z3, Z0
 	VXORPS       shoalConstants<>+960(SB), Z2, Z4
 	VXORPS       shoalConstants<>+960(SB), Z1, Z5
@@ -3027,26 +2988,23 @@ resume1:
 	VMOVUPS      64(SI), Z2
 	VMOVUPS      128(SI), Z3
 	MOVQ         168(R8), R12
-	VMOVUPS      Z0, Z23
-	VMOVUPS      Z6, Z22
-	VMOVUPS      Z7, Z21
-	VMOVUPS      Z8, Z20
+	VMOVUPS      Z0, Z22
+	VMOVUPS      Z6, Z21
+	VMOVUPS      Z7, Z20
+	VMOVUPS      Z8, Z19
 	MOVQ         192(R8), R13
-	VMOVUPS      Z4, Z19
-	VMOVUPS      Z9, Z18
-	VMOVUPS      Z10, Z17
+	VMOVUPS      Z4, Z18
+	VMOVUPS      Z9, Z17
 	MOVQ         216(R8), R14
-	VMOVUPS      Z5, Z10
-	VMOVUPS      512(SI), Z9
+	VMOVUPS      Z5, Z9
+	VMOVUPS      512(SI), Z8
 	KMOVW        K2, K5
 	MOVQ         240(R8), R15
-	VMOVUPS      576(SI), Z8
-	MOVQ         264(R8), CX
-	VXORPS       X26, X26, X26
 	VMOVUPS      448(SI), Z7
 	VMOVUPS      384(SI), Z6
-	VMOVUPS      shoalConstants<>+1088(SB), Z25
-	VMOVUPS      shoalConstants<>+576(SB), Z24
+	VXORPS       X25, X25, X25
+	VMOVUPS      shoalConstants<>+1088(SB), Z24
+	VMOVUPS      shoalConstants<>+576(SB), Z23
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -3054,7 +3012,7 @@ resume1:
 	MOVQ         DX, R11
 	MOVQ         AX, R10
 	SUBQ         AX, DX
-	IMUL3Q       $0x0000000e, DX, DX
+	IMUL3Q       $0x0000000b, DX, DX
 	SUBQ         DX, 152(DI)
 	MOVQ         R11, DX
 	SUBQ         R10, DX
@@ -3065,49 +3023,34 @@ resume1:
 
 loop7:
 	MOVL         (R10), BX
-	VADDPS.BCST  (R12)(BX*4), Z23, Z4
-	VCMPPS       $0x01, Z4, Z22, K1
-	VBLENDMPS    Z21, Z20, K1, Z0
+	VADDPS.BCST  (R12)(BX*4), Z22, Z4
+	VCMPPS       $0x01, Z4, Z21, K1
+	VBLENDMPS    Z20, Z19, K1, Z0
 	VSUBPS       Z0, Z4, Z5
-	VADDPS.BCST  (R13)(BX*4), Z19, Z4
-	VCMPPS       $0x01, Z4, Z18, K1
-	VBLENDMPS    Z17, Z11, K1, Z0
+	VADDPS.BCST  (R13)(BX*4), Z18, Z4
+	VCMPPS       $0x01, Z4, Z17, K1
+	VBLENDMPS    Z10, Z11, K1, Z0
 	VSUBPS       Z0, Z4, Z0
 	VMULPS       Z5, Z5, Z4
 	VMULPS       Z0, Z0, Z0
 	VADDPS       Z0, Z4, Z5
-	VADDPS.BCST  (R14)(BX*4), Z10, Z4
+	VADDPS.BCST  (R14)(BX*4), Z9, Z4
 	VCMPPS       $0x01, Z4, Z12, K1
 	VBLENDMPS    Z13, Z16, K1, Z0
 	VSUBPS       Z0, Z4, Z0
 	VMULPS       Z0, Z0, Z0
 	VADDPS       Z0, Z5, Z4
-	VCMPPS       $0x02, Z9, Z4, K4
+	VCMPPS       $0x02, Z8, Z4, K4
 	KANDW        K4, K5, K3
-	VBROADCASTSS (R15)(BX*4), Z0
-	VPCMPUD      $0x01, Z8, Z0, K1
-	KANDNW       K3, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X0, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z5
-	VMOVD        X0, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z5, Z7, K2
-	VPCMPD       $0x00, Z0, Z6, K1
+	VBROADCASTSS (R15)(BX*8), Z0
+	VBROADCASTSS 4(R15)(BX*8), Z5
+	VPCMPD       $0x00, Z0, Z7, K2
+	VPCMPD       $0x00, Z5, Z6, K1
 	KANDW        K1, K2, K2
 	KANDNW       K3, K2, K1
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z26, Z4, K1, K1
+	VCMPPS $0x00, Z25, Z4, K1, K1
 
 	// rules.go:75: panic("another atom has the same position")
 	KORTESTW K1, K1
@@ -3116,7 +3059,7 @@ loop7:
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
 	VMULPS Z4, Z4, Z0
 	VMULPS Z0, Z4, Z0
-	VDIVPS Z0, Z25, Z0
+	VDIVPS Z0, Z24, Z0
 
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Z0, Z0, Z4
@@ -3125,12 +3068,16 @@ loop7:
 	KANDNW K4, K2, K1
 	VADDPS Z4, Z1, K1, Z1
 	VADDPS Z0, Z2, K1, Z2
-	VPADDD Z24, Z3, K1, Z3
+	VPADDD Z23, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JNE    loop7
 
 rest6:
+	VMOVUPS Z1, Z0
+	VMOVUPS Z2, Z1
+	VMOVUPS Z3, Z2
+
 join3:
 	KMOVW    256(SI), K7
 	KMOVW    192(SI), K0
@@ -3143,28 +3090,26 @@ join3:
 	VMOVUPS  64(AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
-	VXORPS   shoalConstants<>+960(SB), Z2, Z4
-	VXORPS   shoalConstants<>+960(SB), Z1, Z5
-	VXORPS   shoalConstants<>+960(SB), Z0, Z0
-	VMOVUPS  (SI), Z1
-	VMOVUPS  64(SI), Z2
-	VMOVUPS  128(SI), Z3
+	VXORPS   shoalConstants<>+960(SB), Z2, Z3
+	VXORPS   shoalConstants<>+960(SB), Z1, Z4
+	VXORPS   shoalConstants<>+960(SB), Z0, Z5
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
 	MOVQ     168(R8), R12
-	VMOVUPS  Z4, Z12
+	VMOVUPS  Z3, Z11
 	MOVQ     192(R8), R13
-	VMOVUPS  Z5, Z11
+	VMOVUPS  Z4, Z10
 	MOVQ     216(R8), R14
-	VMOVUPS  Z0, Z10
-	VMOVUPS  512(SI), Z9
+	VMOVUPS  Z5, Z9
+	VMOVUPS  512(SI), Z8
 	KMOVW    K1, K5
 	MOVQ     240(R8), R15
-	VMOVUPS  576(SI), Z8
-	MOVQ     264(R8), CX
-	VXORPS   X17, X17, X17
 	VMOVUPS  448(SI), Z7
 	VMOVUPS  384(SI), Z6
-	VMOVUPS  shoalConstants<>+1088(SB), Z16
-	VMOVUPS  shoalConstants<>+576(SB), Z13
+	VXORPS   X16, X16, X16
+	VMOVUPS  shoalConstants<>+1088(SB), Z13
+	VMOVUPS  shoalConstants<>+576(SB), Z12
 	MOVQ     48(DI), AX
 	MOVL     4624(AX), DX
 	LEAQ     256(AX), AX
@@ -3172,7 +3117,7 @@ join3:
 	MOVQ     DX, R11
 	MOVQ     AX, R10
 	SUBQ     AX, DX
-	IMUL3Q   $0x0000000b, DX, DX
+	IMUL3Q   $0x00000009, DX, DX
 	SUBQ     DX, 152(DI)
 	MOVQ     R11, DX
 	SUBQ     R10, DX
@@ -3183,58 +3128,43 @@ join3:
 
 loop12:
 	MOVL         (R10), BX
-	VADDPS.BCST  (R12)(BX*4), Z12, Z0
-	VADDPS.BCST  (R13)(BX*4), Z11, Z4
-	VMULPS       Z0, Z0, Z5
-	VMULPS       Z4, Z4, Z0
-	VADDPS       Z0, Z5, Z4
-	VADDPS.BCST  (R14)(BX*4), Z10, Z0
-	VMULPS       Z0, Z0, Z0
-	VADDPS       Z0, Z4, Z4
-	VCMPPS       $0x02, Z9, Z4, K4
+	VADDPS.BCST  (R12)(BX*4), Z11, Z3
+	VADDPS.BCST  (R13)(BX*4), Z10, Z4
+	VMULPS       Z3, Z3, Z5
+	VMULPS       Z4, Z4, Z3
+	VADDPS       Z3, Z5, Z4
+	VADDPS.BCST  (R14)(BX*4), Z9, Z3
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z4, Z4
+	VCMPPS       $0x02, Z8, Z4, K4
 	KANDW        K4, K5, K3
-	VBROADCASTSS (R15)(BX*4), Z0
-	VPCMPUD      $0x01, Z8, Z0, K1
-	KANDNW       K3, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X0, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z5
-	VMOVD        X0, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z5, Z7, K2
-	VPCMPD       $0x00, Z0, Z6, K1
+	VBROADCASTSS (R15)(BX*8), Z3
+	VBROADCASTSS 4(R15)(BX*8), Z5
+	VPCMPD       $0x00, Z3, Z7, K2
+	VPCMPD       $0x00, Z5, Z6, K1
 	KANDW        K1, K2, K2
 	KANDNW       K3, K2, K1
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, Z17, Z4, K1, K1
+	VCMPPS $0x00, Z16, Z4, K1, K1
 
 	// rules.go:75: panic("another atom has the same position")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z4, Z4, Z0
-	VMULPS Z0, Z4, Z0
-	VDIVPS Z0, Z16, Z0
+	VMULPS Z4, Z4, Z3
+	VMULPS Z3, Z4, Z3
+	VDIVPS Z3, Z13, Z3
 
 	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Z0, Z0, Z4
+	VMULPS Z3, Z3, Z4
 
 	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
 	KANDNW K4, K2, K1
-	VADDPS Z4, Z1, K1, Z1
-	VADDPS Z0, Z2, K1, Z2
-	VPADDD Z13, Z3, K1, Z3
+	VADDPS Z4, Z0, K1, Z0
+	VADDPS Z3, Z1, K1, Z1
+	VPADDD Z12, Z2, K1, Z2
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JNE    loop12
@@ -3242,13 +3172,13 @@ loop12:
 rest11:
 join8:
 	VMOVUPS      (SI), Z14
-	VBLENDMPS    Z1, Z14, K6, Z14
+	VBLENDMPS    Z0, Z14, K6, Z14
 	VMOVUPS      Z14, (SI)
 	VMOVUPS      64(SI), Z14
-	VBLENDMPS    Z2, Z14, K6, Z14
+	VBLENDMPS    Z1, Z14, K6, Z14
 	VMOVUPS      Z14, 64(SI)
 	VMOVUPS      128(SI), Z14
-	VBLENDMPS    Z3, Z14, K6, Z14
+	VBLENDMPS    Z2, Z14, K6, Z14
 	VMOVUPS      Z14, 128(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z0
@@ -3256,7 +3186,7 @@ join8:
 	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        320(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x0000008a, 152(DI)
+	SUBQ         $0x00000074, 152(DI)
 	JS           pause13
 
 paused14:
@@ -3281,13 +3211,13 @@ paused14:
 	VADDPD        shoalConstants<>+64(SB), Z1, Z5
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
-	VMOVUPS       1920(SI), Z14
-	VMULPS        1920(SI), Z14, Z1
+	VMOVUPS       1856(SI), Z14
+	VMULPS        1856(SI), Z14, Z1
+	VMOVUPS       1728(SI), Z14
+	VMULPS        1728(SI), Z14, Z0
+	VADDPS        Z0, Z1, Z1
 	VMOVUPS       1792(SI), Z14
 	VMULPS        1792(SI), Z14, Z0
-	VADDPS        Z0, Z1, Z1
-	VMOVUPS       1856(SI), Z14
-	VMULPS        1856(SI), Z14, Z0
 	VADDPS        Z0, Z1, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
@@ -3297,25 +3227,25 @@ paused14:
 
 	// rules.go:85: r.Neighbours.Add(c, int64(neighbours))
 	VPSRAD    $0x1f, Z4, Z3
-	MOVQ      288(R8), AX
+	MOVQ      264(R8), AX
 	VMOVUPS   Z6, (AX)(R9*8)
 	VMOVUPS   Z7, 64(AX)(R9*8)
-	MOVQ      312(R8), AX
+	MOVQ      288(R8), AX
 	VMOVUPS   Z2, (AX)(R9*8)
 	VMOVUPS   Z5, 64(AX)(R9*8)
-	MOVQ      336(R8), AX
+	MOVQ      312(R8), AX
 	VMOVUPS   Z0, (AX)(R9*8)
 	VMOVUPS   Z1, 64(AX)(R9*8)
 	VMOVUPS   shoalConstants<>+1280(SB), Z14
 	VPERMPD   Z4, Z14, Z2
 	VMOVUPS   shoalConstants<>+1280(SB), Z14
 	VPERMPD   Z3, Z14, Z1
-	MOVQ      360(R8), AX
+	MOVQ      336(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x000000b3, 152(DI)
+	SUBQ      $0x0000009d, 152(DI)
 	JS        pause15
 
 paused16:
@@ -3339,16 +3269,16 @@ failed:
 	RET
 
 arm4:
+	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
-	VXORPS X3, X3, X3
 	JMP    join3
 
 arm9:
 	JMP join8
 
 pause13:
-	KMOVW K1, 2176(SI)
+	KMOVW K1, 2112(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -3356,7 +3286,7 @@ pause13:
 	RET
 
 resume2:
-	KMOVW 2176(SI), K1
+	KMOVW 2112(SI), K1
 	JMP   paused14
 
 pause15:
@@ -3539,5 +3469,5 @@ DATA shoalConstants<>+1328(SB)/8, $0x0000000000000003
 DATA shoalConstants<>+1336(SB)/8, $0x0000000000000007
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1344
 
-DATA ·shoalAssembly+0(SB)/8, $0xa8e0a75fa49849a2
+DATA ·shoalAssembly+0(SB)/8, $0x705443815cfe209b
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0xa8e0a75fa49849a2
+const shoalAssembly = 0x705443815cfe209b
 
 func shoalAVX2_kick(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

@@ -18,8 +18,8 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/predators",
-	Version: "3-d5230d18eca09b75",
-	Written: 0xfd73a3518d4bd09,
+	Version: "3-a8f3d188309f2fc4",
+	Written: 0x22f23857a804be33,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -865,7 +865,7 @@ var shoalKernel_hunt = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "r.Kills.#key.#rows", Leaf: "", Kind: reflect.Uint64},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Herd.#search", Cost: 11},
+		{Path: "r.Herd.#all", Cost: 11},
 	},
 	OrderBy: []string{
 		"X",
@@ -897,11 +897,11 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 	v7 := math.Float32frombits(f.Words[7])
 	v8 := math.Float32frombits(f.Words[8])
 	// rules.go:90
-	v9 := float32(v0 * v0)
-	v10 := -v1
-	v11 := -v2
-	v12 := -v5
-	v13 := -v6
+	v9 := -v1
+	v10 := -v2
+	v11 := -v5
+	v12 := -v6
+	v13 := float32(v0 * v0)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v14 := *shoalimpl.At[float32](m0.Base, row)
@@ -923,7 +923,7 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 				v25 := f.Tiles[0].X[0]
 				v26 := f.Tiles[0].Y[0]
 				v27 := v3 - v25
-				v28 := v27 < v10
+				v28 := v27 < v9
 				v29 := v1
 				if v28 {
 					v29 = v4
@@ -934,10 +934,10 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 				}
 				v31 := math.Float32frombits(0x0)
 				if v28 {
-					v31 = v11
+					v31 = v10
 				}
 				v32 := v7 - v26
-				v33 := v32 < v12
+				v33 := v32 < v11
 				v34 := v5
 				if v33 {
 					v34 = v8
@@ -948,7 +948,7 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 				}
 				v36 := math.Float32frombits(0x0)
 				if v33 {
-					v36 = v13
+					v36 = v12
 				}
 				v37 := v16
 				v38 := v17
@@ -974,7 +974,7 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 					v52 := float32(v46 * v46)
 					v53 := float32(v51 * v51)
 					v54 := v52 + v53
-					v55 := v54 <= v9
+					v55 := v54 <= v13
 					v56 := v37
 					v57 := v38
 					v58 := v39
@@ -1021,7 +1021,7 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 					v82 := float32(v79 * v79)
 					v83 := float32(v81 * v81)
 					v84 := v82 + v83
-					v85 := v84 <= v9
+					v85 := v84 <= v13
 					v86 := v73
 					v87 := v74
 					v88 := v75

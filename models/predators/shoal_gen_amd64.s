@@ -3314,9 +3314,6 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 	VMOVUPS      Y14, 608(SI)
 
 	// rules.go:90: for sheep, at := range r.Herd.Near(wolf.X, wolf.Y, r.Reach) {
-	VMOVUPS 736(SI), Y14
-	VMULPS  736(SI), Y14, Y14
-	VMOVUPS Y14, 320(SI)
 	VMOVUPS 448(SI), Y14
 	VXORPS  shoalConstants<>+1536(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
@@ -3329,6 +3326,9 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+1536(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
+	VMOVUPS 736(SI), Y14
+	VMULPS  736(SI), Y14, Y14
+	VMOVUPS Y14, 320(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -3688,9 +3688,6 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	VMOVUPS      Z14, 832(SI)
 
 	// rules.go:90: for sheep, at := range r.Herd.Near(wolf.X, wolf.Y, r.Reach) {
-	VMOVUPS 1088(SI), Z14
-	VMULPS  1088(SI), Z14, Z14
-	VMOVUPS Z14, 256(SI)
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+1536(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
@@ -3703,6 +3700,9 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+1536(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
+	VMOVUPS 1088(SI), Z14
+	VMULPS  1088(SI), Z14, Z14
+	VMOVUPS Z14, 256(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -13240,5 +13240,5 @@ DATA shoalConstants<>+2800(SB)/8, $0x0000003400000030
 DATA shoalConstants<>+2808(SB)/8, $0x0000003c00000038
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2816
 
-DATA ·shoalAssembly+0(SB)/8, $0x0fd73a3518d4bd09
+DATA ·shoalAssembly+0(SB)/8, $0x22f23857a804be33
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -10,7 +10,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0xfd73a3518d4bd09
+const shoalAssembly = 0x22f23857a804be33
 
 func shoalAVX2_graze(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

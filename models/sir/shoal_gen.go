@@ -17,8 +17,8 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/sir",
-	Version: "3-d5230d18eca09b75",
-	Written: 0xf2fd56a1db4f1cce,
+	Version: "3-a8f3d188309f2fc4",
+	Written: 0xe36c1fc0882f2076,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
@@ -457,7 +457,7 @@ var shoalKernel_spread = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "Ill", Kind: reflect.Int32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Carriers.#search", Cost: 10},
+		{Path: "r.Carriers.#all", Cost: 10},
 	},
 	OrderBy: []string{
 		"X",
@@ -495,11 +495,11 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 	v13 := math.Float32frombits(f.Words[13])
 	v14 := f.Words[14]
 	// rules.go:57
-	v15 := float32(v4 * v4)
-	v16 := -v5
-	v17 := -v6
-	v18 := -v9
-	v19 := -v10
+	v15 := -v5
+	v16 := -v6
+	v17 := -v9
+	v18 := -v10
+	v19 := float32(v4 * v4)
 	// rules.go:60
 	v20 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
 	v21 := v2 * uint32(0xcd9e8d57)
@@ -549,7 +549,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 					v55 := f.Tiles[0].X[0]
 					v56 := f.Tiles[0].Y[0]
 					v57 := v7 - v55
-					v58 := v57 < v16
+					v58 := v57 < v15
 					v59 := v5
 					if v58 {
 						v59 = v8
@@ -560,10 +560,10 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 					}
 					v61 := math.Float32frombits(0x0)
 					if v58 {
-						v61 = v17
+						v61 = v16
 					}
 					v62 := v11 - v56
-					v63 := v62 < v18
+					v63 := v62 < v17
 					v64 := v9
 					if v63 {
 						v64 = v12
@@ -574,7 +574,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 					}
 					v66 := math.Float32frombits(0x0)
 					if v63 {
-						v66 = v19
+						v66 = v18
 					}
 					v67 := v50
 					for v68, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v68 < len(hits); v68++ {
@@ -598,7 +598,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 						v80 := float32(v74 * v74)
 						v81 := float32(v79 * v79)
 						v82 := v80 + v81
-						v83 := v82 <= v15
+						v83 := v82 <= v19
 						v84 := v67
 						if v83 {
 							// rules.go:58
@@ -627,7 +627,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 						v99 := float32(v96 * v96)
 						v100 := float32(v98 * v98)
 						v101 := v99 + v100
-						v102 := v101 <= v15
+						v102 := v101 <= v19
 						v103 := v92
 						if v102 {
 							// rules.go:58

@@ -1455,9 +1455,6 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VMOVUPS      Y14, 864(SI)
 
 	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
-	VMOVUPS 832(SI), Y14
-	VMULPS  832(SI), Y14, Y14
-	VMOVUPS Y14, 160(SI)
 	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+1792(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
@@ -1470,6 +1467,9 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VMOVUPS 256(SI), Y14
 	VXORPS  shoalConstants<>+1792(SB), Y14, Y14
 	VMOVUPS Y14, 384(SI)
+	VMOVUPS 832(SI), Y14
+	VMULPS  832(SI), Y14, Y14
+	VMOVUPS Y14, 160(SI)
 
 	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -2066,9 +2066,6 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VMOVUPS      Z14, 1600(SI)
 
 	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
-	VMOVUPS 1536(SI), Z14
-	VMULPS  1536(SI), Z14, Z14
-	VMOVUPS Z14, 128(SI)
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+1792(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
@@ -2081,6 +2078,9 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+1792(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
+	VMOVUPS 1536(SI), Z14
+	VMULPS  1536(SI), Z14, Z14
+	VMOVUPS Z14, 128(SI)
 
 	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -2876,5 +2876,5 @@ DATA shoalConstants<>+2032(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+2040(SB)/8, $0x3f8000003f800000
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2048
 
-DATA ·shoalAssembly+0(SB)/8, $0xf2fd56a1db4f1cce
+DATA ·shoalAssembly+0(SB)/8, $0xe36c1fc0882f2076
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

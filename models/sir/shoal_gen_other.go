@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0xf2fd56a1db4f1cce
+const shoalAssembly = 0xe36c1fc0882f2076
 
 func shoalAVX2_walk(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

@@ -12,15 +12,16 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/fuzz/internal/probe",
-	Version: "3-d5230d18eca09b75",
-	Written: 0x5c85a6b0b93a08cc,
+	Version: "3-a8f3d188309f2fc4",
+	Written: 0x8b4c695620ff2ae9,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
 			Package: "github.com/shoal/shoal/fuzz/internal/probe",
-			Then:    shoalimpl.Origin{Text: 0xe5858485ec2abc3e, Checks: 0x7364c149fe14bbeb},
+			Then:    shoalimpl.Origin{Text: 0x1eebc356f197d737, Checks: 0xc35351eee3000e6},
 			Now: shoalimpl.Origin{Text: shoalimpl.OnDisk("fuzz/internal/probe",
-				shoalimpl.File{Name: "probe.go", Digest: 0x812375bc5b6b55da},
+				shoalimpl.File{Name: "probe.go", Digest: 0x13d6d236b9144d98},
+				shoalimpl.File{Name: "sized.go", Digest: 0xa6b2e256a7c4233b},
 				shoalimpl.File{Name: "spatial64.go", Digest: 0x64620ec990bf6664},
 			), Checks: shoalChecks, LeftOut: shoalLeftOut},
 		},
@@ -4776,6 +4777,1400 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
+func (*WriteSized2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteSized2D }
+
+var shoalKernel_WriteSized2D = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*WriteSized2D](),
+	Agent: reflect.TypeFor[Toucher](),
+	Stale: shoalStale,
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "Row", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[0]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[1]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Radius", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#radius.#rows", Leaf: "", Kind: reflect.Float32},
+	},
+	AVX2:     shoalAVX2_WriteSized2D,
+	AVX512:   shoalAVX512_WriteSized2D,
+	Portable: shoalPortable_WriteSized2D,
+	Scratch:  64,
+}
+
+func shoalPortable_WriteSized2D(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := *shoalimpl.At[float32](m1.Base, row)
+		v2 := *shoalimpl.At[float32](m2.Base, row)
+		v3 := *shoalimpl.At[float32](m3.Base, row)
+		*shoalimpl.At[bool](m4.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[int32](m5.Base, row) = int32(v0)
+		*shoalimpl.At[float32](m6.Base, row) = v1
+		*shoalimpl.At[float32](m7.Base, row) = v2
+		*shoalimpl.At[float32](m8.Base, row) = v3
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*ReadSized2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_ReadSized2D }
+
+var shoalKernel_ReadSized2D = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*ReadSized2D](),
+	Agent: reflect.TypeFor[Toucher](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.From.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[0]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[1]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "R", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Near", Kind: reflect.Uint32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "First", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#tiers.#at[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1, 2}},
+		{Use: shoalimpl.Table, Path: "r.From.#tiers.#at[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1, 2}},
+		{Use: shoalimpl.Table, Path: "r.From.#tiers.#radii", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1, 2}},
+		{Use: shoalimpl.Table, Path: "r.From.#sorted", Leaf: "", Kind: reflect.Int32, Sites: []int{0, 1, 2}},
+		{Use: shoalimpl.Table, Path: "r.From.#sortedSenders.#sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{1}},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Near", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "First", Kind: reflect.Int32},
+	},
+	Sites: []shoalimpl.Site{
+		{Path: "r.From.#all", Cost: 26},
+		{Path: "r.From.#others", Cost: 30},
+		{Path: "r.From.#all", Cost: 14},
+	},
+	OrderBy: []string{
+		"Around[0]",
+		"Around[1]",
+	},
+	AVX2:     shoalAVX2_ReadSized2D,
+	AVX512:   shoalAVX512_ReadSized2D,
+	Portable: shoalPortable_ReadSized2D,
+	Scratch:  1664,
+}
+
+func shoalPortable_ReadSized2D(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	m9 := f.Views[9]
+	m10 := f.Views[10]
+	m11 := f.Views[11]
+	m12 := f.Views[12]
+	m13 := f.Views[13]
+	m14 := f.Views[14]
+	v0 := math.Float32frombits(f.Words[0])
+	v1 := math.Float32frombits(f.Words[1])
+	v2 := math.Float32frombits(f.Words[2])
+	v3 := math.Float32frombits(f.Words[3])
+	v4 := math.Float32frombits(f.Words[4])
+	v5 := math.Float32frombits(f.Words[5])
+	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
+	v8 := f.Words[8]
+	v9 := f.Words[9]
+	// sized.go:44
+	v10 := -v0
+	v11 := -v1
+	v12 := -v4
+	v13 := -v5
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v14 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v15 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v16 := *shoalimpl.At[float32](m1.Base, row)
+		v17 := *shoalimpl.At[float32](m2.Base, row)
+		v18 := *shoalimpl.At[float32](m3.Base, row)
+		v19 := *shoalimpl.At[uint32](m4.Base, row)
+		v20 := *shoalimpl.At[uint32](m5.Base, row)
+		v21 := uint32(*shoalimpl.At[int32](m6.Base, row))
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v16, v17, math.Float32frombits(0x0), v18, 1, 1
+		v22 := v19
+		v23 := true
+		for {
+			f.Host.Ask(0)
+			f.Tiles[0].Fresh = 0
+			v24 := f.Tiles[0].Seam != 0
+			v25 := !v24
+			v26 := uint32(0x0)
+			if v24 {
+				v27 := f.Tiles[0].X[0]
+				v28 := f.Tiles[0].Y[0]
+				v29 := v2 - v27
+				v30 := v29 < v10
+				v31 := v0
+				if v30 {
+					v31 = v3
+				}
+				v32 := v1
+				if v30 {
+					v32 = math.Float32frombits(0x0)
+				}
+				v33 := math.Float32frombits(0x0)
+				if v30 {
+					v33 = v11
+				}
+				v34 := v6 - v28
+				v35 := v34 < v12
+				v36 := v4
+				if v35 {
+					v36 = v7
+				}
+				v37 := v5
+				if v35 {
+					v37 = math.Float32frombits(0x0)
+				}
+				v38 := math.Float32frombits(0x0)
+				if v35 {
+					v38 = v13
+				}
+				v39 := v22
+				for v40, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v40 < len(hits); v40++ {
+					v41 := uint32(hits[v40])
+					v42 := *shoalimpl.At[float32](m7.Base, int(v41))
+					v43 := v42 - v27
+					v44 := v31 < v43
+					v45 := v33
+					if v44 {
+						v45 = v32
+					}
+					v46 := v43 - v45
+					v47 := *shoalimpl.At[float32](m8.Base, int(v41))
+					v48 := v47 - v28
+					v49 := v36 < v48
+					v50 := v38
+					if v49 {
+						v50 = v37
+					}
+					v51 := v48 - v50
+					v52 := float32(v46 * v46)
+					v53 := float32(v51 * v51)
+					v54 := v52 + v53
+					v55 := *shoalimpl.At[float32](m9.Base, int(v41))
+					v56 := v18 + v55
+					v57 := float32(v56 * v56)
+					v58 := v54 <= v57
+					v59 := v39
+					if v58 {
+						// sized.go:45
+						v60 := uint32(*shoalimpl.At[int32](m10.Base, int(v41)))
+						// probe.go:16
+						v61 := v39 * uint32(0x1f)
+						v62 := v60 + v61
+						v63 := v62 + uint32(0x1)
+						// sized.go:23
+						v64 := math.Float32bits(v46)
+						// probe.go:16
+						v65 := v63 * uint32(0x1f)
+						v66 := v64 + v65
+						v67 := v66 + uint32(0x1)
+						// sized.go:23
+						v68 := math.Float32bits(v51)
+						// probe.go:16
+						v69 := v67 * uint32(0x1f)
+						v70 := v68 + v69
+						v71 := v70 + uint32(0x1)
+						v72 := v71 * uint32(0x1f)
+						v73 := v72 + uint32(0x1)
+						// sized.go:23
+						v74 := math.Float32bits(v54)
+						// probe.go:16
+						v75 := v73 * uint32(0x1f)
+						v76 := v74 + v75
+						v77 := v76 + uint32(0x1)
+						// sized.go:23
+						v78 := math.Float32bits(v55)
+						// probe.go:16
+						v79 := v77 * uint32(0x1f)
+						v80 := v78 + v79
+						v81 := v80 + uint32(0x1)
+						v59 = v81
+					}
+					v39 = v59
+				}
+				// sized.go:44
+				v82 := v39
+				v26 = v82
+			}
+			v83 := v26
+			if v25 {
+				v84 := f.Tiles[0].X[0]
+				v85 := f.Tiles[0].Y[0]
+				v86 := v22
+				for v87, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v87 < len(hits); v87++ {
+					v88 := uint32(hits[v87])
+					v89 := *shoalimpl.At[float32](m7.Base, int(v88))
+					v90 := v89 - v84
+					v91 := *shoalimpl.At[float32](m8.Base, int(v88))
+					v92 := v91 - v85
+					v93 := float32(v90 * v90)
+					v94 := float32(v92 * v92)
+					v95 := v93 + v94
+					v96 := *shoalimpl.At[float32](m9.Base, int(v88))
+					v97 := v18 + v96
+					v98 := float32(v97 * v97)
+					v99 := v95 <= v98
+					v100 := v86
+					if v99 {
+						// sized.go:45
+						v101 := uint32(*shoalimpl.At[int32](m10.Base, int(v88)))
+						// probe.go:16
+						v102 := v86 * uint32(0x1f)
+						v103 := v101 + v102
+						v104 := v103 + uint32(0x1)
+						// sized.go:23
+						v105 := math.Float32bits(v90)
+						// probe.go:16
+						v106 := v104 * uint32(0x1f)
+						v107 := v105 + v106
+						v108 := v107 + uint32(0x1)
+						// sized.go:23
+						v109 := math.Float32bits(v92)
+						// probe.go:16
+						v110 := v108 * uint32(0x1f)
+						v111 := v109 + v110
+						v112 := v111 + uint32(0x1)
+						v113 := v112 * uint32(0x1f)
+						v114 := v113 + uint32(0x1)
+						// sized.go:23
+						v115 := math.Float32bits(v95)
+						// probe.go:16
+						v116 := v114 * uint32(0x1f)
+						v117 := v115 + v116
+						v118 := v117 + uint32(0x1)
+						// sized.go:23
+						v119 := math.Float32bits(v96)
+						// probe.go:16
+						v120 := v118 * uint32(0x1f)
+						v121 := v119 + v120
+						v122 := v121 + uint32(0x1)
+						v100 = v122
+					}
+					v86 = v100
+				}
+				// sized.go:44
+				v123 := v86
+				v83 = v123
+			}
+			v124 := f.Tiles[0].More != 0
+			v22, v23 = v83, v124
+			if !v23 {
+				break
+			}
+			if f.Budget -= 80896; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v125 := v22
+		// sized.go:47
+		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v16, v17, math.Float32frombits(0x0), v18, 1, 1
+		v126 := v8 | v14
+		v127 := v9 | v15
+		v128 := v20
+		v129 := true
+		for {
+			f.Host.Ask(1)
+			f.Tiles[1].Fresh = 0
+			v130 := f.Tiles[1].Seam != 0
+			v131 := !v130
+			v132 := uint32(0x0)
+			if v130 {
+				v133 := f.Tiles[1].X[0]
+				v134 := f.Tiles[1].Y[0]
+				v135 := v2 - v133
+				v136 := v135 < v10
+				v137 := v0
+				if v136 {
+					v137 = v3
+				}
+				v138 := v1
+				if v136 {
+					v138 = math.Float32frombits(0x0)
+				}
+				v139 := math.Float32frombits(0x0)
+				if v136 {
+					v139 = v11
+				}
+				v140 := v6 - v134
+				v141 := v140 < v12
+				v142 := v4
+				if v141 {
+					v142 = v7
+				}
+				v143 := v5
+				if v141 {
+					v143 = math.Float32frombits(0x0)
+				}
+				v144 := math.Float32frombits(0x0)
+				if v141 {
+					v144 = v13
+				}
+				v145 := v128
+				for v146, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v146 < len(hits); v146++ {
+					v147 := uint32(hits[v146])
+					v148 := *shoalimpl.At[float32](m7.Base, int(v147))
+					v149 := v148 - v133
+					v150 := v137 < v149
+					v151 := v139
+					if v150 {
+						v151 = v138
+					}
+					v152 := v149 - v151
+					v153 := *shoalimpl.At[float32](m8.Base, int(v147))
+					v154 := v153 - v134
+					v155 := v142 < v154
+					v156 := v144
+					if v155 {
+						v156 = v143
+					}
+					v157 := v154 - v156
+					v158 := float32(v152 * v152)
+					v159 := float32(v157 * v157)
+					v160 := v158 + v159
+					v161 := *shoalimpl.At[float32](m9.Base, int(v147))
+					v162 := v18 + v161
+					v163 := float32(v162 * v162)
+					v164 := v160 <= v163
+					v165 := v145
+					if v164 {
+						v166 := uint32(*shoalimpl.At[uint64](m11.Base, int(v147)))
+						v167 := uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v147))) >> 32)
+						v168 := v126 == v166
+						v169 := v127 == v167
+						v170 := v168 && v169
+						v171 := !v170
+						v172 := v145
+						if v171 {
+							// sized.go:48
+							v173 := uint32(*shoalimpl.At[int32](m10.Base, int(v147)))
+							// probe.go:16
+							v174 := v145 * uint32(0x1f)
+							v175 := v173 + v174
+							v176 := v175 + uint32(0x1)
+							// sized.go:23
+							v177 := math.Float32bits(v152)
+							// probe.go:16
+							v178 := v176 * uint32(0x1f)
+							v179 := v177 + v178
+							v180 := v179 + uint32(0x1)
+							// sized.go:23
+							v181 := math.Float32bits(v157)
+							// probe.go:16
+							v182 := v180 * uint32(0x1f)
+							v183 := v181 + v182
+							v184 := v183 + uint32(0x1)
+							v185 := v184 * uint32(0x1f)
+							v186 := v185 + uint32(0x1)
+							// sized.go:23
+							v187 := math.Float32bits(v160)
+							// probe.go:16
+							v188 := v186 * uint32(0x1f)
+							v189 := v187 + v188
+							v190 := v189 + uint32(0x1)
+							// sized.go:23
+							v191 := math.Float32bits(v161)
+							// probe.go:16
+							v192 := v190 * uint32(0x1f)
+							v193 := v191 + v192
+							v194 := v193 + uint32(0x1)
+							v172 = v194
+						}
+						v165 = v172
+					}
+					v145 = v165
+				}
+				// sized.go:47
+				v195 := v145
+				v132 = v195
+			}
+			v196 := v132
+			if v131 {
+				v197 := f.Tiles[1].X[0]
+				v198 := f.Tiles[1].Y[0]
+				v199 := v128
+				for v200, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v200 < len(hits); v200++ {
+					v201 := uint32(hits[v200])
+					v202 := *shoalimpl.At[float32](m7.Base, int(v201))
+					v203 := v202 - v197
+					v204 := *shoalimpl.At[float32](m8.Base, int(v201))
+					v205 := v204 - v198
+					v206 := float32(v203 * v203)
+					v207 := float32(v205 * v205)
+					v208 := v206 + v207
+					v209 := *shoalimpl.At[float32](m9.Base, int(v201))
+					v210 := v18 + v209
+					v211 := float32(v210 * v210)
+					v212 := v208 <= v211
+					v213 := v199
+					if v212 {
+						v214 := uint32(*shoalimpl.At[uint64](m11.Base, int(v201)))
+						v215 := uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v201))) >> 32)
+						v216 := v126 == v214
+						v217 := v127 == v215
+						v218 := v216 && v217
+						v219 := !v218
+						v220 := v199
+						if v219 {
+							// sized.go:48
+							v221 := uint32(*shoalimpl.At[int32](m10.Base, int(v201)))
+							// probe.go:16
+							v222 := v199 * uint32(0x1f)
+							v223 := v221 + v222
+							v224 := v223 + uint32(0x1)
+							// sized.go:23
+							v225 := math.Float32bits(v203)
+							// probe.go:16
+							v226 := v224 * uint32(0x1f)
+							v227 := v225 + v226
+							v228 := v227 + uint32(0x1)
+							// sized.go:23
+							v229 := math.Float32bits(v205)
+							// probe.go:16
+							v230 := v228 * uint32(0x1f)
+							v231 := v229 + v230
+							v232 := v231 + uint32(0x1)
+							v233 := v232 * uint32(0x1f)
+							v234 := v233 + uint32(0x1)
+							// sized.go:23
+							v235 := math.Float32bits(v208)
+							// probe.go:16
+							v236 := v234 * uint32(0x1f)
+							v237 := v235 + v236
+							v238 := v237 + uint32(0x1)
+							// sized.go:23
+							v239 := math.Float32bits(v209)
+							// probe.go:16
+							v240 := v238 * uint32(0x1f)
+							v241 := v239 + v240
+							v242 := v241 + uint32(0x1)
+							v220 = v242
+						}
+						v213 = v220
+					}
+					v199 = v213
+				}
+				// sized.go:47
+				v243 := v199
+				v196 = v243
+			}
+			v244 := f.Tiles[1].More != 0
+			v128, v129 = v196, v244
+			if !v129 {
+				break
+			}
+			if f.Budget -= 89088; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v245 := v128
+		// sized.go:50
+		f.Tiles[2].X[0], f.Tiles[2].Y[0], f.Tiles[2].Z[0], f.Tiles[2].R[0], f.Tiles[2].Active, f.Tiles[2].Fresh = v16, v17, math.Float32frombits(0x0), v18, 1, 1
+		v246 := true
+		v247 := v21
+		v248 := v21
+		for {
+			f.Host.Ask(2)
+			f.Tiles[2].Fresh = 0
+			v249 := false
+			v250 := uint32(0x0)
+			v251 := false
+			v252 := false
+			v253 := uint32(0x0)
+			v254 := false
+			v255 := false
+			v256 := uint32(0x0)
+			if v246 {
+				v257 := f.Tiles[2].Seam != 0
+				v258 := !v257
+				v259 := false
+				v260 := uint32(0x0)
+				v261 := false
+				v262 := uint32(0x0)
+				if v257 {
+					v263 := f.Tiles[2].X[0]
+					v264 := f.Tiles[2].Y[0]
+					v265 := v2 - v263
+					v266 := v265 < v10
+					v267 := v0
+					if v266 {
+						v267 = v3
+					}
+					v268 := v1
+					if v266 {
+						v268 = math.Float32frombits(0x0)
+					}
+					v269 := math.Float32frombits(0x0)
+					if v266 {
+						v269 = v11
+					}
+					v270 := v6 - v264
+					v271 := v270 < v12
+					v272 := v4
+					if v271 {
+						v272 = v7
+					}
+					v273 := v5
+					if v271 {
+						v273 = math.Float32frombits(0x0)
+					}
+					v274 := math.Float32frombits(0x0)
+					if v271 {
+						v274 = v13
+					}
+					v275 := true
+					v276 := v247
+					v277 := false
+					v278 := v247
+					for v279, hits := 0, f.Tiles[2].Hits[:f.Tiles[2].Count]; v279 < len(hits); v279++ {
+						v280 := uint32(hits[v279])
+						v281 := *shoalimpl.At[float32](m7.Base, int(v280))
+						v282 := v281 - v263
+						v283 := math.Float32frombits(0x0)
+						if v275 {
+							v284 := v267 < v282
+							v285 := v269
+							if v284 {
+								v285 = v268
+							}
+							v286 := v282 - v285
+							v283 = v286
+						}
+						v287 := *shoalimpl.At[float32](m8.Base, int(v280))
+						v288 := v287 - v264
+						v289 := math.Float32frombits(0x0)
+						if v275 {
+							v290 := v272 < v288
+							v291 := v274
+							if v290 {
+								v291 = v273
+							}
+							v292 := v288 - v291
+							v289 = v292
+						}
+						v293 := float32(v283 * v283)
+						v294 := float32(v289 * v289)
+						v295 := v293 + v294
+						v296 := math.Float32frombits(0x0)
+						if v275 {
+							v297 := *shoalimpl.At[float32](m9.Base, int(v280))
+							v298 := v18 + v297
+							v296 = v298
+						}
+						v299 := float32(v296 * v296)
+						v300 := v295 <= v299
+						v301 := !v300
+						v302 := v275 && v300
+						v303 := v276
+						if v302 {
+							// sized.go:51
+							v304 := uint32(*shoalimpl.At[int32](m10.Base, int(v280)))
+							v305 := v304 + uint32(0x1)
+							v303 = v305
+						}
+						// sized.go:50
+						v306 := v275 && v301
+						v307 := v277 || v302
+						v308 := v278
+						if v302 {
+							v308 = v303
+						}
+						v275, v276, v277, v278 = v306, v303, v307, v308
+						if !v275 {
+							break
+						}
+					}
+					v309 := v277
+					v310 := v278
+					v311 := v275
+					v312 := v276
+					v259, v260, v261, v262 = v311, v312, v309, v310
+				}
+				v313 := v257 && v259
+				v314 := uint32(0x0)
+				v315 := false
+				v316 := false
+				v317 := uint32(0x0)
+				if v258 {
+					v318 := f.Tiles[2].X[0]
+					v319 := f.Tiles[2].Y[0]
+					v320 := true
+					v321 := v247
+					v322 := false
+					v323 := v247
+					for v324, hits := 0, f.Tiles[2].Hits[:f.Tiles[2].Count]; v324 < len(hits); v324++ {
+						v325 := uint32(hits[v324])
+						v326 := *shoalimpl.At[float32](m7.Base, int(v325))
+						v327 := v326 - v318
+						v328 := *shoalimpl.At[float32](m8.Base, int(v325))
+						v329 := v328 - v319
+						v330 := float32(v327 * v327)
+						v331 := float32(v329 * v329)
+						v332 := v330 + v331
+						v333 := math.Float32frombits(0x0)
+						if v320 {
+							v334 := *shoalimpl.At[float32](m9.Base, int(v325))
+							v335 := v18 + v334
+							v333 = v335
+						}
+						v336 := float32(v333 * v333)
+						v337 := v332 <= v336
+						v338 := !v337
+						v339 := v320 && v337
+						v340 := v321
+						if v339 {
+							// sized.go:51
+							v341 := uint32(*shoalimpl.At[int32](m10.Base, int(v325)))
+							v342 := v341 + uint32(0x1)
+							v340 = v342
+						}
+						// sized.go:50
+						v343 := v320 && v338
+						v344 := v322 || v339
+						v345 := v323
+						if v339 {
+							v345 = v340
+						}
+						v320, v321, v322, v323 = v343, v340, v344, v345
+						if !v320 {
+							break
+						}
+					}
+					v346 := v322
+					v347 := v323
+					v348 := v320
+					v349 := v321
+					v314, v315, v316, v317 = v349, v348, v346, v347
+				}
+				v350 := v314
+				if v313 {
+					v350 = v260
+				}
+				v351 := v258 && v315
+				v352 := v313 || v351
+				v249, v250, v251, v252, v253, v254, v255, v256 = v352, v350, v258, v316, v317, v257, v261, v262
+			}
+			v353 := v247
+			if v249 {
+				v353 = v250
+			}
+			v354 := f.Tiles[2].More != 0
+			v355 := !v354
+			v356 := v246 && v249
+			v357 := v354 && v356
+			v358 := v251 && v252
+			v359 := v353
+			if v358 {
+				v359 = v253
+			}
+			v360 := v249 && v355
+			v361 := v358 || v360
+			v362 := v254 && v255
+			v363 := v359
+			if v362 {
+				v363 = v256
+			}
+			v364 := v361 || v362
+			v365 := v246 && v364
+			v366 := v248
+			if v365 {
+				v366 = v363
+			}
+			v246, v247, v248 = v357, v353, v366
+			if !v246 {
+				break
+			}
+			if f.Budget -= 77824; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v367 := v248
+		*shoalimpl.At[uint32](m12.Base, row) = uint32(v125)
+		*shoalimpl.At[uint32](m13.Base, row) = uint32(v245)
+		*shoalimpl.At[int32](m14.Base, row) = int32(v367)
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*WriteSized3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteSized3D }
+
+var shoalKernel_WriteSized3D = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*WriteSized3D](),
+	Agent: reflect.TypeFor[Toucher](),
+	Stale: shoalStale,
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "Row", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[0]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[1]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[2]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Radius", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[2].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#radius.#rows", Leaf: "", Kind: reflect.Float32},
+	},
+	AVX2:     shoalAVX2_WriteSized3D,
+	AVX512:   shoalAVX512_WriteSized3D,
+	Portable: shoalPortable_WriteSized3D,
+	Scratch:  64,
+}
+
+func shoalPortable_WriteSized3D(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	m9 := f.Views[9]
+	m10 := f.Views[10]
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := *shoalimpl.At[float32](m1.Base, row)
+		v2 := *shoalimpl.At[float32](m2.Base, row)
+		v3 := *shoalimpl.At[float32](m3.Base, row)
+		v4 := *shoalimpl.At[float32](m4.Base, row)
+		*shoalimpl.At[bool](m5.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[int32](m6.Base, row) = int32(v0)
+		*shoalimpl.At[float32](m7.Base, row) = v1
+		*shoalimpl.At[float32](m8.Base, row) = v2
+		*shoalimpl.At[float32](m9.Base, row) = v3
+		*shoalimpl.At[float32](m10.Base, row) = v4
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*ReadSized3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_ReadSized3D }
+
+var shoalKernel_ReadSized3D = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*ReadSized3D](),
+	Agent: reflect.TypeFor[Toucher](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.From.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[0]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[1]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[2]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "R", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Near", Kind: reflect.Uint32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "First", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#tiers.#at[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#tiers.#at[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#tiers.#at[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#tiers.#radii", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#sorted", Leaf: "", Kind: reflect.Int32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#sortedSenders.#sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{1}},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Near", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "First", Kind: reflect.Int32},
+	},
+	Sites: []shoalimpl.Site{
+		{Path: "r.From.#all", Cost: 34},
+		{Path: "r.From.#others", Cost: 34},
+	},
+	OrderBy: []string{
+		"Around[0]",
+		"Around[1]",
+		"Around[2]",
+	},
+	AVX2:     shoalAVX2_ReadSized3D,
+	AVX512:   shoalAVX512_ReadSized3D,
+	Portable: shoalPortable_ReadSized3D,
+	Scratch:  2176,
+}
+
+func shoalPortable_ReadSized3D(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	m9 := f.Views[9]
+	m10 := f.Views[10]
+	m11 := f.Views[11]
+	m12 := f.Views[12]
+	m13 := f.Views[13]
+	m14 := f.Views[14]
+	m15 := f.Views[15]
+	m16 := f.Views[16]
+	v0 := math.Float32frombits(f.Words[0])
+	v1 := math.Float32frombits(f.Words[1])
+	v2 := math.Float32frombits(f.Words[2])
+	v3 := math.Float32frombits(f.Words[3])
+	v4 := math.Float32frombits(f.Words[4])
+	v5 := math.Float32frombits(f.Words[5])
+	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
+	v8 := math.Float32frombits(f.Words[8])
+	v9 := math.Float32frombits(f.Words[9])
+	v10 := math.Float32frombits(f.Words[10])
+	v11 := math.Float32frombits(f.Words[11])
+	v12 := f.Words[12]
+	v13 := f.Words[13]
+	// sized.go:73
+	v14 := -v0
+	v15 := -v1
+	v16 := -v4
+	v17 := -v5
+	v18 := -v8
+	v19 := -v9
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v20 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v21 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v22 := *shoalimpl.At[float32](m1.Base, row)
+		v23 := *shoalimpl.At[float32](m2.Base, row)
+		v24 := *shoalimpl.At[float32](m3.Base, row)
+		v25 := *shoalimpl.At[float32](m4.Base, row)
+		v26 := *shoalimpl.At[uint32](m5.Base, row)
+		v27 := *shoalimpl.At[uint32](m6.Base, row)
+		v28 := uint32(*shoalimpl.At[int32](m7.Base, row))
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v22, v23, v24, v25, 1, 1
+		v29 := v26
+		v30 := v28
+		v31 := true
+		for {
+			f.Host.Ask(0)
+			f.Tiles[0].Fresh = 0
+			v32 := f.Tiles[0].Seam != 0
+			v33 := !v32
+			v34 := uint32(0x0)
+			v35 := uint32(0x0)
+			if v32 {
+				v36 := f.Tiles[0].X[0]
+				v37 := f.Tiles[0].Y[0]
+				v38 := f.Tiles[0].Z[0]
+				v39 := v2 - v36
+				v40 := v39 < v14
+				v41 := v0
+				if v40 {
+					v41 = v3
+				}
+				v42 := v1
+				if v40 {
+					v42 = math.Float32frombits(0x0)
+				}
+				v43 := math.Float32frombits(0x0)
+				if v40 {
+					v43 = v15
+				}
+				v44 := v6 - v37
+				v45 := v44 < v16
+				v46 := v4
+				if v45 {
+					v46 = v7
+				}
+				v47 := v5
+				if v45 {
+					v47 = math.Float32frombits(0x0)
+				}
+				v48 := math.Float32frombits(0x0)
+				if v45 {
+					v48 = v17
+				}
+				v49 := v10 - v38
+				v50 := v49 < v18
+				v51 := v8
+				if v50 {
+					v51 = v11
+				}
+				v52 := v9
+				if v50 {
+					v52 = math.Float32frombits(0x0)
+				}
+				v53 := math.Float32frombits(0x0)
+				if v50 {
+					v53 = v19
+				}
+				v54 := v29
+				v55 := v30
+				for v56, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v56 < len(hits); v56++ {
+					v57 := uint32(hits[v56])
+					v58 := *shoalimpl.At[float32](m8.Base, int(v57))
+					v59 := v58 - v36
+					v60 := v41 < v59
+					v61 := v43
+					if v60 {
+						v61 = v42
+					}
+					v62 := v59 - v61
+					v63 := *shoalimpl.At[float32](m9.Base, int(v57))
+					v64 := v63 - v37
+					v65 := v46 < v64
+					v66 := v48
+					if v65 {
+						v66 = v47
+					}
+					v67 := v64 - v66
+					v68 := float32(v62 * v62)
+					v69 := float32(v67 * v67)
+					v70 := v68 + v69
+					v71 := *shoalimpl.At[float32](m10.Base, int(v57))
+					v72 := v71 - v38
+					v73 := v51 < v72
+					v74 := v53
+					if v73 {
+						v74 = v52
+					}
+					v75 := v72 - v74
+					v76 := float32(v75 * v75)
+					v77 := v70 + v76
+					v78 := *shoalimpl.At[float32](m11.Base, int(v57))
+					v79 := v25 + v78
+					v80 := float32(v79 * v79)
+					v81 := v77 <= v80
+					v82 := v54
+					v83 := v55
+					if v81 {
+						// sized.go:74
+						v84 := uint32(*shoalimpl.At[int32](m12.Base, int(v57)))
+						// probe.go:16
+						v85 := v54 * uint32(0x1f)
+						v86 := v84 + v85
+						v87 := v86 + uint32(0x1)
+						// sized.go:23
+						v88 := math.Float32bits(v62)
+						// probe.go:16
+						v89 := v87 * uint32(0x1f)
+						v90 := v88 + v89
+						v91 := v90 + uint32(0x1)
+						// sized.go:23
+						v92 := math.Float32bits(v67)
+						// probe.go:16
+						v93 := v91 * uint32(0x1f)
+						v94 := v92 + v93
+						v95 := v94 + uint32(0x1)
+						// sized.go:23
+						v96 := math.Float32bits(v75)
+						// probe.go:16
+						v97 := v95 * uint32(0x1f)
+						v98 := v96 + v97
+						v99 := v98 + uint32(0x1)
+						// sized.go:23
+						v100 := math.Float32bits(v77)
+						// probe.go:16
+						v101 := v99 * uint32(0x1f)
+						v102 := v100 + v101
+						v103 := v102 + uint32(0x1)
+						// sized.go:23
+						v104 := math.Float32bits(v78)
+						// probe.go:16
+						v105 := v103 * uint32(0x1f)
+						v106 := v104 + v105
+						v107 := v106 + uint32(0x1)
+						// sized.go:74
+						v108 := v55 == uint32(0x0)
+						v109 := v55
+						if v108 {
+							// sized.go:75
+							v110 := v84 + uint32(0x1)
+							v109 = v110
+						}
+						v82, v83 = v107, v109
+					}
+					v54, v55 = v82, v83
+				}
+				// sized.go:73
+				v111 := v54
+				v112 := v55
+				v34, v35 = v111, v112
+			}
+			v113 := v34
+			v114 := v35
+			if v33 {
+				v115 := f.Tiles[0].X[0]
+				v116 := f.Tiles[0].Y[0]
+				v117 := f.Tiles[0].Z[0]
+				v118 := v29
+				v119 := v30
+				for v120, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v120 < len(hits); v120++ {
+					v121 := uint32(hits[v120])
+					v122 := *shoalimpl.At[float32](m8.Base, int(v121))
+					v123 := v122 - v115
+					v124 := *shoalimpl.At[float32](m9.Base, int(v121))
+					v125 := v124 - v116
+					v126 := float32(v123 * v123)
+					v127 := float32(v125 * v125)
+					v128 := v126 + v127
+					v129 := *shoalimpl.At[float32](m10.Base, int(v121))
+					v130 := v129 - v117
+					v131 := float32(v130 * v130)
+					v132 := v128 + v131
+					v133 := *shoalimpl.At[float32](m11.Base, int(v121))
+					v134 := v25 + v133
+					v135 := float32(v134 * v134)
+					v136 := v132 <= v135
+					v137 := v118
+					v138 := v119
+					if v136 {
+						// sized.go:74
+						v139 := uint32(*shoalimpl.At[int32](m12.Base, int(v121)))
+						// probe.go:16
+						v140 := v118 * uint32(0x1f)
+						v141 := v139 + v140
+						v142 := v141 + uint32(0x1)
+						// sized.go:23
+						v143 := math.Float32bits(v123)
+						// probe.go:16
+						v144 := v142 * uint32(0x1f)
+						v145 := v143 + v144
+						v146 := v145 + uint32(0x1)
+						// sized.go:23
+						v147 := math.Float32bits(v125)
+						// probe.go:16
+						v148 := v146 * uint32(0x1f)
+						v149 := v147 + v148
+						v150 := v149 + uint32(0x1)
+						// sized.go:23
+						v151 := math.Float32bits(v130)
+						// probe.go:16
+						v152 := v150 * uint32(0x1f)
+						v153 := v151 + v152
+						v154 := v153 + uint32(0x1)
+						// sized.go:23
+						v155 := math.Float32bits(v132)
+						// probe.go:16
+						v156 := v154 * uint32(0x1f)
+						v157 := v155 + v156
+						v158 := v157 + uint32(0x1)
+						// sized.go:23
+						v159 := math.Float32bits(v133)
+						// probe.go:16
+						v160 := v158 * uint32(0x1f)
+						v161 := v159 + v160
+						v162 := v161 + uint32(0x1)
+						// sized.go:74
+						v163 := v119 == uint32(0x0)
+						v164 := v119
+						if v163 {
+							// sized.go:75
+							v165 := v139 + uint32(0x1)
+							v164 = v165
+						}
+						v137, v138 = v162, v164
+					}
+					v118, v119 = v137, v138
+				}
+				// sized.go:73
+				v166 := v118
+				v167 := v119
+				v113, v114 = v166, v167
+			}
+			v168 := f.Tiles[0].More != 0
+			v29, v30, v31 = v113, v114, v168
+			if !v31 {
+				break
+			}
+			if f.Budget -= 105472; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v169 := v29
+		v170 := v30
+		// sized.go:78
+		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v22, v23, v24, v25, 1, 1
+		v171 := v12 | v20
+		v172 := v13 | v21
+		v173 := v27
+		v174 := true
+		for {
+			f.Host.Ask(1)
+			f.Tiles[1].Fresh = 0
+			v175 := f.Tiles[1].Seam != 0
+			v176 := !v175
+			v177 := uint32(0x0)
+			if v175 {
+				v178 := f.Tiles[1].X[0]
+				v179 := f.Tiles[1].Y[0]
+				v180 := f.Tiles[1].Z[0]
+				v181 := v2 - v178
+				v182 := v181 < v14
+				v183 := v0
+				if v182 {
+					v183 = v3
+				}
+				v184 := v1
+				if v182 {
+					v184 = math.Float32frombits(0x0)
+				}
+				v185 := math.Float32frombits(0x0)
+				if v182 {
+					v185 = v15
+				}
+				v186 := v6 - v179
+				v187 := v186 < v16
+				v188 := v4
+				if v187 {
+					v188 = v7
+				}
+				v189 := v5
+				if v187 {
+					v189 = math.Float32frombits(0x0)
+				}
+				v190 := math.Float32frombits(0x0)
+				if v187 {
+					v190 = v17
+				}
+				v191 := v10 - v180
+				v192 := v191 < v18
+				v193 := v8
+				if v192 {
+					v193 = v11
+				}
+				v194 := v9
+				if v192 {
+					v194 = math.Float32frombits(0x0)
+				}
+				v195 := math.Float32frombits(0x0)
+				if v192 {
+					v195 = v19
+				}
+				v196 := v173
+				for v197, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v197 < len(hits); v197++ {
+					v198 := uint32(hits[v197])
+					v199 := *shoalimpl.At[float32](m8.Base, int(v198))
+					v200 := v199 - v178
+					v201 := v183 < v200
+					v202 := v185
+					if v201 {
+						v202 = v184
+					}
+					v203 := v200 - v202
+					v204 := *shoalimpl.At[float32](m9.Base, int(v198))
+					v205 := v204 - v179
+					v206 := v188 < v205
+					v207 := v190
+					if v206 {
+						v207 = v189
+					}
+					v208 := v205 - v207
+					v209 := float32(v203 * v203)
+					v210 := float32(v208 * v208)
+					v211 := v209 + v210
+					v212 := *shoalimpl.At[float32](m10.Base, int(v198))
+					v213 := v212 - v180
+					v214 := v193 < v213
+					v215 := v195
+					if v214 {
+						v215 = v194
+					}
+					v216 := v213 - v215
+					v217 := float32(v216 * v216)
+					v218 := v211 + v217
+					v219 := *shoalimpl.At[float32](m11.Base, int(v198))
+					v220 := v25 + v219
+					v221 := float32(v220 * v220)
+					v222 := v218 <= v221
+					v223 := v196
+					if v222 {
+						v224 := uint32(*shoalimpl.At[uint64](m13.Base, int(v198)))
+						v225 := uint32(uint64(*shoalimpl.At[uint64](m13.Base, int(v198))) >> 32)
+						v226 := v171 == v224
+						v227 := v172 == v225
+						v228 := v226 && v227
+						v229 := !v228
+						v230 := v196
+						if v229 {
+							// sized.go:79
+							v231 := uint32(*shoalimpl.At[int32](m12.Base, int(v198)))
+							// probe.go:16
+							v232 := v196 * uint32(0x1f)
+							v233 := v231 + v232
+							v234 := v233 + uint32(0x1)
+							// sized.go:23
+							v235 := math.Float32bits(v203)
+							// probe.go:16
+							v236 := v234 * uint32(0x1f)
+							v237 := v235 + v236
+							v238 := v237 + uint32(0x1)
+							// sized.go:23
+							v239 := math.Float32bits(v208)
+							// probe.go:16
+							v240 := v238 * uint32(0x1f)
+							v241 := v239 + v240
+							v242 := v241 + uint32(0x1)
+							// sized.go:23
+							v243 := math.Float32bits(v216)
+							// probe.go:16
+							v244 := v242 * uint32(0x1f)
+							v245 := v243 + v244
+							v246 := v245 + uint32(0x1)
+							// sized.go:23
+							v247 := math.Float32bits(v218)
+							// probe.go:16
+							v248 := v246 * uint32(0x1f)
+							v249 := v247 + v248
+							v250 := v249 + uint32(0x1)
+							// sized.go:23
+							v251 := math.Float32bits(v219)
+							// probe.go:16
+							v252 := v250 * uint32(0x1f)
+							v253 := v251 + v252
+							v254 := v253 + uint32(0x1)
+							v230 = v254
+						}
+						v223 = v230
+					}
+					v196 = v223
+				}
+				// sized.go:78
+				v255 := v196
+				v177 = v255
+			}
+			v256 := v177
+			if v176 {
+				v257 := f.Tiles[1].X[0]
+				v258 := f.Tiles[1].Y[0]
+				v259 := f.Tiles[1].Z[0]
+				v260 := v173
+				for v261, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v261 < len(hits); v261++ {
+					v262 := uint32(hits[v261])
+					v263 := *shoalimpl.At[float32](m8.Base, int(v262))
+					v264 := v263 - v257
+					v265 := *shoalimpl.At[float32](m9.Base, int(v262))
+					v266 := v265 - v258
+					v267 := float32(v264 * v264)
+					v268 := float32(v266 * v266)
+					v269 := v267 + v268
+					v270 := *shoalimpl.At[float32](m10.Base, int(v262))
+					v271 := v270 - v259
+					v272 := float32(v271 * v271)
+					v273 := v269 + v272
+					v274 := *shoalimpl.At[float32](m11.Base, int(v262))
+					v275 := v25 + v274
+					v276 := float32(v275 * v275)
+					v277 := v273 <= v276
+					v278 := v260
+					if v277 {
+						v279 := uint32(*shoalimpl.At[uint64](m13.Base, int(v262)))
+						v280 := uint32(uint64(*shoalimpl.At[uint64](m13.Base, int(v262))) >> 32)
+						v281 := v171 == v279
+						v282 := v172 == v280
+						v283 := v281 && v282
+						v284 := !v283
+						v285 := v260
+						if v284 {
+							// sized.go:79
+							v286 := uint32(*shoalimpl.At[int32](m12.Base, int(v262)))
+							// probe.go:16
+							v287 := v260 * uint32(0x1f)
+							v288 := v286 + v287
+							v289 := v288 + uint32(0x1)
+							// sized.go:23
+							v290 := math.Float32bits(v264)
+							// probe.go:16
+							v291 := v289 * uint32(0x1f)
+							v292 := v290 + v291
+							v293 := v292 + uint32(0x1)
+							// sized.go:23
+							v294 := math.Float32bits(v266)
+							// probe.go:16
+							v295 := v293 * uint32(0x1f)
+							v296 := v294 + v295
+							v297 := v296 + uint32(0x1)
+							// sized.go:23
+							v298 := math.Float32bits(v271)
+							// probe.go:16
+							v299 := v297 * uint32(0x1f)
+							v300 := v298 + v299
+							v301 := v300 + uint32(0x1)
+							// sized.go:23
+							v302 := math.Float32bits(v273)
+							// probe.go:16
+							v303 := v301 * uint32(0x1f)
+							v304 := v302 + v303
+							v305 := v304 + uint32(0x1)
+							// sized.go:23
+							v306 := math.Float32bits(v274)
+							// probe.go:16
+							v307 := v305 * uint32(0x1f)
+							v308 := v306 + v307
+							v309 := v308 + uint32(0x1)
+							v285 = v309
+						}
+						v278 = v285
+					}
+					v260 = v278
+				}
+				// sized.go:78
+				v310 := v260
+				v256 = v310
+			}
+			v311 := f.Tiles[1].More != 0
+			v173, v174 = v256, v311
+			if !v174 {
+				break
+			}
+			if f.Budget -= 107520; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v312 := v173
+		*shoalimpl.At[uint32](m14.Base, row) = uint32(v169)
+		*shoalimpl.At[uint32](m15.Base, row) = uint32(v312)
+		*shoalimpl.At[int32](m16.Base, row) = int32(v170)
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
 func (*Write2D64) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Write2D64 }
 
 var shoalKernel_Write2D64 = shoalimpl.Kernel{
@@ -5050,7 +6445,6 @@ var shoalKernel_Read2D64 = shoalimpl.Kernel{
 		{Path: "r.From.#points.#axes[1].#half", Kind: reflect.Float64, High: true},
 		{Path: "c.#population", Kind: reflect.Uint64, High: false},
 		{Path: "c.#population", Kind: reflect.Uint64, High: true},
-		{Path: "r.From.#senders", Kind: reflect.Slice, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.ReadID},
@@ -5062,20 +6456,19 @@ var shoalKernel_Read2D64 = shoalimpl.Kernel{
 		{Use: shoalimpl.Table, Path: "r.From.#points.#sorted[0]", Leaf: "", Kind: reflect.Float64, Sites: []int{0, 1}},
 		{Use: shoalimpl.Table, Path: "r.From.#points.#sorted[1]", Leaf: "", Kind: reflect.Float64, Sites: []int{0, 1}},
 		{Use: shoalimpl.Table, Path: "r.From.#sorted", Leaf: "", Kind: reflect.Int32, Sites: []int{0, 1}},
-		{Use: shoalimpl.Table, Path: "r.From.#search.#order", Leaf: "", Kind: reflect.Int32, Sites: []int{1}},
-		{Use: shoalimpl.Table, Path: "r.From.#senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.From.#sortedSenders.#sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{1}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Near", Kind: reflect.Uint32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Others", Kind: reflect.Uint32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.From.#search", Cost: 47},
-		{Path: "r.From.#search", Cost: 35},
+		{Path: "r.From.#all", Cost: 47},
+		{Path: "r.From.#others", Cost: 23},
 	},
 	Locator:  &shoalLocatorKernel_Read2D64,
 	AVX2:     shoalAVX2_Read2D64,
 	AVX512:   shoalAVX512_Read2D64,
 	Portable: shoalPortable_Read2D64,
-	Scratch:  3136,
+	Scratch:  3072,
 }
 
 func shoalPortable_Read2D64(f *shoalimpl.Frame) {
@@ -5091,7 +6484,6 @@ func shoalPortable_Read2D64(f *shoalimpl.Frame) {
 	m9 := f.Views[9]
 	m10 := f.Views[10]
 	m11 := f.Views[11]
-	m12 := f.Views[12]
 	v0 := f.Words[0]
 	v1 := f.Words[1]
 	v2 := f.Words[2]
@@ -5116,811 +6508,786 @@ func shoalPortable_Read2D64(f *shoalimpl.Frame) {
 	v21 := f.Words[21]
 	v22 := f.Words[22]
 	v23 := f.Words[23]
-	v24 := f.Words[24]
 	// spatial64.go:42
-	v25 := math.Float64frombits(shoalimpl.Join(v0, v1))
-	v26 := math.Float64frombits(shoalimpl.Join(v2, v3))
-	v27 := math.Float64frombits(shoalimpl.Join(v4, v5))
-	v28 := math.Float64frombits(shoalimpl.Join(v6, v7))
-	v29 := math.Float64frombits(shoalimpl.Join(v8, v9))
-	v30 := math.Float64frombits(shoalimpl.Join(v10, v11))
-	v31 := math.Float64frombits(shoalimpl.Join(v12, v13))
-	v32 := math.Float64frombits(shoalimpl.Join(v14, v15))
-	v33 := math.Float64frombits(shoalimpl.Join(v16, v17))
-	v34 := math.Float64frombits(shoalimpl.Join(v18, v19))
-	v35 := -v34
-	v36 := math.Float64frombits(shoalimpl.Join(v20, v21))
-	v37 := -v36
+	v24 := math.Float64frombits(shoalimpl.Join(v0, v1))
+	v25 := math.Float64frombits(shoalimpl.Join(v2, v3))
+	v26 := math.Float64frombits(shoalimpl.Join(v4, v5))
+	v27 := math.Float64frombits(shoalimpl.Join(v6, v7))
+	v28 := math.Float64frombits(shoalimpl.Join(v8, v9))
+	v29 := math.Float64frombits(shoalimpl.Join(v10, v11))
+	v30 := math.Float64frombits(shoalimpl.Join(v12, v13))
+	v31 := math.Float64frombits(shoalimpl.Join(v14, v15))
+	v32 := math.Float64frombits(shoalimpl.Join(v16, v17))
+	v33 := math.Float64frombits(shoalimpl.Join(v18, v19))
+	v34 := -v33
+	v35 := math.Float64frombits(shoalimpl.Join(v20, v21))
+	v36 := -v35
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v38 := uint32(*shoalimpl.At[uint64](m0.Base, row))
-		v39 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
-		v40 := uint32(math.Float64bits(*shoalimpl.At[float64](m1.Base, row)))
-		v41 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m1.Base, row))) >> 32)
-		v42 := uint32(math.Float64bits(*shoalimpl.At[float64](m2.Base, row)))
-		v43 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m2.Base, row))) >> 32)
-		v44 := uint32(math.Float64bits(*shoalimpl.At[float64](m3.Base, row)))
-		v45 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m3.Base, row))) >> 32)
-		v46 := *shoalimpl.At[uint32](m4.Base, row)
-		v47 := *shoalimpl.At[uint32](m5.Base, row)
-		v48 := math.Float64frombits(shoalimpl.Join(v40, v41))
-		v49 := math.Float64frombits(shoalimpl.Join(v42, v43))
-		v50 := math.Float64frombits(shoalimpl.Join(v44, v45))
-		v51 := v25 <= v48
-		v52 := false
-		if v51 {
-			v53 := v48 < v26
-			v52 = v53
+		v37 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v38 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v39 := uint32(math.Float64bits(*shoalimpl.At[float64](m1.Base, row)))
+		v40 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m1.Base, row))) >> 32)
+		v41 := uint32(math.Float64bits(*shoalimpl.At[float64](m2.Base, row)))
+		v42 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m2.Base, row))) >> 32)
+		v43 := uint32(math.Float64bits(*shoalimpl.At[float64](m3.Base, row)))
+		v44 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m3.Base, row))) >> 32)
+		v45 := *shoalimpl.At[uint32](m4.Base, row)
+		v46 := *shoalimpl.At[uint32](m5.Base, row)
+		v47 := math.Float64frombits(shoalimpl.Join(v39, v40))
+		v48 := math.Float64frombits(shoalimpl.Join(v41, v42))
+		v49 := math.Float64frombits(shoalimpl.Join(v43, v44))
+		v50 := v24 <= v47
+		v51 := false
+		if v50 {
+			v52 := v47 < v25
+			v51 = v52
 		}
-		v54 := v51 && v52
-		v55 := !v54
-		v56 := false
-		if v55 {
-			v57 := math.Abs(v48)
-			v58 := v57 <= float64(1.7976931348623157e+308)
-			v59 := !v58
-			v56 = v59
+		v53 := v50 && v51
+		v54 := !v53
+		v55 := false
+		if v54 {
+			v56 := math.Abs(v47)
+			v57 := v56 <= float64(1.7976931348623157e+308)
+			v58 := !v57
+			v55 = v58
 		}
-		v60 := v54 || v56
-		v61 := !v60
-		v62 := false
-		v63 := math.Float64frombits(0x0)
-		if v61 {
-			v64 := v48 - v25
-			v65 := float64(v64 / v27)
-			v66 := float64(math.Floor(float64(v65)))
-			v67 := float64(v27 * v66)
-			v68 := v48 - v67
-			v69 := v25 <= v68
-			v70 := false
-			if v69 {
-				v71 := v68 < v26
-				v70 = v71
-			}
-			v72 := v69 && v70
-			v62, v63 = v72, v68
-		}
-		v73 := v25
-		if v62 {
-			v73 = v63
-		}
-		v74 := v73
+		v59 := v53 || v55
+		v60 := !v59
+		v61 := false
+		v62 := math.Float64frombits(0x0)
 		if v60 {
-			v74 = v48
-		}
-		v75 := v28 <= v49
-		v76 := false
-		if v75 {
-			v77 := v49 < v29
-			v76 = v77
-		}
-		v78 := v75 && v76
-		v79 := !v78
-		v80 := false
-		if v79 {
-			v81 := math.Abs(v49)
-			v82 := v81 <= float64(1.7976931348623157e+308)
-			v83 := !v82
-			v80 = v83
-		}
-		v84 := v78 || v80
-		v85 := !v84
-		v86 := false
-		v87 := math.Float64frombits(0x0)
-		if v85 {
-			v88 := v49 - v28
-			v89 := float64(v88 / v30)
-			v90 := float64(math.Floor(float64(v89)))
-			v91 := float64(v30 * v90)
-			v92 := v49 - v91
-			v93 := v28 <= v92
-			v94 := false
-			if v93 {
-				v95 := v92 < v29
-				v94 = v95
+			v63 := v47 - v24
+			v64 := float64(v63 / v26)
+			v65 := float64(math.Floor(float64(v64)))
+			v66 := float64(v26 * v65)
+			v67 := v47 - v66
+			v68 := v24 <= v67
+			v69 := false
+			if v68 {
+				v70 := v67 < v25
+				v69 = v70
 			}
-			v96 := v93 && v94
-			v86, v87 = v96, v92
+			v71 := v68 && v69
+			v61, v62 = v71, v67
 		}
-		v97 := v28
-		if v86 {
-			v97 = v87
+		v72 := v24
+		if v61 {
+			v72 = v62
 		}
-		v98 := v97
+		v73 := v72
+		if v59 {
+			v73 = v47
+		}
+		v74 := v27 <= v48
+		v75 := false
+		if v74 {
+			v76 := v48 < v28
+			v75 = v76
+		}
+		v77 := v74 && v75
+		v78 := !v77
+		v79 := false
+		if v78 {
+			v80 := math.Abs(v48)
+			v81 := v80 <= float64(1.7976931348623157e+308)
+			v82 := !v81
+			v79 = v82
+		}
+		v83 := v77 || v79
+		v84 := !v83
+		v85 := false
+		v86 := math.Float64frombits(0x0)
 		if v84 {
-			v98 = v49
-		}
-		v99 := math.Abs(v74)
-		v100 := v99 <= float64(1.7976931348623157e+308)
-		v101 := v74
-		if v100 {
-			v102 := v74 - v31
-			v103 := float64(1.152921504606847e+18) < v102
-			v104 := !v103
-			v105 := float64(1.152921504606847e+18)
-			if v104 {
-				v106 := v102 < float64(-1.152921504606847e+18)
-				v107 := v102
-				if v106 {
-					v107 = float64(-1.152921504606847e+18)
-				}
-				v105 = v107
+			v87 := v48 - v27
+			v88 := float64(v87 / v29)
+			v89 := float64(math.Floor(float64(v88)))
+			v90 := float64(v29 * v89)
+			v91 := v48 - v90
+			v92 := v27 <= v91
+			v93 := false
+			if v92 {
+				v94 := v91 < v28
+				v93 = v94
 			}
-			v101 = v105
+			v95 := v92 && v93
+			v85, v86 = v95, v91
 		}
-		v108 := float32(v101)
-		v109 := math.Abs(v98)
-		v110 := v109 <= float64(1.7976931348623157e+308)
-		v111 := v98
-		if v110 {
-			v112 := v98 - v32
-			v113 := float64(1.152921504606847e+18) < v112
-			v114 := !v113
-			v115 := float64(1.152921504606847e+18)
-			if v114 {
-				v116 := v112 < float64(-1.152921504606847e+18)
-				v117 := v112
-				if v116 {
-					v117 = float64(-1.152921504606847e+18)
+		v96 := v27
+		if v85 {
+			v96 = v86
+		}
+		v97 := v96
+		if v83 {
+			v97 = v48
+		}
+		v98 := math.Abs(v73)
+		v99 := v98 <= float64(1.7976931348623157e+308)
+		v100 := v73
+		if v99 {
+			v101 := v73 - v30
+			v102 := float64(1.152921504606847e+18) < v101
+			v103 := !v102
+			v104 := float64(1.152921504606847e+18)
+			if v103 {
+				v105 := v101 < float64(-1.152921504606847e+18)
+				v106 := v101
+				if v105 {
+					v106 = float64(-1.152921504606847e+18)
 				}
-				v115 = v117
+				v104 = v106
 			}
-			v111 = v115
+			v100 = v104
 		}
-		v118 := float32(v111)
-		v119 := float64(v50 * v50)
-		v120 := math.Abs(v50)
-		v121 := v120 <= float64(1.7976931348623157e+308)
-		v122 := !v121
-		v123 := math.Float32frombits(0x0)
-		if v122 {
-			v124 := float32(v50)
-			v123 = v124
+		v107 := float32(v100)
+		v108 := math.Abs(v97)
+		v109 := v108 <= float64(1.7976931348623157e+308)
+		v110 := v97
+		if v109 {
+			v111 := v97 - v31
+			v112 := float64(1.152921504606847e+18) < v111
+			v113 := !v112
+			v114 := float64(1.152921504606847e+18)
+			if v113 {
+				v115 := v111 < float64(-1.152921504606847e+18)
+				v116 := v111
+				if v115 {
+					v116 = float64(-1.152921504606847e+18)
+				}
+				v114 = v116
+			}
+			v110 = v114
 		}
+		v117 := float32(v110)
+		v118 := float64(v49 * v49)
+		v119 := math.Abs(v49)
+		v120 := v119 <= float64(1.7976931348623157e+308)
+		v121 := !v120
+		v122 := math.Float32frombits(0x0)
+		if v121 {
+			v123 := float32(v49)
+			v122 = v123
+		}
+		v124 := false
 		v125 := false
-		v126 := false
-		v127 := math.Float32frombits(0x0)
-		if v121 {
-			v128 := v50 < math.Float64frombits(0x0)
-			v129 := !v128
-			v130 := math.Float32frombits(0x0)
-			if v128 {
-				v131 := float32(v50)
-				v132 := shoalimpl.Min(v131, float32(-1e-45))
-				v130 = v132
+		v126 := math.Float32frombits(0x0)
+		if v120 {
+			v127 := v49 < math.Float64frombits(0x0)
+			v128 := !v127
+			v129 := math.Float32frombits(0x0)
+			if v127 {
+				v130 := float32(v49)
+				v131 := shoalimpl.Min(v130, float32(-1e-45))
+				v129 = v131
 			}
-			v125, v126, v127 = v129, v128, v130
+			v124, v125, v126 = v128, v127, v129
 		}
-		v133 := v121 && v125
-		v134 := math.Float32frombits(0x0)
-		if v133 {
-			v135 := float64(v108)
-			v136 := math.Abs(v135)
-			v137 := float64(v118)
-			v138 := math.Abs(v137)
-			v139 := v136 + v138
-			v140 := v139 + math.Float64frombits(0x0)
-			v141 := float64(v50 * float64(1.0000009536743164))
-			v142 := float64(v140 * float64(2.384185791015625e-07))
-			v143 := v141 + v142
-			v144 := v33 + v143
-			v145 := v144 < float64(3.4028234663852886e+38)
-			v146 := !v145
+		v132 := v120 && v124
+		v133 := math.Float32frombits(0x0)
+		if v132 {
+			v134 := float64(v107)
+			v135 := math.Abs(v134)
+			v136 := float64(v117)
+			v137 := math.Abs(v136)
+			v138 := v135 + v137
+			v139 := v138 + math.Float64frombits(0x0)
+			v140 := float64(v49 * float64(1.0000009536743164))
+			v141 := float64(v139 * float64(2.384185791015625e-07))
+			v142 := v140 + v141
+			v143 := v32 + v142
+			v144 := v143 < float64(3.4028234663852886e+38)
+			v145 := !v144
+			v146 := false
 			v147 := false
-			v148 := false
-			if v146 {
-				v149 := float64(3.4028234663852886e+38) < v144
-				v150 := !v149
-				v147, v148 = v150, v149
-			}
-			v151 := v146 && v147
-			v152 := math.Float64frombits(0x0)
-			if v151 {
-				v153 := uint32(math.Float64bits(v144) >> 0)
-				v154 := uint32(math.Float64bits(v144) >> 32)
-				v155 := v153 | uint32(0xe0000000)
-				v156 := v154 | uint32(0x47efffff)
-				v157 := math.Float64frombits(shoalimpl.Join(v155, v156))
-				v152 = v157
-			}
-			v158 := v152
-			if v148 {
-				v158 = float64(3.4028234663852886e+38)
-			}
-			v159 := v158
 			if v145 {
-				v159 = v144
+				v148 := float64(3.4028234663852886e+38) < v143
+				v149 := !v148
+				v146, v147 = v149, v148
 			}
-			v160 := float32(v159)
-			v134 = v160
+			v150 := v145 && v146
+			v151 := math.Float64frombits(0x0)
+			if v150 {
+				v152 := uint32(math.Float64bits(v143) >> 0)
+				v153 := uint32(math.Float64bits(v143) >> 32)
+				v154 := v152 | uint32(0xe0000000)
+				v155 := v153 | uint32(0x47efffff)
+				v156 := math.Float64frombits(shoalimpl.Join(v154, v155))
+				v151 = v156
+			}
+			v157 := v151
+			if v147 {
+				v157 = float64(3.4028234663852886e+38)
+			}
+			v158 := v157
+			if v144 {
+				v158 = v143
+			}
+			v159 := float32(v158)
+			v133 = v159
 		}
-		v161 := v134
-		if v126 {
-			v161 = v127
+		v160 := v133
+		if v125 {
+			v160 = v126
 		}
-		v162 := v123
-		if v121 {
-			v162 = v161
+		v161 := v122
+		if v120 {
+			v161 = v160
 		}
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v108, v118, math.Float32frombits(0x0), v162, 1, 1
-		v163 := v46
-		v164 := true
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v107, v117, math.Float32frombits(0x0), v161, 1, 1
+		v162 := v45
+		v163 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v165 := f.Tiles[0].Seam != 0
-			v166 := !v165
-			v167 := uint32(0x0)
+			v164 := f.Tiles[0].Seam != 0
+			v165 := !v164
+			v166 := uint32(0x0)
+			if v164 {
+				v167 := v162
+				for v168, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v168 < len(hits); v168++ {
+					v169 := uint32(hits[v168])
+					v170 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v169))))
+					v171 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v169)))) >> 32)
+					v172 := math.Float64frombits(shoalimpl.Join(v170, v171))
+					v173 := v172 - v73
+					v174 := v33 < v173
+					v175 := !v174
+					v176 := math.Float64frombits(0x0)
+					if v174 {
+						v177 := v173 - v26
+						v176 = v177
+					}
+					v178 := false
+					v179 := math.Float64frombits(0x0)
+					if v175 {
+						v180 := v173 < v34
+						v181 := math.Float64frombits(0x0)
+						if v180 {
+							v182 := v26 + v173
+							v181 = v182
+						}
+						v178, v179 = v180, v181
+					}
+					v183 := v173
+					if v178 {
+						v183 = v179
+					}
+					v184 := v183
+					if v174 {
+						v184 = v176
+					}
+					v185 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v169))))
+					v186 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v169)))) >> 32)
+					v187 := math.Float64frombits(shoalimpl.Join(v185, v186))
+					v188 := v187 - v97
+					v189 := v35 < v188
+					v190 := !v189
+					v191 := math.Float64frombits(0x0)
+					if v189 {
+						v192 := v188 - v29
+						v191 = v192
+					}
+					v193 := false
+					v194 := math.Float64frombits(0x0)
+					if v190 {
+						v195 := v188 < v36
+						v196 := math.Float64frombits(0x0)
+						if v195 {
+							v197 := v29 + v188
+							v196 = v197
+						}
+						v193, v194 = v195, v196
+					}
+					v198 := v188
+					if v193 {
+						v198 = v194
+					}
+					v199 := v198
+					if v189 {
+						v199 = v191
+					}
+					v200 := float64(v184 * v184)
+					v201 := float64(v199 * v199)
+					v202 := v200 + v201
+					v203 := v202 <= v118
+					v204 := v167
+					if v203 {
+						// spatial64.go:43
+						v205 := uint32(*shoalimpl.At[int32](m8.Base, int(v169)))
+						// probe.go:16
+						v206 := v167 * uint32(0x1f)
+						v207 := v205 + v206
+						v208 := v207 + uint32(0x1)
+						// spatial64.go:22
+						v209 := uint32(math.Float64bits(v184) >> 0)
+						v210 := uint32(math.Float64bits(v184) >> 32)
+						// probe.go:16
+						v211 := v208 * uint32(0x1f)
+						v212 := v209 + v211
+						v213 := v212 + uint32(0x1)
+						v214 := v213 * uint32(0x1f)
+						v215 := v210 + v214
+						v216 := v215 + uint32(0x1)
+						// spatial64.go:22
+						v217 := uint32(math.Float64bits(v199) >> 0)
+						v218 := uint32(math.Float64bits(v199) >> 32)
+						// probe.go:16
+						v219 := v216 * uint32(0x1f)
+						v220 := v217 + v219
+						v221 := v220 + uint32(0x1)
+						v222 := v221 * uint32(0x1f)
+						v223 := v218 + v222
+						v224 := v223 + uint32(0x1)
+						v225 := v224 * uint32(0x1f)
+						v226 := v225 + uint32(0x1)
+						v227 := v226 * uint32(0x1f)
+						v228 := v227 + uint32(0x1)
+						// spatial64.go:22
+						v229 := uint32(math.Float64bits(v202) >> 0)
+						v230 := uint32(math.Float64bits(v202) >> 32)
+						// probe.go:16
+						v231 := v228 * uint32(0x1f)
+						v232 := v229 + v231
+						v233 := v232 + uint32(0x1)
+						v234 := v233 * uint32(0x1f)
+						v235 := v230 + v234
+						v236 := v235 + uint32(0x1)
+						v204 = v236
+					}
+					v167 = v204
+				}
+				// spatial64.go:42
+				v237 := v167
+				v166 = v237
+			}
+			v238 := v166
 			if v165 {
-				v168 := v163
-				for v169, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v169 < len(hits); v169++ {
-					v170 := uint32(hits[v169])
-					v171 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v170))))
-					v172 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v170)))) >> 32)
-					v173 := math.Float64frombits(shoalimpl.Join(v171, v172))
-					v174 := v173 - v74
-					v175 := v34 < v174
-					v176 := !v175
-					v177 := math.Float64frombits(0x0)
-					if v175 {
-						v178 := v174 - v27
-						v177 = v178
-					}
-					v179 := false
-					v180 := math.Float64frombits(0x0)
-					if v176 {
-						v181 := v174 < v35
-						v182 := math.Float64frombits(0x0)
-						if v181 {
-							v183 := v27 + v174
-							v182 = v183
-						}
-						v179, v180 = v181, v182
-					}
-					v184 := v174
-					if v179 {
-						v184 = v180
-					}
-					v185 := v184
-					if v175 {
-						v185 = v177
-					}
-					v186 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v170))))
-					v187 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v170)))) >> 32)
-					v188 := math.Float64frombits(shoalimpl.Join(v186, v187))
-					v189 := v188 - v98
-					v190 := v36 < v189
-					v191 := !v190
-					v192 := math.Float64frombits(0x0)
-					if v190 {
-						v193 := v189 - v30
-						v192 = v193
-					}
-					v194 := false
-					v195 := math.Float64frombits(0x0)
-					if v191 {
-						v196 := v189 < v37
-						v197 := math.Float64frombits(0x0)
-						if v196 {
-							v198 := v30 + v189
-							v197 = v198
-						}
-						v194, v195 = v196, v197
-					}
-					v199 := v189
-					if v194 {
-						v199 = v195
-					}
-					v200 := v199
-					if v190 {
-						v200 = v192
-					}
-					v201 := float64(v185 * v185)
-					v202 := float64(v200 * v200)
-					v203 := v201 + v202
-					v204 := v203 <= v119
-					v205 := v168
-					if v204 {
+				v239 := v162
+				for v240, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v240 < len(hits); v240++ {
+					v241 := uint32(hits[v240])
+					v242 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v241))))
+					v243 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v241)))) >> 32)
+					v244 := math.Float64frombits(shoalimpl.Join(v242, v243))
+					v245 := v244 - v73
+					v246 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v241))))
+					v247 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v241)))) >> 32)
+					v248 := math.Float64frombits(shoalimpl.Join(v246, v247))
+					v249 := v248 - v97
+					v250 := float64(v245 * v245)
+					v251 := float64(v249 * v249)
+					v252 := v250 + v251
+					v253 := v252 <= v118
+					v254 := v239
+					if v253 {
 						// spatial64.go:43
-						v206 := uint32(*shoalimpl.At[int32](m8.Base, int(v170)))
+						v255 := uint32(*shoalimpl.At[int32](m8.Base, int(v241)))
 						// probe.go:16
-						v207 := v168 * uint32(0x1f)
-						v208 := v206 + v207
-						v209 := v208 + uint32(0x1)
+						v256 := v239 * uint32(0x1f)
+						v257 := v255 + v256
+						v258 := v257 + uint32(0x1)
 						// spatial64.go:22
-						v210 := uint32(math.Float64bits(v185) >> 0)
-						v211 := uint32(math.Float64bits(v185) >> 32)
+						v259 := uint32(math.Float64bits(v245) >> 0)
+						v260 := uint32(math.Float64bits(v245) >> 32)
 						// probe.go:16
-						v212 := v209 * uint32(0x1f)
-						v213 := v210 + v212
-						v214 := v213 + uint32(0x1)
-						v215 := v214 * uint32(0x1f)
-						v216 := v211 + v215
-						v217 := v216 + uint32(0x1)
+						v261 := v258 * uint32(0x1f)
+						v262 := v259 + v261
+						v263 := v262 + uint32(0x1)
+						v264 := v263 * uint32(0x1f)
+						v265 := v260 + v264
+						v266 := v265 + uint32(0x1)
 						// spatial64.go:22
-						v218 := uint32(math.Float64bits(v200) >> 0)
-						v219 := uint32(math.Float64bits(v200) >> 32)
+						v267 := uint32(math.Float64bits(v249) >> 0)
+						v268 := uint32(math.Float64bits(v249) >> 32)
 						// probe.go:16
-						v220 := v217 * uint32(0x1f)
-						v221 := v218 + v220
-						v222 := v221 + uint32(0x1)
-						v223 := v222 * uint32(0x1f)
-						v224 := v219 + v223
-						v225 := v224 + uint32(0x1)
-						v226 := v225 * uint32(0x1f)
-						v227 := v226 + uint32(0x1)
-						v228 := v227 * uint32(0x1f)
-						v229 := v228 + uint32(0x1)
+						v269 := v266 * uint32(0x1f)
+						v270 := v267 + v269
+						v271 := v270 + uint32(0x1)
+						v272 := v271 * uint32(0x1f)
+						v273 := v268 + v272
+						v274 := v273 + uint32(0x1)
+						v275 := v274 * uint32(0x1f)
+						v276 := v275 + uint32(0x1)
+						v277 := v276 * uint32(0x1f)
+						v278 := v277 + uint32(0x1)
 						// spatial64.go:22
-						v230 := uint32(math.Float64bits(v203) >> 0)
-						v231 := uint32(math.Float64bits(v203) >> 32)
+						v279 := uint32(math.Float64bits(v252) >> 0)
+						v280 := uint32(math.Float64bits(v252) >> 32)
 						// probe.go:16
-						v232 := v229 * uint32(0x1f)
-						v233 := v230 + v232
-						v234 := v233 + uint32(0x1)
-						v235 := v234 * uint32(0x1f)
-						v236 := v231 + v235
-						v237 := v236 + uint32(0x1)
-						v205 = v237
+						v281 := v278 * uint32(0x1f)
+						v282 := v279 + v281
+						v283 := v282 + uint32(0x1)
+						v284 := v283 * uint32(0x1f)
+						v285 := v280 + v284
+						v286 := v285 + uint32(0x1)
+						v254 = v286
 					}
-					v168 = v205
+					v239 = v254
 				}
 				// spatial64.go:42
-				v238 := v168
-				v167 = v238
+				v287 := v239
+				v238 = v287
 			}
-			v239 := v167
-			if v166 {
-				v240 := v163
-				for v241, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v241 < len(hits); v241++ {
-					v242 := uint32(hits[v241])
-					v243 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v242))))
-					v244 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v242)))) >> 32)
-					v245 := math.Float64frombits(shoalimpl.Join(v243, v244))
-					v246 := v245 - v74
-					v247 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v242))))
-					v248 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v242)))) >> 32)
-					v249 := math.Float64frombits(shoalimpl.Join(v247, v248))
-					v250 := v249 - v98
-					v251 := float64(v246 * v246)
-					v252 := float64(v250 * v250)
-					v253 := v251 + v252
-					v254 := v253 <= v119
-					v255 := v240
-					if v254 {
-						// spatial64.go:43
-						v256 := uint32(*shoalimpl.At[int32](m8.Base, int(v242)))
-						// probe.go:16
-						v257 := v240 * uint32(0x1f)
-						v258 := v256 + v257
-						v259 := v258 + uint32(0x1)
-						// spatial64.go:22
-						v260 := uint32(math.Float64bits(v246) >> 0)
-						v261 := uint32(math.Float64bits(v246) >> 32)
-						// probe.go:16
-						v262 := v259 * uint32(0x1f)
-						v263 := v260 + v262
-						v264 := v263 + uint32(0x1)
-						v265 := v264 * uint32(0x1f)
-						v266 := v261 + v265
-						v267 := v266 + uint32(0x1)
-						// spatial64.go:22
-						v268 := uint32(math.Float64bits(v250) >> 0)
-						v269 := uint32(math.Float64bits(v250) >> 32)
-						// probe.go:16
-						v270 := v267 * uint32(0x1f)
-						v271 := v268 + v270
-						v272 := v271 + uint32(0x1)
-						v273 := v272 * uint32(0x1f)
-						v274 := v269 + v273
-						v275 := v274 + uint32(0x1)
-						v276 := v275 * uint32(0x1f)
-						v277 := v276 + uint32(0x1)
-						v278 := v277 * uint32(0x1f)
-						v279 := v278 + uint32(0x1)
-						// spatial64.go:22
-						v280 := uint32(math.Float64bits(v253) >> 0)
-						v281 := uint32(math.Float64bits(v253) >> 32)
-						// probe.go:16
-						v282 := v279 * uint32(0x1f)
-						v283 := v280 + v282
-						v284 := v283 + uint32(0x1)
-						v285 := v284 * uint32(0x1f)
-						v286 := v281 + v285
-						v287 := v286 + uint32(0x1)
-						v255 = v287
-					}
-					v240 = v255
-				}
-				// spatial64.go:42
-				v288 := v240
-				v239 = v288
-			}
-			v289 := f.Tiles[0].More != 0
-			v163, v164 = v239, v289
-			if !v164 {
+			v288 := f.Tiles[0].More != 0
+			v162, v163 = v238, v288
+			if !v163 {
 				break
 			}
 			if f.Budget -= 130048; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v290 := v163
+		v289 := v162
 		// spatial64.go:45
-		v291 := false
-		if v51 {
-			v292 := v48 < v26
-			v291 = v292
+		v290 := false
+		if v50 {
+			v291 := v47 < v25
+			v290 = v291
 		}
-		v293 := v51 && v291
-		v294 := !v293
-		v295 := false
-		if v294 {
-			v296 := math.Abs(v48)
-			v297 := v296 <= float64(1.7976931348623157e+308)
-			v298 := !v297
-			v295 = v298
+		v292 := v50 && v290
+		v293 := !v292
+		v294 := false
+		if v293 {
+			v295 := math.Abs(v47)
+			v296 := v295 <= float64(1.7976931348623157e+308)
+			v297 := !v296
+			v294 = v297
 		}
-		v299 := v293 || v295
-		v300 := !v299
-		v301 := false
-		v302 := math.Float64frombits(0x0)
-		if v300 {
-			v303 := v48 - v25
-			v304 := float64(v303 / v27)
-			v305 := float64(math.Floor(float64(v304)))
-			v306 := float64(v27 * v305)
-			v307 := v48 - v306
-			v308 := v25 <= v307
-			v309 := false
-			if v308 {
-				v310 := v307 < v26
-				v309 = v310
-			}
-			v311 := v308 && v309
-			v301, v302 = v311, v307
-		}
-		v312 := v25
-		if v301 {
-			v312 = v302
-		}
-		v313 := v312
+		v298 := v292 || v294
+		v299 := !v298
+		v300 := false
+		v301 := math.Float64frombits(0x0)
 		if v299 {
-			v313 = v48
-		}
-		v314 := false
-		if v75 {
-			v315 := v49 < v29
-			v314 = v315
-		}
-		v316 := v75 && v314
-		v317 := !v316
-		v318 := false
-		if v317 {
-			v319 := math.Abs(v49)
-			v320 := v319 <= float64(1.7976931348623157e+308)
-			v321 := !v320
-			v318 = v321
-		}
-		v322 := v316 || v318
-		v323 := !v322
-		v324 := false
-		v325 := math.Float64frombits(0x0)
-		if v323 {
-			v326 := v49 - v28
-			v327 := float64(v326 / v30)
-			v328 := float64(math.Floor(float64(v327)))
-			v329 := float64(v30 * v328)
-			v330 := v49 - v329
-			v331 := v28 <= v330
-			v332 := false
-			if v331 {
-				v333 := v330 < v29
-				v332 = v333
+			v302 := v47 - v24
+			v303 := float64(v302 / v26)
+			v304 := float64(math.Floor(float64(v303)))
+			v305 := float64(v26 * v304)
+			v306 := v47 - v305
+			v307 := v24 <= v306
+			v308 := false
+			if v307 {
+				v309 := v306 < v25
+				v308 = v309
 			}
-			v334 := v331 && v332
-			v324, v325 = v334, v330
+			v310 := v307 && v308
+			v300, v301 = v310, v306
 		}
-		v335 := v28
-		if v324 {
-			v335 = v325
+		v311 := v24
+		if v300 {
+			v311 = v301
 		}
-		v336 := v335
+		v312 := v311
+		if v298 {
+			v312 = v47
+		}
+		v313 := false
+		if v74 {
+			v314 := v48 < v28
+			v313 = v314
+		}
+		v315 := v74 && v313
+		v316 := !v315
+		v317 := false
+		if v316 {
+			v318 := math.Abs(v48)
+			v319 := v318 <= float64(1.7976931348623157e+308)
+			v320 := !v319
+			v317 = v320
+		}
+		v321 := v315 || v317
+		v322 := !v321
+		v323 := false
+		v324 := math.Float64frombits(0x0)
 		if v322 {
-			v336 = v49
-		}
-		v337 := math.Abs(v313)
-		v338 := v337 <= float64(1.7976931348623157e+308)
-		v339 := v313
-		if v338 {
-			v340 := v313 - v31
-			v341 := float64(1.152921504606847e+18) < v340
-			v342 := !v341
-			v343 := float64(1.152921504606847e+18)
-			if v342 {
-				v344 := v340 < float64(-1.152921504606847e+18)
-				v345 := v340
-				if v344 {
-					v345 = float64(-1.152921504606847e+18)
-				}
-				v343 = v345
+			v325 := v48 - v27
+			v326 := float64(v325 / v29)
+			v327 := float64(math.Floor(float64(v326)))
+			v328 := float64(v29 * v327)
+			v329 := v48 - v328
+			v330 := v27 <= v329
+			v331 := false
+			if v330 {
+				v332 := v329 < v28
+				v331 = v332
 			}
-			v339 = v343
+			v333 := v330 && v331
+			v323, v324 = v333, v329
 		}
-		v346 := float32(v339)
-		v347 := math.Abs(v336)
-		v348 := v347 <= float64(1.7976931348623157e+308)
-		v349 := v336
-		if v348 {
-			v350 := v336 - v32
-			v351 := float64(1.152921504606847e+18) < v350
-			v352 := !v351
-			v353 := float64(1.152921504606847e+18)
-			if v352 {
-				v354 := v350 < float64(-1.152921504606847e+18)
-				v355 := v350
-				if v354 {
-					v355 = float64(-1.152921504606847e+18)
+		v334 := v27
+		if v323 {
+			v334 = v324
+		}
+		v335 := v334
+		if v321 {
+			v335 = v48
+		}
+		v336 := math.Abs(v312)
+		v337 := v336 <= float64(1.7976931348623157e+308)
+		v338 := v312
+		if v337 {
+			v339 := v312 - v30
+			v340 := float64(1.152921504606847e+18) < v339
+			v341 := !v340
+			v342 := float64(1.152921504606847e+18)
+			if v341 {
+				v343 := v339 < float64(-1.152921504606847e+18)
+				v344 := v339
+				if v343 {
+					v344 = float64(-1.152921504606847e+18)
 				}
-				v353 = v355
+				v342 = v344
 			}
-			v349 = v353
+			v338 = v342
 		}
-		v356 := float32(v349)
-		v357 := math.Float32frombits(0x0)
-		if v122 {
-			v358 := float32(v50)
-			v357 = v358
+		v345 := float32(v338)
+		v346 := math.Abs(v335)
+		v347 := v346 <= float64(1.7976931348623157e+308)
+		v348 := v335
+		if v347 {
+			v349 := v335 - v31
+			v350 := float64(1.152921504606847e+18) < v349
+			v351 := !v350
+			v352 := float64(1.152921504606847e+18)
+			if v351 {
+				v353 := v349 < float64(-1.152921504606847e+18)
+				v354 := v349
+				if v353 {
+					v354 = float64(-1.152921504606847e+18)
+				}
+				v352 = v354
+			}
+			v348 = v352
 		}
+		v355 := float32(v348)
+		v356 := math.Float32frombits(0x0)
+		if v121 {
+			v357 := float32(v49)
+			v356 = v357
+		}
+		v358 := false
 		v359 := false
-		v360 := false
-		v361 := math.Float32frombits(0x0)
-		if v121 {
-			v362 := v50 < math.Float64frombits(0x0)
-			v363 := !v362
-			v364 := math.Float32frombits(0x0)
-			if v362 {
-				v365 := float32(v50)
-				v366 := shoalimpl.Min(v365, float32(-1e-45))
-				v364 = v366
+		v360 := math.Float32frombits(0x0)
+		if v120 {
+			v361 := v49 < math.Float64frombits(0x0)
+			v362 := !v361
+			v363 := math.Float32frombits(0x0)
+			if v361 {
+				v364 := float32(v49)
+				v365 := shoalimpl.Min(v364, float32(-1e-45))
+				v363 = v365
 			}
-			v359, v360, v361 = v363, v362, v364
+			v358, v359, v360 = v362, v361, v363
 		}
-		v367 := v121 && v359
-		v368 := math.Float32frombits(0x0)
-		if v367 {
-			v369 := float64(v346)
-			v370 := math.Abs(v369)
-			v371 := float64(v356)
-			v372 := math.Abs(v371)
-			v373 := v370 + v372
-			v374 := v373 + math.Float64frombits(0x0)
-			v375 := float64(v50 * float64(1.0000009536743164))
-			v376 := float64(v374 * float64(2.384185791015625e-07))
-			v377 := v375 + v376
-			v378 := v33 + v377
-			v379 := v378 < float64(3.4028234663852886e+38)
-			v380 := !v379
+		v366 := v120 && v358
+		v367 := math.Float32frombits(0x0)
+		if v366 {
+			v368 := float64(v345)
+			v369 := math.Abs(v368)
+			v370 := float64(v355)
+			v371 := math.Abs(v370)
+			v372 := v369 + v371
+			v373 := v372 + math.Float64frombits(0x0)
+			v374 := float64(v49 * float64(1.0000009536743164))
+			v375 := float64(v373 * float64(2.384185791015625e-07))
+			v376 := v374 + v375
+			v377 := v32 + v376
+			v378 := v377 < float64(3.4028234663852886e+38)
+			v379 := !v378
+			v380 := false
 			v381 := false
-			v382 := false
-			if v380 {
-				v383 := float64(3.4028234663852886e+38) < v378
-				v384 := !v383
-				v381, v382 = v384, v383
-			}
-			v385 := v380 && v381
-			v386 := math.Float64frombits(0x0)
-			if v385 {
-				v387 := uint32(math.Float64bits(v378) >> 0)
-				v388 := uint32(math.Float64bits(v378) >> 32)
-				v389 := v387 | uint32(0xe0000000)
-				v390 := v388 | uint32(0x47efffff)
-				v391 := math.Float64frombits(shoalimpl.Join(v389, v390))
-				v386 = v391
-			}
-			v392 := v386
-			if v382 {
-				v392 = float64(3.4028234663852886e+38)
-			}
-			v393 := v392
 			if v379 {
-				v393 = v378
+				v382 := float64(3.4028234663852886e+38) < v377
+				v383 := !v382
+				v380, v381 = v383, v382
 			}
-			v394 := float32(v393)
-			v368 = v394
+			v384 := v379 && v380
+			v385 := math.Float64frombits(0x0)
+			if v384 {
+				v386 := uint32(math.Float64bits(v377) >> 0)
+				v387 := uint32(math.Float64bits(v377) >> 32)
+				v388 := v386 | uint32(0xe0000000)
+				v389 := v387 | uint32(0x47efffff)
+				v390 := math.Float64frombits(shoalimpl.Join(v388, v389))
+				v385 = v390
+			}
+			v391 := v385
+			if v381 {
+				v391 = float64(3.4028234663852886e+38)
+			}
+			v392 := v391
+			if v378 {
+				v392 = v377
+			}
+			v393 := float32(v392)
+			v367 = v393
 		}
-		v395 := v368
-		if v360 {
-			v395 = v361
+		v394 := v367
+		if v359 {
+			v394 = v360
 		}
-		v396 := v357
-		if v121 {
-			v396 = v395
+		v395 := v356
+		if v120 {
+			v395 = v394
 		}
-		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v346, v356, math.Float32frombits(0x0), v396, 1, 1
-		v397 := v22 | v38
-		v398 := v23 | v39
-		v399 := v47
-		v400 := true
+		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v345, v355, math.Float32frombits(0x0), v395, 1, 1
+		v396 := v22 | v37
+		v397 := v23 | v38
+		v398 := v46
+		v399 := true
 		for {
 			f.Host.Ask(1)
 			f.Tiles[1].Fresh = 0
-			v401 := f.Tiles[1].Seam != 0
-			v402 := !v401
-			v403 := uint32(0x0)
+			v400 := f.Tiles[1].Seam != 0
+			v401 := !v400
+			v402 := uint32(0x0)
+			if v400 {
+				v403 := v398
+				for v404, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v404 < len(hits); v404++ {
+					v405 := uint32(hits[v404])
+					v406 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v405))))
+					v407 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v405)))) >> 32)
+					v408 := math.Float64frombits(shoalimpl.Join(v406, v407))
+					v409 := v408 - v312
+					v410 := v33 < v409
+					v411 := !v410
+					v412 := math.Float64frombits(0x0)
+					if v410 {
+						v413 := v409 - v26
+						v412 = v413
+					}
+					v414 := false
+					v415 := math.Float64frombits(0x0)
+					if v411 {
+						v416 := v409 < v34
+						v417 := math.Float64frombits(0x0)
+						if v416 {
+							v418 := v26 + v409
+							v417 = v418
+						}
+						v414, v415 = v416, v417
+					}
+					v419 := v409
+					if v414 {
+						v419 = v415
+					}
+					v420 := v419
+					if v410 {
+						v420 = v412
+					}
+					v421 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v405))))
+					v422 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v405)))) >> 32)
+					v423 := math.Float64frombits(shoalimpl.Join(v421, v422))
+					v424 := v423 - v335
+					v425 := v35 < v424
+					v426 := !v425
+					v427 := math.Float64frombits(0x0)
+					if v425 {
+						v428 := v424 - v29
+						v427 = v428
+					}
+					v429 := false
+					v430 := math.Float64frombits(0x0)
+					if v426 {
+						v431 := v424 < v36
+						v432 := math.Float64frombits(0x0)
+						if v431 {
+							v433 := v29 + v424
+							v432 = v433
+						}
+						v429, v430 = v431, v432
+					}
+					v434 := v424
+					if v429 {
+						v434 = v430
+					}
+					v435 := v434
+					if v425 {
+						v435 = v427
+					}
+					v436 := float64(v420 * v420)
+					v437 := float64(v435 * v435)
+					v438 := v436 + v437
+					v439 := v438 <= v118
+					v440 := v403
+					if v439 {
+						v441 := uint32(*shoalimpl.At[uint64](m9.Base, int(v405)))
+						v442 := uint32(uint64(*shoalimpl.At[uint64](m9.Base, int(v405))) >> 32)
+						v443 := v396 == v441
+						v444 := v397 == v442
+						v445 := v443 && v444
+						v446 := !v445
+						v447 := v403
+						if v446 {
+							// spatial64.go:46
+							v448 := uint32(*shoalimpl.At[int32](m8.Base, int(v405)))
+							// probe.go:16
+							v449 := v403 * uint32(0x1f)
+							v450 := v448 + v449
+							v451 := v450 + uint32(0x1)
+							v447 = v451
+						}
+						v440 = v447
+					}
+					v403 = v440
+				}
+				// spatial64.go:45
+				v452 := v403
+				v402 = v452
+			}
+			v453 := v402
 			if v401 {
-				v404 := v399
-				for v405, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v405 < len(hits); v405++ {
-					v406 := uint32(hits[v405])
-					v407 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v406))))
-					v408 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v406)))) >> 32)
-					v409 := math.Float64frombits(shoalimpl.Join(v407, v408))
-					v410 := v409 - v313
-					v411 := v34 < v410
-					v412 := !v411
-					v413 := math.Float64frombits(0x0)
-					if v411 {
-						v414 := v410 - v27
-						v413 = v414
-					}
-					v415 := false
-					v416 := math.Float64frombits(0x0)
-					if v412 {
-						v417 := v410 < v35
-						v418 := math.Float64frombits(0x0)
-						if v417 {
-							v419 := v27 + v410
-							v418 = v419
-						}
-						v415, v416 = v417, v418
-					}
-					v420 := v410
-					if v415 {
-						v420 = v416
-					}
-					v421 := v420
-					if v411 {
-						v421 = v413
-					}
-					v422 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v406))))
-					v423 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v406)))) >> 32)
-					v424 := math.Float64frombits(shoalimpl.Join(v422, v423))
-					v425 := v424 - v336
-					v426 := v36 < v425
-					v427 := !v426
-					v428 := math.Float64frombits(0x0)
-					if v426 {
-						v429 := v425 - v30
-						v428 = v429
-					}
-					v430 := false
-					v431 := math.Float64frombits(0x0)
-					if v427 {
-						v432 := v425 < v37
-						v433 := math.Float64frombits(0x0)
-						if v432 {
-							v434 := v30 + v425
-							v433 = v434
-						}
-						v430, v431 = v432, v433
-					}
-					v435 := v425
-					if v430 {
-						v435 = v431
-					}
-					v436 := v435
-					if v426 {
-						v436 = v428
-					}
-					v437 := float64(v421 * v421)
-					v438 := float64(v436 * v436)
-					v439 := v437 + v438
-					v440 := v439 <= v119
-					v441 := v404
-					if v440 {
-						v442 := uint32(*shoalimpl.At[int32](m9.Base, int(v406)))
-						v443 := v442 < v24
-						v444 := !v443
-						if v444 {
-							panic(shoalimpl.IndexFault("spatial64.go:45", v442, v24))
-						}
-						var v445 uint32
-						if v442 < uint32(m10.Len) {
-							v445 = uint32(*shoalimpl.At[uint64](m10.Base, int(v442)))
-						}
-						var v446 uint32
-						if v442 < uint32(m10.Len) {
-							v446 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v442))) >> 32)
-						}
-						v447 := v397 == v445
-						v448 := v398 == v446
-						v449 := v447 && v448
-						v450 := !v449
-						v451 := v404
-						if v450 {
-							// spatial64.go:46
-							v452 := uint32(*shoalimpl.At[int32](m8.Base, int(v406)))
-							// probe.go:16
-							v453 := v404 * uint32(0x1f)
-							v454 := v452 + v453
-							v455 := v454 + uint32(0x1)
-							v451 = v455
-						}
-						v441 = v451
-					}
-					v404 = v441
-				}
-				// spatial64.go:45
-				v456 := v404
-				v403 = v456
-			}
-			v457 := v403
-			if v402 {
-				v458 := v399
-				for v459, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v459 < len(hits); v459++ {
-					v460 := uint32(hits[v459])
-					v461 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v460))))
-					v462 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v460)))) >> 32)
+				v454 := v398
+				for v455, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v455 < len(hits); v455++ {
+					v456 := uint32(hits[v455])
+					v457 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v456))))
+					v458 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v456)))) >> 32)
+					v459 := math.Float64frombits(shoalimpl.Join(v457, v458))
+					v460 := v459 - v312
+					v461 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v456))))
+					v462 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v456)))) >> 32)
 					v463 := math.Float64frombits(shoalimpl.Join(v461, v462))
-					v464 := v463 - v313
-					v465 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v460))))
-					v466 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v460)))) >> 32)
-					v467 := math.Float64frombits(shoalimpl.Join(v465, v466))
-					v468 := v467 - v336
-					v469 := float64(v464 * v464)
-					v470 := float64(v468 * v468)
-					v471 := v469 + v470
-					v472 := v471 <= v119
-					v473 := v458
-					if v472 {
-						v474 := uint32(*shoalimpl.At[int32](m9.Base, int(v460)))
-						v475 := v474 < v24
-						v476 := !v475
-						if v476 {
-							panic(shoalimpl.IndexFault("spatial64.go:45", v474, v24))
-						}
-						var v477 uint32
-						if v474 < uint32(m10.Len) {
-							v477 = uint32(*shoalimpl.At[uint64](m10.Base, int(v474)))
-						}
-						var v478 uint32
-						if v474 < uint32(m10.Len) {
-							v478 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v474))) >> 32)
-						}
-						v479 := v397 == v477
-						v480 := v398 == v478
-						v481 := v479 && v480
-						v482 := !v481
-						v483 := v458
-						if v482 {
+					v464 := v463 - v335
+					v465 := float64(v460 * v460)
+					v466 := float64(v464 * v464)
+					v467 := v465 + v466
+					v468 := v467 <= v118
+					v469 := v454
+					if v468 {
+						v470 := uint32(*shoalimpl.At[uint64](m9.Base, int(v456)))
+						v471 := uint32(uint64(*shoalimpl.At[uint64](m9.Base, int(v456))) >> 32)
+						v472 := v396 == v470
+						v473 := v397 == v471
+						v474 := v472 && v473
+						v475 := !v474
+						v476 := v454
+						if v475 {
 							// spatial64.go:46
-							v484 := uint32(*shoalimpl.At[int32](m8.Base, int(v460)))
+							v477 := uint32(*shoalimpl.At[int32](m8.Base, int(v456)))
 							// probe.go:16
-							v485 := v458 * uint32(0x1f)
-							v486 := v484 + v485
-							v487 := v486 + uint32(0x1)
-							v483 = v487
+							v478 := v454 * uint32(0x1f)
+							v479 := v477 + v478
+							v480 := v479 + uint32(0x1)
+							v476 = v480
 						}
-						v473 = v483
+						v469 = v476
 					}
-					v458 = v473
+					v454 = v469
 				}
 				// spatial64.go:45
-				v488 := v458
-				v457 = v488
+				v481 := v454
+				v453 = v481
 			}
-			v489 := f.Tiles[1].More != 0
-			v399, v400 = v457, v489
-			if !v400 {
+			v482 := f.Tiles[1].More != 0
+			v398, v399 = v453, v482
+			if !v399 {
 				break
 			}
-			if f.Budget -= 101376; f.Budget < 0 {
+			if f.Budget -= 80896; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v490 := v399
-		*shoalimpl.At[uint32](m11.Base, row) = uint32(v290)
-		*shoalimpl.At[uint32](m12.Base, row) = uint32(v490)
+		v483 := v398
+		*shoalimpl.At[uint32](m10.Base, row) = uint32(v289)
+		*shoalimpl.At[uint32](m11.Base, row) = uint32(v483)
 	}
 }
 
@@ -6305,7 +7672,6 @@ var shoalKernel_Read3D64 = shoalimpl.Kernel{
 		{Path: "r.From.#points.#axes[2].#half", Kind: reflect.Float64, High: true},
 		{Path: "c.#population", Kind: reflect.Uint64, High: false},
 		{Path: "c.#population", Kind: reflect.Uint64, High: true},
-		{Path: "r.From.#senders", Kind: reflect.Slice, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.ReadID},
@@ -6319,20 +7685,19 @@ var shoalKernel_Read3D64 = shoalimpl.Kernel{
 		{Use: shoalimpl.Table, Path: "r.From.#points.#sorted[1]", Leaf: "", Kind: reflect.Float64, Sites: []int{0, 1}},
 		{Use: shoalimpl.Table, Path: "r.From.#points.#sorted[2]", Leaf: "", Kind: reflect.Float64, Sites: []int{0, 1}},
 		{Use: shoalimpl.Table, Path: "r.From.#sorted", Leaf: "", Kind: reflect.Int32, Sites: []int{0, 1}},
-		{Use: shoalimpl.Table, Path: "r.From.#search.#order", Leaf: "", Kind: reflect.Int32, Sites: []int{1}},
-		{Use: shoalimpl.Table, Path: "r.From.#senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.From.#sortedSenders.#sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{1}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Near", Kind: reflect.Uint32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Others", Kind: reflect.Uint32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.From.#search", Cost: 59},
-		{Path: "r.From.#search", Cost: 43},
+		{Path: "r.From.#all", Cost: 59},
+		{Path: "r.From.#others", Cost: 31},
 	},
 	Locator:  &shoalLocatorKernel_Read3D64,
 	AVX2:     shoalAVX2_Read3D64,
 	AVX512:   shoalAVX512_Read3D64,
 	Portable: shoalPortable_Read3D64,
-	Scratch:  4544,
+	Scratch:  4480,
 }
 
 func shoalPortable_Read3D64(f *shoalimpl.Frame) {
@@ -6350,7 +7715,6 @@ func shoalPortable_Read3D64(f *shoalimpl.Frame) {
 	m11 := f.Views[11]
 	m12 := f.Views[12]
 	m13 := f.Views[13]
-	m14 := f.Views[14]
 	v0 := f.Words[0]
 	v1 := f.Words[1]
 	v2 := f.Words[2]
@@ -6385,1032 +7749,1007 @@ func shoalPortable_Read3D64(f *shoalimpl.Frame) {
 	v31 := f.Words[31]
 	v32 := f.Words[32]
 	v33 := f.Words[33]
-	v34 := f.Words[34]
 	// spatial64.go:67
-	v35 := math.Float64frombits(shoalimpl.Join(v0, v1))
-	v36 := math.Float64frombits(shoalimpl.Join(v2, v3))
-	v37 := math.Float64frombits(shoalimpl.Join(v4, v5))
-	v38 := math.Float64frombits(shoalimpl.Join(v6, v7))
-	v39 := math.Float64frombits(shoalimpl.Join(v8, v9))
-	v40 := math.Float64frombits(shoalimpl.Join(v10, v11))
-	v41 := math.Float64frombits(shoalimpl.Join(v12, v13))
-	v42 := math.Float64frombits(shoalimpl.Join(v14, v15))
-	v43 := math.Float64frombits(shoalimpl.Join(v16, v17))
-	v44 := math.Float64frombits(shoalimpl.Join(v18, v19))
-	v45 := math.Float64frombits(shoalimpl.Join(v20, v21))
-	v46 := math.Float64frombits(shoalimpl.Join(v22, v23))
-	v47 := math.Float64frombits(shoalimpl.Join(v24, v25))
-	v48 := math.Float64frombits(shoalimpl.Join(v26, v27))
-	v49 := -v48
-	v50 := math.Float64frombits(shoalimpl.Join(v28, v29))
-	v51 := -v50
-	v52 := math.Float64frombits(shoalimpl.Join(v30, v31))
-	v53 := -v52
+	v34 := math.Float64frombits(shoalimpl.Join(v0, v1))
+	v35 := math.Float64frombits(shoalimpl.Join(v2, v3))
+	v36 := math.Float64frombits(shoalimpl.Join(v4, v5))
+	v37 := math.Float64frombits(shoalimpl.Join(v6, v7))
+	v38 := math.Float64frombits(shoalimpl.Join(v8, v9))
+	v39 := math.Float64frombits(shoalimpl.Join(v10, v11))
+	v40 := math.Float64frombits(shoalimpl.Join(v12, v13))
+	v41 := math.Float64frombits(shoalimpl.Join(v14, v15))
+	v42 := math.Float64frombits(shoalimpl.Join(v16, v17))
+	v43 := math.Float64frombits(shoalimpl.Join(v18, v19))
+	v44 := math.Float64frombits(shoalimpl.Join(v20, v21))
+	v45 := math.Float64frombits(shoalimpl.Join(v22, v23))
+	v46 := math.Float64frombits(shoalimpl.Join(v24, v25))
+	v47 := math.Float64frombits(shoalimpl.Join(v26, v27))
+	v48 := -v47
+	v49 := math.Float64frombits(shoalimpl.Join(v28, v29))
+	v50 := -v49
+	v51 := math.Float64frombits(shoalimpl.Join(v30, v31))
+	v52 := -v51
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v54 := uint32(*shoalimpl.At[uint64](m0.Base, row))
-		v55 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
-		v56 := uint32(math.Float64bits(*shoalimpl.At[float64](m1.Base, row)))
-		v57 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m1.Base, row))) >> 32)
-		v58 := uint32(math.Float64bits(*shoalimpl.At[float64](m2.Base, row)))
-		v59 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m2.Base, row))) >> 32)
-		v60 := uint32(math.Float64bits(*shoalimpl.At[float64](m3.Base, row)))
-		v61 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m3.Base, row))) >> 32)
-		v62 := uint32(math.Float64bits(*shoalimpl.At[float64](m4.Base, row)))
-		v63 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m4.Base, row))) >> 32)
-		v64 := *shoalimpl.At[uint32](m5.Base, row)
-		v65 := *shoalimpl.At[uint32](m6.Base, row)
-		v66 := math.Float64frombits(shoalimpl.Join(v56, v57))
-		v67 := math.Float64frombits(shoalimpl.Join(v58, v59))
-		v68 := math.Float64frombits(shoalimpl.Join(v60, v61))
-		v69 := math.Float64frombits(shoalimpl.Join(v62, v63))
-		v70 := v35 <= v66
-		v71 := false
-		if v70 {
-			v72 := v66 < v36
-			v71 = v72
+		v53 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v54 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v55 := uint32(math.Float64bits(*shoalimpl.At[float64](m1.Base, row)))
+		v56 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m1.Base, row))) >> 32)
+		v57 := uint32(math.Float64bits(*shoalimpl.At[float64](m2.Base, row)))
+		v58 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m2.Base, row))) >> 32)
+		v59 := uint32(math.Float64bits(*shoalimpl.At[float64](m3.Base, row)))
+		v60 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m3.Base, row))) >> 32)
+		v61 := uint32(math.Float64bits(*shoalimpl.At[float64](m4.Base, row)))
+		v62 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m4.Base, row))) >> 32)
+		v63 := *shoalimpl.At[uint32](m5.Base, row)
+		v64 := *shoalimpl.At[uint32](m6.Base, row)
+		v65 := math.Float64frombits(shoalimpl.Join(v55, v56))
+		v66 := math.Float64frombits(shoalimpl.Join(v57, v58))
+		v67 := math.Float64frombits(shoalimpl.Join(v59, v60))
+		v68 := math.Float64frombits(shoalimpl.Join(v61, v62))
+		v69 := v34 <= v65
+		v70 := false
+		if v69 {
+			v71 := v65 < v35
+			v70 = v71
 		}
-		v73 := v70 && v71
-		v74 := !v73
-		v75 := false
-		if v74 {
-			v76 := math.Abs(v66)
-			v77 := v76 <= float64(1.7976931348623157e+308)
-			v78 := !v77
-			v75 = v78
+		v72 := v69 && v70
+		v73 := !v72
+		v74 := false
+		if v73 {
+			v75 := math.Abs(v65)
+			v76 := v75 <= float64(1.7976931348623157e+308)
+			v77 := !v76
+			v74 = v77
 		}
-		v79 := v73 || v75
-		v80 := !v79
-		v81 := false
-		v82 := math.Float64frombits(0x0)
-		if v80 {
-			v83 := v66 - v35
-			v84 := float64(v83 / v37)
-			v85 := float64(math.Floor(float64(v84)))
-			v86 := float64(v37 * v85)
-			v87 := v66 - v86
-			v88 := v35 <= v87
-			v89 := false
-			if v88 {
-				v90 := v87 < v36
-				v89 = v90
-			}
-			v91 := v88 && v89
-			v81, v82 = v91, v87
-		}
-		v92 := v35
-		if v81 {
-			v92 = v82
-		}
-		v93 := v92
+		v78 := v72 || v74
+		v79 := !v78
+		v80 := false
+		v81 := math.Float64frombits(0x0)
 		if v79 {
-			v93 = v66
-		}
-		v94 := v38 <= v67
-		v95 := false
-		if v94 {
-			v96 := v67 < v39
-			v95 = v96
-		}
-		v97 := v94 && v95
-		v98 := !v97
-		v99 := false
-		if v98 {
-			v100 := math.Abs(v67)
-			v101 := v100 <= float64(1.7976931348623157e+308)
-			v102 := !v101
-			v99 = v102
-		}
-		v103 := v97 || v99
-		v104 := !v103
-		v105 := false
-		v106 := math.Float64frombits(0x0)
-		if v104 {
-			v107 := v67 - v38
-			v108 := float64(v107 / v40)
-			v109 := float64(math.Floor(float64(v108)))
-			v110 := float64(v40 * v109)
-			v111 := v67 - v110
-			v112 := v38 <= v111
-			v113 := false
-			if v112 {
-				v114 := v111 < v39
-				v113 = v114
+			v82 := v65 - v34
+			v83 := float64(v82 / v36)
+			v84 := float64(math.Floor(float64(v83)))
+			v85 := float64(v36 * v84)
+			v86 := v65 - v85
+			v87 := v34 <= v86
+			v88 := false
+			if v87 {
+				v89 := v86 < v35
+				v88 = v89
 			}
-			v115 := v112 && v113
-			v105, v106 = v115, v111
+			v90 := v87 && v88
+			v80, v81 = v90, v86
 		}
-		v116 := v38
-		if v105 {
-			v116 = v106
+		v91 := v34
+		if v80 {
+			v91 = v81
 		}
-		v117 := v116
+		v92 := v91
+		if v78 {
+			v92 = v65
+		}
+		v93 := v37 <= v66
+		v94 := false
+		if v93 {
+			v95 := v66 < v38
+			v94 = v95
+		}
+		v96 := v93 && v94
+		v97 := !v96
+		v98 := false
+		if v97 {
+			v99 := math.Abs(v66)
+			v100 := v99 <= float64(1.7976931348623157e+308)
+			v101 := !v100
+			v98 = v101
+		}
+		v102 := v96 || v98
+		v103 := !v102
+		v104 := false
+		v105 := math.Float64frombits(0x0)
 		if v103 {
-			v117 = v67
+			v106 := v66 - v37
+			v107 := float64(v106 / v39)
+			v108 := float64(math.Floor(float64(v107)))
+			v109 := float64(v39 * v108)
+			v110 := v66 - v109
+			v111 := v37 <= v110
+			v112 := false
+			if v111 {
+				v113 := v110 < v38
+				v112 = v113
+			}
+			v114 := v111 && v112
+			v104, v105 = v114, v110
 		}
-		v118 := math.Abs(v93)
-		v119 := v118 <= float64(1.7976931348623157e+308)
-		v120 := v93
-		if v119 {
-			v121 := v93 - v41
-			v122 := float64(1.152921504606847e+18) < v121
-			v123 := !v122
-			v124 := float64(1.152921504606847e+18)
-			if v123 {
-				v125 := v121 < float64(-1.152921504606847e+18)
-				v126 := v121
-				if v125 {
-					v126 = float64(-1.152921504606847e+18)
+		v115 := v37
+		if v104 {
+			v115 = v105
+		}
+		v116 := v115
+		if v102 {
+			v116 = v66
+		}
+		v117 := math.Abs(v92)
+		v118 := v117 <= float64(1.7976931348623157e+308)
+		v119 := v92
+		if v118 {
+			v120 := v92 - v40
+			v121 := float64(1.152921504606847e+18) < v120
+			v122 := !v121
+			v123 := float64(1.152921504606847e+18)
+			if v122 {
+				v124 := v120 < float64(-1.152921504606847e+18)
+				v125 := v120
+				if v124 {
+					v125 = float64(-1.152921504606847e+18)
 				}
-				v124 = v126
+				v123 = v125
 			}
-			v120 = v124
+			v119 = v123
 		}
-		v127 := float32(v120)
-		v128 := math.Abs(v117)
-		v129 := v128 <= float64(1.7976931348623157e+308)
-		v130 := v117
-		if v129 {
-			v131 := v117 - v42
-			v132 := float64(1.152921504606847e+18) < v131
-			v133 := !v132
-			v134 := float64(1.152921504606847e+18)
-			if v133 {
-				v135 := v131 < float64(-1.152921504606847e+18)
-				v136 := v131
-				if v135 {
-					v136 = float64(-1.152921504606847e+18)
+		v126 := float32(v119)
+		v127 := math.Abs(v116)
+		v128 := v127 <= float64(1.7976931348623157e+308)
+		v129 := v116
+		if v128 {
+			v130 := v116 - v41
+			v131 := float64(1.152921504606847e+18) < v130
+			v132 := !v131
+			v133 := float64(1.152921504606847e+18)
+			if v132 {
+				v134 := v130 < float64(-1.152921504606847e+18)
+				v135 := v130
+				if v134 {
+					v135 = float64(-1.152921504606847e+18)
 				}
-				v134 = v136
+				v133 = v135
 			}
-			v130 = v134
+			v129 = v133
 		}
-		v137 := float32(v130)
-		v138 := float64(v69 * v69)
-		v139 := v43 <= v68
-		v140 := false
-		if v139 {
-			v141 := v68 < v44
-			v140 = v141
+		v136 := float32(v129)
+		v137 := float64(v68 * v68)
+		v138 := v42 <= v67
+		v139 := false
+		if v138 {
+			v140 := v67 < v43
+			v139 = v140
 		}
-		v142 := v139 && v140
-		v143 := !v142
-		v144 := false
-		if v143 {
-			v145 := math.Abs(v68)
-			v146 := v145 <= float64(1.7976931348623157e+308)
-			v147 := !v146
-			v144 = v147
+		v141 := v138 && v139
+		v142 := !v141
+		v143 := false
+		if v142 {
+			v144 := math.Abs(v67)
+			v145 := v144 <= float64(1.7976931348623157e+308)
+			v146 := !v145
+			v143 = v146
 		}
-		v148 := v142 || v144
-		v149 := !v148
-		v150 := false
-		v151 := math.Float64frombits(0x0)
-		if v149 {
-			v152 := v68 - v43
-			v153 := float64(v152 / v45)
-			v154 := float64(math.Floor(float64(v153)))
-			v155 := float64(v45 * v154)
-			v156 := v68 - v155
-			v157 := v43 <= v156
-			v158 := false
-			if v157 {
-				v159 := v156 < v44
-				v158 = v159
-			}
-			v160 := v157 && v158
-			v150, v151 = v160, v156
-		}
-		v161 := v43
-		if v150 {
-			v161 = v151
-		}
-		v162 := v161
+		v147 := v141 || v143
+		v148 := !v147
+		v149 := false
+		v150 := math.Float64frombits(0x0)
 		if v148 {
-			v162 = v68
+			v151 := v67 - v42
+			v152 := float64(v151 / v44)
+			v153 := float64(math.Floor(float64(v152)))
+			v154 := float64(v44 * v153)
+			v155 := v67 - v154
+			v156 := v42 <= v155
+			v157 := false
+			if v156 {
+				v158 := v155 < v43
+				v157 = v158
+			}
+			v159 := v156 && v157
+			v149, v150 = v159, v155
 		}
-		v163 := math.Abs(v162)
-		v164 := v163 <= float64(1.7976931348623157e+308)
-		v165 := v162
-		if v164 {
-			v166 := v162 - v46
-			v167 := float64(1.152921504606847e+18) < v166
-			v168 := !v167
-			v169 := float64(1.152921504606847e+18)
-			if v168 {
-				v170 := v166 < float64(-1.152921504606847e+18)
-				v171 := v166
-				if v170 {
-					v171 = float64(-1.152921504606847e+18)
+		v160 := v42
+		if v149 {
+			v160 = v150
+		}
+		v161 := v160
+		if v147 {
+			v161 = v67
+		}
+		v162 := math.Abs(v161)
+		v163 := v162 <= float64(1.7976931348623157e+308)
+		v164 := v161
+		if v163 {
+			v165 := v161 - v45
+			v166 := float64(1.152921504606847e+18) < v165
+			v167 := !v166
+			v168 := float64(1.152921504606847e+18)
+			if v167 {
+				v169 := v165 < float64(-1.152921504606847e+18)
+				v170 := v165
+				if v169 {
+					v170 = float64(-1.152921504606847e+18)
 				}
-				v169 = v171
+				v168 = v170
 			}
-			v165 = v169
+			v164 = v168
 		}
-		v172 := float32(v165)
-		v173 := math.Abs(v69)
-		v174 := v173 <= float64(1.7976931348623157e+308)
-		v175 := !v174
-		v176 := math.Float32frombits(0x0)
-		if v175 {
-			v177 := float32(v69)
-			v176 = v177
+		v171 := float32(v164)
+		v172 := math.Abs(v68)
+		v173 := v172 <= float64(1.7976931348623157e+308)
+		v174 := !v173
+		v175 := math.Float32frombits(0x0)
+		if v174 {
+			v176 := float32(v68)
+			v175 = v176
 		}
+		v177 := false
 		v178 := false
-		v179 := false
-		v180 := math.Float32frombits(0x0)
-		if v174 {
-			v181 := v69 < math.Float64frombits(0x0)
-			v182 := !v181
-			v183 := math.Float32frombits(0x0)
-			if v181 {
-				v184 := float32(v69)
-				v185 := shoalimpl.Min(v184, float32(-1e-45))
-				v183 = v185
+		v179 := math.Float32frombits(0x0)
+		if v173 {
+			v180 := v68 < math.Float64frombits(0x0)
+			v181 := !v180
+			v182 := math.Float32frombits(0x0)
+			if v180 {
+				v183 := float32(v68)
+				v184 := shoalimpl.Min(v183, float32(-1e-45))
+				v182 = v184
 			}
-			v178, v179, v180 = v182, v181, v183
+			v177, v178, v179 = v181, v180, v182
 		}
-		v186 := v174 && v178
-		v187 := math.Float32frombits(0x0)
-		if v186 {
-			v188 := float64(v127)
-			v189 := math.Abs(v188)
-			v190 := float64(v137)
-			v191 := math.Abs(v190)
-			v192 := float64(v172)
-			v193 := math.Abs(v192)
-			v194 := v189 + v191
-			v195 := v193 + v194
-			v196 := float64(v69 * float64(1.0000009536743164))
-			v197 := float64(v195 * float64(2.384185791015625e-07))
-			v198 := v196 + v197
-			v199 := v47 + v198
-			v200 := v199 < float64(3.4028234663852886e+38)
-			v201 := !v200
+		v185 := v173 && v177
+		v186 := math.Float32frombits(0x0)
+		if v185 {
+			v187 := float64(v126)
+			v188 := math.Abs(v187)
+			v189 := float64(v136)
+			v190 := math.Abs(v189)
+			v191 := float64(v171)
+			v192 := math.Abs(v191)
+			v193 := v188 + v190
+			v194 := v192 + v193
+			v195 := float64(v68 * float64(1.0000009536743164))
+			v196 := float64(v194 * float64(2.384185791015625e-07))
+			v197 := v195 + v196
+			v198 := v46 + v197
+			v199 := v198 < float64(3.4028234663852886e+38)
+			v200 := !v199
+			v201 := false
 			v202 := false
-			v203 := false
-			if v201 {
-				v204 := float64(3.4028234663852886e+38) < v199
-				v205 := !v204
-				v202, v203 = v205, v204
-			}
-			v206 := v201 && v202
-			v207 := math.Float64frombits(0x0)
-			if v206 {
-				v208 := uint32(math.Float64bits(v199) >> 0)
-				v209 := uint32(math.Float64bits(v199) >> 32)
-				v210 := v208 | uint32(0xe0000000)
-				v211 := v209 | uint32(0x47efffff)
-				v212 := math.Float64frombits(shoalimpl.Join(v210, v211))
-				v207 = v212
-			}
-			v213 := v207
-			if v203 {
-				v213 = float64(3.4028234663852886e+38)
-			}
-			v214 := v213
 			if v200 {
-				v214 = v199
+				v203 := float64(3.4028234663852886e+38) < v198
+				v204 := !v203
+				v201, v202 = v204, v203
 			}
-			v215 := float32(v214)
-			v187 = v215
+			v205 := v200 && v201
+			v206 := math.Float64frombits(0x0)
+			if v205 {
+				v207 := uint32(math.Float64bits(v198) >> 0)
+				v208 := uint32(math.Float64bits(v198) >> 32)
+				v209 := v207 | uint32(0xe0000000)
+				v210 := v208 | uint32(0x47efffff)
+				v211 := math.Float64frombits(shoalimpl.Join(v209, v210))
+				v206 = v211
+			}
+			v212 := v206
+			if v202 {
+				v212 = float64(3.4028234663852886e+38)
+			}
+			v213 := v212
+			if v199 {
+				v213 = v198
+			}
+			v214 := float32(v213)
+			v186 = v214
 		}
-		v216 := v187
-		if v179 {
-			v216 = v180
+		v215 := v186
+		if v178 {
+			v215 = v179
 		}
-		v217 := v176
-		if v174 {
-			v217 = v216
+		v216 := v175
+		if v173 {
+			v216 = v215
 		}
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v127, v137, v172, v217, 1, 1
-		v218 := v64
-		v219 := true
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v126, v136, v171, v216, 1, 1
+		v217 := v63
+		v218 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v220 := f.Tiles[0].Seam != 0
-			v221 := !v220
-			v222 := uint32(0x0)
+			v219 := f.Tiles[0].Seam != 0
+			v220 := !v219
+			v221 := uint32(0x0)
+			if v219 {
+				v222 := v217
+				for v223, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v223 < len(hits); v223++ {
+					v224 := uint32(hits[v223])
+					v225 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v224))))
+					v226 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v224)))) >> 32)
+					v227 := math.Float64frombits(shoalimpl.Join(v225, v226))
+					v228 := v227 - v92
+					v229 := v47 < v228
+					v230 := !v229
+					v231 := math.Float64frombits(0x0)
+					if v229 {
+						v232 := v228 - v36
+						v231 = v232
+					}
+					v233 := false
+					v234 := math.Float64frombits(0x0)
+					if v230 {
+						v235 := v228 < v48
+						v236 := math.Float64frombits(0x0)
+						if v235 {
+							v237 := v36 + v228
+							v236 = v237
+						}
+						v233, v234 = v235, v236
+					}
+					v238 := v228
+					if v233 {
+						v238 = v234
+					}
+					v239 := v238
+					if v229 {
+						v239 = v231
+					}
+					v240 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v224))))
+					v241 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v224)))) >> 32)
+					v242 := math.Float64frombits(shoalimpl.Join(v240, v241))
+					v243 := v242 - v116
+					v244 := v49 < v243
+					v245 := !v244
+					v246 := math.Float64frombits(0x0)
+					if v244 {
+						v247 := v243 - v39
+						v246 = v247
+					}
+					v248 := false
+					v249 := math.Float64frombits(0x0)
+					if v245 {
+						v250 := v243 < v50
+						v251 := math.Float64frombits(0x0)
+						if v250 {
+							v252 := v39 + v243
+							v251 = v252
+						}
+						v248, v249 = v250, v251
+					}
+					v253 := v243
+					if v248 {
+						v253 = v249
+					}
+					v254 := v253
+					if v244 {
+						v254 = v246
+					}
+					v255 := float64(v239 * v239)
+					v256 := float64(v254 * v254)
+					v257 := v255 + v256
+					v258 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v224))))
+					v259 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v224)))) >> 32)
+					v260 := math.Float64frombits(shoalimpl.Join(v258, v259))
+					v261 := v260 - v161
+					v262 := v51 < v261
+					v263 := !v262
+					v264 := math.Float64frombits(0x0)
+					if v262 {
+						v265 := v261 - v44
+						v264 = v265
+					}
+					v266 := false
+					v267 := math.Float64frombits(0x0)
+					if v263 {
+						v268 := v261 < v52
+						v269 := math.Float64frombits(0x0)
+						if v268 {
+							v270 := v44 + v261
+							v269 = v270
+						}
+						v266, v267 = v268, v269
+					}
+					v271 := v261
+					if v266 {
+						v271 = v267
+					}
+					v272 := v271
+					if v262 {
+						v272 = v264
+					}
+					v273 := float64(v272 * v272)
+					v274 := v257 + v273
+					v275 := v274 <= v137
+					v276 := v222
+					if v275 {
+						// spatial64.go:68
+						v277 := uint32(*shoalimpl.At[int32](m10.Base, int(v224)))
+						// probe.go:16
+						v278 := v222 * uint32(0x1f)
+						v279 := v277 + v278
+						v280 := v279 + uint32(0x1)
+						// spatial64.go:22
+						v281 := uint32(math.Float64bits(v239) >> 0)
+						v282 := uint32(math.Float64bits(v239) >> 32)
+						// probe.go:16
+						v283 := v280 * uint32(0x1f)
+						v284 := v281 + v283
+						v285 := v284 + uint32(0x1)
+						v286 := v285 * uint32(0x1f)
+						v287 := v282 + v286
+						v288 := v287 + uint32(0x1)
+						// spatial64.go:22
+						v289 := uint32(math.Float64bits(v254) >> 0)
+						v290 := uint32(math.Float64bits(v254) >> 32)
+						// probe.go:16
+						v291 := v288 * uint32(0x1f)
+						v292 := v289 + v291
+						v293 := v292 + uint32(0x1)
+						v294 := v293 * uint32(0x1f)
+						v295 := v290 + v294
+						v296 := v295 + uint32(0x1)
+						// spatial64.go:22
+						v297 := uint32(math.Float64bits(v272) >> 0)
+						v298 := uint32(math.Float64bits(v272) >> 32)
+						// probe.go:16
+						v299 := v296 * uint32(0x1f)
+						v300 := v297 + v299
+						v301 := v300 + uint32(0x1)
+						v302 := v301 * uint32(0x1f)
+						v303 := v298 + v302
+						v304 := v303 + uint32(0x1)
+						// spatial64.go:22
+						v305 := uint32(math.Float64bits(v274) >> 0)
+						v306 := uint32(math.Float64bits(v274) >> 32)
+						// probe.go:16
+						v307 := v304 * uint32(0x1f)
+						v308 := v305 + v307
+						v309 := v308 + uint32(0x1)
+						v310 := v309 * uint32(0x1f)
+						v311 := v306 + v310
+						v312 := v311 + uint32(0x1)
+						v276 = v312
+					}
+					v222 = v276
+				}
+				// spatial64.go:67
+				v313 := v222
+				v221 = v313
+			}
+			v314 := v221
 			if v220 {
-				v223 := v218
-				for v224, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v224 < len(hits); v224++ {
-					v225 := uint32(hits[v224])
-					v226 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v225))))
-					v227 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v225)))) >> 32)
-					v228 := math.Float64frombits(shoalimpl.Join(v226, v227))
-					v229 := v228 - v93
-					v230 := v48 < v229
-					v231 := !v230
-					v232 := math.Float64frombits(0x0)
-					if v230 {
-						v233 := v229 - v37
-						v232 = v233
-					}
-					v234 := false
-					v235 := math.Float64frombits(0x0)
-					if v231 {
-						v236 := v229 < v49
-						v237 := math.Float64frombits(0x0)
-						if v236 {
-							v238 := v37 + v229
-							v237 = v238
-						}
-						v234, v235 = v236, v237
-					}
-					v239 := v229
-					if v234 {
-						v239 = v235
-					}
-					v240 := v239
-					if v230 {
-						v240 = v232
-					}
-					v241 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v225))))
-					v242 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v225)))) >> 32)
-					v243 := math.Float64frombits(shoalimpl.Join(v241, v242))
-					v244 := v243 - v117
-					v245 := v50 < v244
-					v246 := !v245
-					v247 := math.Float64frombits(0x0)
-					if v245 {
-						v248 := v244 - v40
-						v247 = v248
-					}
-					v249 := false
-					v250 := math.Float64frombits(0x0)
-					if v246 {
-						v251 := v244 < v51
-						v252 := math.Float64frombits(0x0)
-						if v251 {
-							v253 := v40 + v244
-							v252 = v253
-						}
-						v249, v250 = v251, v252
-					}
-					v254 := v244
-					if v249 {
-						v254 = v250
-					}
-					v255 := v254
-					if v245 {
-						v255 = v247
-					}
-					v256 := float64(v240 * v240)
-					v257 := float64(v255 * v255)
-					v258 := v256 + v257
-					v259 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v225))))
-					v260 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v225)))) >> 32)
-					v261 := math.Float64frombits(shoalimpl.Join(v259, v260))
-					v262 := v261 - v162
-					v263 := v52 < v262
-					v264 := !v263
-					v265 := math.Float64frombits(0x0)
-					if v263 {
-						v266 := v262 - v45
-						v265 = v266
-					}
-					v267 := false
-					v268 := math.Float64frombits(0x0)
-					if v264 {
-						v269 := v262 < v53
-						v270 := math.Float64frombits(0x0)
-						if v269 {
-							v271 := v45 + v262
-							v270 = v271
-						}
-						v267, v268 = v269, v270
-					}
-					v272 := v262
-					if v267 {
-						v272 = v268
-					}
-					v273 := v272
-					if v263 {
-						v273 = v265
-					}
-					v274 := float64(v273 * v273)
-					v275 := v258 + v274
-					v276 := v275 <= v138
-					v277 := v223
-					if v276 {
+				v315 := v217
+				for v316, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v316 < len(hits); v316++ {
+					v317 := uint32(hits[v316])
+					v318 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v317))))
+					v319 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v317)))) >> 32)
+					v320 := math.Float64frombits(shoalimpl.Join(v318, v319))
+					v321 := v320 - v92
+					v322 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v317))))
+					v323 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v317)))) >> 32)
+					v324 := math.Float64frombits(shoalimpl.Join(v322, v323))
+					v325 := v324 - v116
+					v326 := float64(v321 * v321)
+					v327 := float64(v325 * v325)
+					v328 := v326 + v327
+					v329 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v317))))
+					v330 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v317)))) >> 32)
+					v331 := math.Float64frombits(shoalimpl.Join(v329, v330))
+					v332 := v331 - v161
+					v333 := float64(v332 * v332)
+					v334 := v328 + v333
+					v335 := v334 <= v137
+					v336 := v315
+					if v335 {
 						// spatial64.go:68
-						v278 := uint32(*shoalimpl.At[int32](m10.Base, int(v225)))
+						v337 := uint32(*shoalimpl.At[int32](m10.Base, int(v317)))
 						// probe.go:16
-						v279 := v223 * uint32(0x1f)
-						v280 := v278 + v279
-						v281 := v280 + uint32(0x1)
+						v338 := v315 * uint32(0x1f)
+						v339 := v337 + v338
+						v340 := v339 + uint32(0x1)
 						// spatial64.go:22
-						v282 := uint32(math.Float64bits(v240) >> 0)
-						v283 := uint32(math.Float64bits(v240) >> 32)
+						v341 := uint32(math.Float64bits(v321) >> 0)
+						v342 := uint32(math.Float64bits(v321) >> 32)
 						// probe.go:16
-						v284 := v281 * uint32(0x1f)
-						v285 := v282 + v284
-						v286 := v285 + uint32(0x1)
-						v287 := v286 * uint32(0x1f)
-						v288 := v283 + v287
-						v289 := v288 + uint32(0x1)
+						v343 := v340 * uint32(0x1f)
+						v344 := v341 + v343
+						v345 := v344 + uint32(0x1)
+						v346 := v345 * uint32(0x1f)
+						v347 := v342 + v346
+						v348 := v347 + uint32(0x1)
 						// spatial64.go:22
-						v290 := uint32(math.Float64bits(v255) >> 0)
-						v291 := uint32(math.Float64bits(v255) >> 32)
+						v349 := uint32(math.Float64bits(v325) >> 0)
+						v350 := uint32(math.Float64bits(v325) >> 32)
 						// probe.go:16
-						v292 := v289 * uint32(0x1f)
-						v293 := v290 + v292
-						v294 := v293 + uint32(0x1)
-						v295 := v294 * uint32(0x1f)
-						v296 := v291 + v295
-						v297 := v296 + uint32(0x1)
+						v351 := v348 * uint32(0x1f)
+						v352 := v349 + v351
+						v353 := v352 + uint32(0x1)
+						v354 := v353 * uint32(0x1f)
+						v355 := v350 + v354
+						v356 := v355 + uint32(0x1)
 						// spatial64.go:22
-						v298 := uint32(math.Float64bits(v273) >> 0)
-						v299 := uint32(math.Float64bits(v273) >> 32)
+						v357 := uint32(math.Float64bits(v332) >> 0)
+						v358 := uint32(math.Float64bits(v332) >> 32)
 						// probe.go:16
-						v300 := v297 * uint32(0x1f)
-						v301 := v298 + v300
-						v302 := v301 + uint32(0x1)
-						v303 := v302 * uint32(0x1f)
-						v304 := v299 + v303
-						v305 := v304 + uint32(0x1)
+						v359 := v356 * uint32(0x1f)
+						v360 := v357 + v359
+						v361 := v360 + uint32(0x1)
+						v362 := v361 * uint32(0x1f)
+						v363 := v358 + v362
+						v364 := v363 + uint32(0x1)
 						// spatial64.go:22
-						v306 := uint32(math.Float64bits(v275) >> 0)
-						v307 := uint32(math.Float64bits(v275) >> 32)
+						v365 := uint32(math.Float64bits(v334) >> 0)
+						v366 := uint32(math.Float64bits(v334) >> 32)
 						// probe.go:16
-						v308 := v305 * uint32(0x1f)
-						v309 := v306 + v308
-						v310 := v309 + uint32(0x1)
-						v311 := v310 * uint32(0x1f)
-						v312 := v307 + v311
-						v313 := v312 + uint32(0x1)
-						v277 = v313
+						v367 := v364 * uint32(0x1f)
+						v368 := v365 + v367
+						v369 := v368 + uint32(0x1)
+						v370 := v369 * uint32(0x1f)
+						v371 := v366 + v370
+						v372 := v371 + uint32(0x1)
+						v336 = v372
 					}
-					v223 = v277
+					v315 = v336
 				}
 				// spatial64.go:67
-				v314 := v223
-				v222 = v314
+				v373 := v315
+				v314 = v373
 			}
-			v315 := v222
-			if v221 {
-				v316 := v218
-				for v317, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v317 < len(hits); v317++ {
-					v318 := uint32(hits[v317])
-					v319 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v318))))
-					v320 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v318)))) >> 32)
-					v321 := math.Float64frombits(shoalimpl.Join(v319, v320))
-					v322 := v321 - v93
-					v323 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v318))))
-					v324 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v318)))) >> 32)
-					v325 := math.Float64frombits(shoalimpl.Join(v323, v324))
-					v326 := v325 - v117
-					v327 := float64(v322 * v322)
-					v328 := float64(v326 * v326)
-					v329 := v327 + v328
-					v330 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v318))))
-					v331 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v318)))) >> 32)
-					v332 := math.Float64frombits(shoalimpl.Join(v330, v331))
-					v333 := v332 - v162
-					v334 := float64(v333 * v333)
-					v335 := v329 + v334
-					v336 := v335 <= v138
-					v337 := v316
-					if v336 {
-						// spatial64.go:68
-						v338 := uint32(*shoalimpl.At[int32](m10.Base, int(v318)))
-						// probe.go:16
-						v339 := v316 * uint32(0x1f)
-						v340 := v338 + v339
-						v341 := v340 + uint32(0x1)
-						// spatial64.go:22
-						v342 := uint32(math.Float64bits(v322) >> 0)
-						v343 := uint32(math.Float64bits(v322) >> 32)
-						// probe.go:16
-						v344 := v341 * uint32(0x1f)
-						v345 := v342 + v344
-						v346 := v345 + uint32(0x1)
-						v347 := v346 * uint32(0x1f)
-						v348 := v343 + v347
-						v349 := v348 + uint32(0x1)
-						// spatial64.go:22
-						v350 := uint32(math.Float64bits(v326) >> 0)
-						v351 := uint32(math.Float64bits(v326) >> 32)
-						// probe.go:16
-						v352 := v349 * uint32(0x1f)
-						v353 := v350 + v352
-						v354 := v353 + uint32(0x1)
-						v355 := v354 * uint32(0x1f)
-						v356 := v351 + v355
-						v357 := v356 + uint32(0x1)
-						// spatial64.go:22
-						v358 := uint32(math.Float64bits(v333) >> 0)
-						v359 := uint32(math.Float64bits(v333) >> 32)
-						// probe.go:16
-						v360 := v357 * uint32(0x1f)
-						v361 := v358 + v360
-						v362 := v361 + uint32(0x1)
-						v363 := v362 * uint32(0x1f)
-						v364 := v359 + v363
-						v365 := v364 + uint32(0x1)
-						// spatial64.go:22
-						v366 := uint32(math.Float64bits(v335) >> 0)
-						v367 := uint32(math.Float64bits(v335) >> 32)
-						// probe.go:16
-						v368 := v365 * uint32(0x1f)
-						v369 := v366 + v368
-						v370 := v369 + uint32(0x1)
-						v371 := v370 * uint32(0x1f)
-						v372 := v367 + v371
-						v373 := v372 + uint32(0x1)
-						v337 = v373
-					}
-					v316 = v337
-				}
-				// spatial64.go:67
-				v374 := v316
-				v315 = v374
-			}
-			v375 := f.Tiles[0].More != 0
-			v218, v219 = v315, v375
-			if !v219 {
+			v374 := f.Tiles[0].More != 0
+			v217, v218 = v314, v374
+			if !v218 {
 				break
 			}
 			if f.Budget -= 167936; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v376 := v218
+		v375 := v217
 		// spatial64.go:70
-		v377 := false
-		if v70 {
-			v378 := v66 < v36
-			v377 = v378
+		v376 := false
+		if v69 {
+			v377 := v65 < v35
+			v376 = v377
 		}
-		v379 := v70 && v377
-		v380 := !v379
-		v381 := false
-		if v380 {
-			v382 := math.Abs(v66)
-			v383 := v382 <= float64(1.7976931348623157e+308)
-			v384 := !v383
-			v381 = v384
+		v378 := v69 && v376
+		v379 := !v378
+		v380 := false
+		if v379 {
+			v381 := math.Abs(v65)
+			v382 := v381 <= float64(1.7976931348623157e+308)
+			v383 := !v382
+			v380 = v383
 		}
-		v385 := v379 || v381
-		v386 := !v385
-		v387 := false
-		v388 := math.Float64frombits(0x0)
-		if v386 {
-			v389 := v66 - v35
-			v390 := float64(v389 / v37)
-			v391 := float64(math.Floor(float64(v390)))
-			v392 := float64(v37 * v391)
-			v393 := v66 - v392
-			v394 := v35 <= v393
-			v395 := false
-			if v394 {
-				v396 := v393 < v36
-				v395 = v396
-			}
-			v397 := v394 && v395
-			v387, v388 = v397, v393
-		}
-		v398 := v35
-		if v387 {
-			v398 = v388
-		}
-		v399 := v398
+		v384 := v378 || v380
+		v385 := !v384
+		v386 := false
+		v387 := math.Float64frombits(0x0)
 		if v385 {
-			v399 = v66
-		}
-		v400 := false
-		if v94 {
-			v401 := v67 < v39
-			v400 = v401
-		}
-		v402 := v94 && v400
-		v403 := !v402
-		v404 := false
-		if v403 {
-			v405 := math.Abs(v67)
-			v406 := v405 <= float64(1.7976931348623157e+308)
-			v407 := !v406
-			v404 = v407
-		}
-		v408 := v402 || v404
-		v409 := !v408
-		v410 := false
-		v411 := math.Float64frombits(0x0)
-		if v409 {
-			v412 := v67 - v38
-			v413 := float64(v412 / v40)
-			v414 := float64(math.Floor(float64(v413)))
-			v415 := float64(v40 * v414)
-			v416 := v67 - v415
-			v417 := v38 <= v416
-			v418 := false
-			if v417 {
-				v419 := v416 < v39
-				v418 = v419
+			v388 := v65 - v34
+			v389 := float64(v388 / v36)
+			v390 := float64(math.Floor(float64(v389)))
+			v391 := float64(v36 * v390)
+			v392 := v65 - v391
+			v393 := v34 <= v392
+			v394 := false
+			if v393 {
+				v395 := v392 < v35
+				v394 = v395
 			}
-			v420 := v417 && v418
-			v410, v411 = v420, v416
+			v396 := v393 && v394
+			v386, v387 = v396, v392
 		}
-		v421 := v38
-		if v410 {
-			v421 = v411
+		v397 := v34
+		if v386 {
+			v397 = v387
 		}
-		v422 := v421
+		v398 := v397
+		if v384 {
+			v398 = v65
+		}
+		v399 := false
+		if v93 {
+			v400 := v66 < v38
+			v399 = v400
+		}
+		v401 := v93 && v399
+		v402 := !v401
+		v403 := false
+		if v402 {
+			v404 := math.Abs(v66)
+			v405 := v404 <= float64(1.7976931348623157e+308)
+			v406 := !v405
+			v403 = v406
+		}
+		v407 := v401 || v403
+		v408 := !v407
+		v409 := false
+		v410 := math.Float64frombits(0x0)
 		if v408 {
-			v422 = v67
+			v411 := v66 - v37
+			v412 := float64(v411 / v39)
+			v413 := float64(math.Floor(float64(v412)))
+			v414 := float64(v39 * v413)
+			v415 := v66 - v414
+			v416 := v37 <= v415
+			v417 := false
+			if v416 {
+				v418 := v415 < v38
+				v417 = v418
+			}
+			v419 := v416 && v417
+			v409, v410 = v419, v415
 		}
-		v423 := math.Abs(v399)
-		v424 := v423 <= float64(1.7976931348623157e+308)
-		v425 := v399
-		if v424 {
-			v426 := v399 - v41
-			v427 := float64(1.152921504606847e+18) < v426
-			v428 := !v427
-			v429 := float64(1.152921504606847e+18)
-			if v428 {
-				v430 := v426 < float64(-1.152921504606847e+18)
-				v431 := v426
-				if v430 {
-					v431 = float64(-1.152921504606847e+18)
+		v420 := v37
+		if v409 {
+			v420 = v410
+		}
+		v421 := v420
+		if v407 {
+			v421 = v66
+		}
+		v422 := math.Abs(v398)
+		v423 := v422 <= float64(1.7976931348623157e+308)
+		v424 := v398
+		if v423 {
+			v425 := v398 - v40
+			v426 := float64(1.152921504606847e+18) < v425
+			v427 := !v426
+			v428 := float64(1.152921504606847e+18)
+			if v427 {
+				v429 := v425 < float64(-1.152921504606847e+18)
+				v430 := v425
+				if v429 {
+					v430 = float64(-1.152921504606847e+18)
 				}
-				v429 = v431
+				v428 = v430
 			}
-			v425 = v429
+			v424 = v428
 		}
-		v432 := float32(v425)
-		v433 := math.Abs(v422)
-		v434 := v433 <= float64(1.7976931348623157e+308)
-		v435 := v422
-		if v434 {
-			v436 := v422 - v42
-			v437 := float64(1.152921504606847e+18) < v436
-			v438 := !v437
-			v439 := float64(1.152921504606847e+18)
-			if v438 {
-				v440 := v436 < float64(-1.152921504606847e+18)
-				v441 := v436
-				if v440 {
-					v441 = float64(-1.152921504606847e+18)
+		v431 := float32(v424)
+		v432 := math.Abs(v421)
+		v433 := v432 <= float64(1.7976931348623157e+308)
+		v434 := v421
+		if v433 {
+			v435 := v421 - v41
+			v436 := float64(1.152921504606847e+18) < v435
+			v437 := !v436
+			v438 := float64(1.152921504606847e+18)
+			if v437 {
+				v439 := v435 < float64(-1.152921504606847e+18)
+				v440 := v435
+				if v439 {
+					v440 = float64(-1.152921504606847e+18)
 				}
-				v439 = v441
+				v438 = v440
 			}
-			v435 = v439
+			v434 = v438
 		}
-		v442 := float32(v435)
-		v443 := false
-		if v139 {
-			v444 := v68 < v44
-			v443 = v444
+		v441 := float32(v434)
+		v442 := false
+		if v138 {
+			v443 := v67 < v43
+			v442 = v443
 		}
-		v445 := v139 && v443
-		v446 := !v445
-		v447 := false
-		if v446 {
-			v448 := math.Abs(v68)
-			v449 := v448 <= float64(1.7976931348623157e+308)
-			v450 := !v449
-			v447 = v450
+		v444 := v138 && v442
+		v445 := !v444
+		v446 := false
+		if v445 {
+			v447 := math.Abs(v67)
+			v448 := v447 <= float64(1.7976931348623157e+308)
+			v449 := !v448
+			v446 = v449
 		}
-		v451 := v445 || v447
-		v452 := !v451
-		v453 := false
-		v454 := math.Float64frombits(0x0)
-		if v452 {
-			v455 := v68 - v43
-			v456 := float64(v455 / v45)
-			v457 := float64(math.Floor(float64(v456)))
-			v458 := float64(v45 * v457)
-			v459 := v68 - v458
-			v460 := v43 <= v459
-			v461 := false
-			if v460 {
-				v462 := v459 < v44
-				v461 = v462
-			}
-			v463 := v460 && v461
-			v453, v454 = v463, v459
-		}
-		v464 := v43
-		if v453 {
-			v464 = v454
-		}
-		v465 := v464
+		v450 := v444 || v446
+		v451 := !v450
+		v452 := false
+		v453 := math.Float64frombits(0x0)
 		if v451 {
-			v465 = v68
+			v454 := v67 - v42
+			v455 := float64(v454 / v44)
+			v456 := float64(math.Floor(float64(v455)))
+			v457 := float64(v44 * v456)
+			v458 := v67 - v457
+			v459 := v42 <= v458
+			v460 := false
+			if v459 {
+				v461 := v458 < v43
+				v460 = v461
+			}
+			v462 := v459 && v460
+			v452, v453 = v462, v458
 		}
-		v466 := math.Abs(v465)
-		v467 := v466 <= float64(1.7976931348623157e+308)
-		v468 := v465
-		if v467 {
-			v469 := v465 - v46
-			v470 := float64(1.152921504606847e+18) < v469
-			v471 := !v470
-			v472 := float64(1.152921504606847e+18)
-			if v471 {
-				v473 := v469 < float64(-1.152921504606847e+18)
-				v474 := v469
-				if v473 {
-					v474 = float64(-1.152921504606847e+18)
+		v463 := v42
+		if v452 {
+			v463 = v453
+		}
+		v464 := v463
+		if v450 {
+			v464 = v67
+		}
+		v465 := math.Abs(v464)
+		v466 := v465 <= float64(1.7976931348623157e+308)
+		v467 := v464
+		if v466 {
+			v468 := v464 - v45
+			v469 := float64(1.152921504606847e+18) < v468
+			v470 := !v469
+			v471 := float64(1.152921504606847e+18)
+			if v470 {
+				v472 := v468 < float64(-1.152921504606847e+18)
+				v473 := v468
+				if v472 {
+					v473 = float64(-1.152921504606847e+18)
 				}
-				v472 = v474
+				v471 = v473
 			}
-			v468 = v472
+			v467 = v471
 		}
-		v475 := float32(v468)
-		v476 := math.Float32frombits(0x0)
-		if v175 {
-			v477 := float32(v69)
-			v476 = v477
+		v474 := float32(v467)
+		v475 := math.Float32frombits(0x0)
+		if v174 {
+			v476 := float32(v68)
+			v475 = v476
 		}
+		v477 := false
 		v478 := false
-		v479 := false
-		v480 := math.Float32frombits(0x0)
-		if v174 {
-			v481 := v69 < math.Float64frombits(0x0)
-			v482 := !v481
-			v483 := math.Float32frombits(0x0)
-			if v481 {
-				v484 := float32(v69)
-				v485 := shoalimpl.Min(v484, float32(-1e-45))
-				v483 = v485
+		v479 := math.Float32frombits(0x0)
+		if v173 {
+			v480 := v68 < math.Float64frombits(0x0)
+			v481 := !v480
+			v482 := math.Float32frombits(0x0)
+			if v480 {
+				v483 := float32(v68)
+				v484 := shoalimpl.Min(v483, float32(-1e-45))
+				v482 = v484
 			}
-			v478, v479, v480 = v482, v481, v483
+			v477, v478, v479 = v481, v480, v482
 		}
-		v486 := v174 && v478
-		v487 := math.Float32frombits(0x0)
-		if v486 {
-			v488 := float64(v432)
-			v489 := math.Abs(v488)
-			v490 := float64(v442)
-			v491 := math.Abs(v490)
-			v492 := float64(v475)
-			v493 := math.Abs(v492)
-			v494 := v489 + v491
-			v495 := v493 + v494
-			v496 := float64(v69 * float64(1.0000009536743164))
-			v497 := float64(v495 * float64(2.384185791015625e-07))
-			v498 := v496 + v497
-			v499 := v47 + v498
-			v500 := v499 < float64(3.4028234663852886e+38)
-			v501 := !v500
+		v485 := v173 && v477
+		v486 := math.Float32frombits(0x0)
+		if v485 {
+			v487 := float64(v431)
+			v488 := math.Abs(v487)
+			v489 := float64(v441)
+			v490 := math.Abs(v489)
+			v491 := float64(v474)
+			v492 := math.Abs(v491)
+			v493 := v488 + v490
+			v494 := v492 + v493
+			v495 := float64(v68 * float64(1.0000009536743164))
+			v496 := float64(v494 * float64(2.384185791015625e-07))
+			v497 := v495 + v496
+			v498 := v46 + v497
+			v499 := v498 < float64(3.4028234663852886e+38)
+			v500 := !v499
+			v501 := false
 			v502 := false
-			v503 := false
-			if v501 {
-				v504 := float64(3.4028234663852886e+38) < v499
-				v505 := !v504
-				v502, v503 = v505, v504
-			}
-			v506 := v501 && v502
-			v507 := math.Float64frombits(0x0)
-			if v506 {
-				v508 := uint32(math.Float64bits(v499) >> 0)
-				v509 := uint32(math.Float64bits(v499) >> 32)
-				v510 := v508 | uint32(0xe0000000)
-				v511 := v509 | uint32(0x47efffff)
-				v512 := math.Float64frombits(shoalimpl.Join(v510, v511))
-				v507 = v512
-			}
-			v513 := v507
-			if v503 {
-				v513 = float64(3.4028234663852886e+38)
-			}
-			v514 := v513
 			if v500 {
-				v514 = v499
+				v503 := float64(3.4028234663852886e+38) < v498
+				v504 := !v503
+				v501, v502 = v504, v503
 			}
-			v515 := float32(v514)
-			v487 = v515
+			v505 := v500 && v501
+			v506 := math.Float64frombits(0x0)
+			if v505 {
+				v507 := uint32(math.Float64bits(v498) >> 0)
+				v508 := uint32(math.Float64bits(v498) >> 32)
+				v509 := v507 | uint32(0xe0000000)
+				v510 := v508 | uint32(0x47efffff)
+				v511 := math.Float64frombits(shoalimpl.Join(v509, v510))
+				v506 = v511
+			}
+			v512 := v506
+			if v502 {
+				v512 = float64(3.4028234663852886e+38)
+			}
+			v513 := v512
+			if v499 {
+				v513 = v498
+			}
+			v514 := float32(v513)
+			v486 = v514
 		}
-		v516 := v487
-		if v479 {
-			v516 = v480
+		v515 := v486
+		if v478 {
+			v515 = v479
 		}
-		v517 := v476
-		if v174 {
-			v517 = v516
+		v516 := v475
+		if v173 {
+			v516 = v515
 		}
-		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v432, v442, v475, v517, 1, 1
-		v518 := v32 | v54
-		v519 := v33 | v55
-		v520 := v65
-		v521 := true
+		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v431, v441, v474, v516, 1, 1
+		v517 := v32 | v53
+		v518 := v33 | v54
+		v519 := v64
+		v520 := true
 		for {
 			f.Host.Ask(1)
 			f.Tiles[1].Fresh = 0
-			v522 := f.Tiles[1].Seam != 0
-			v523 := !v522
-			v524 := uint32(0x0)
+			v521 := f.Tiles[1].Seam != 0
+			v522 := !v521
+			v523 := uint32(0x0)
+			if v521 {
+				v524 := v519
+				for v525, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v525 < len(hits); v525++ {
+					v526 := uint32(hits[v525])
+					v527 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v526))))
+					v528 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v526)))) >> 32)
+					v529 := math.Float64frombits(shoalimpl.Join(v527, v528))
+					v530 := v529 - v398
+					v531 := v47 < v530
+					v532 := !v531
+					v533 := math.Float64frombits(0x0)
+					if v531 {
+						v534 := v530 - v36
+						v533 = v534
+					}
+					v535 := false
+					v536 := math.Float64frombits(0x0)
+					if v532 {
+						v537 := v530 < v48
+						v538 := math.Float64frombits(0x0)
+						if v537 {
+							v539 := v36 + v530
+							v538 = v539
+						}
+						v535, v536 = v537, v538
+					}
+					v540 := v530
+					if v535 {
+						v540 = v536
+					}
+					v541 := v540
+					if v531 {
+						v541 = v533
+					}
+					v542 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v526))))
+					v543 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v526)))) >> 32)
+					v544 := math.Float64frombits(shoalimpl.Join(v542, v543))
+					v545 := v544 - v421
+					v546 := v49 < v545
+					v547 := !v546
+					v548 := math.Float64frombits(0x0)
+					if v546 {
+						v549 := v545 - v39
+						v548 = v549
+					}
+					v550 := false
+					v551 := math.Float64frombits(0x0)
+					if v547 {
+						v552 := v545 < v50
+						v553 := math.Float64frombits(0x0)
+						if v552 {
+							v554 := v39 + v545
+							v553 = v554
+						}
+						v550, v551 = v552, v553
+					}
+					v555 := v545
+					if v550 {
+						v555 = v551
+					}
+					v556 := v555
+					if v546 {
+						v556 = v548
+					}
+					v557 := float64(v541 * v541)
+					v558 := float64(v556 * v556)
+					v559 := v557 + v558
+					v560 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v526))))
+					v561 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v526)))) >> 32)
+					v562 := math.Float64frombits(shoalimpl.Join(v560, v561))
+					v563 := v562 - v464
+					v564 := v51 < v563
+					v565 := !v564
+					v566 := math.Float64frombits(0x0)
+					if v564 {
+						v567 := v563 - v44
+						v566 = v567
+					}
+					v568 := false
+					v569 := math.Float64frombits(0x0)
+					if v565 {
+						v570 := v563 < v52
+						v571 := math.Float64frombits(0x0)
+						if v570 {
+							v572 := v44 + v563
+							v571 = v572
+						}
+						v568, v569 = v570, v571
+					}
+					v573 := v563
+					if v568 {
+						v573 = v569
+					}
+					v574 := v573
+					if v564 {
+						v574 = v566
+					}
+					v575 := float64(v574 * v574)
+					v576 := v559 + v575
+					v577 := v576 <= v137
+					v578 := v524
+					if v577 {
+						v579 := uint32(*shoalimpl.At[uint64](m11.Base, int(v526)))
+						v580 := uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v526))) >> 32)
+						v581 := v517 == v579
+						v582 := v518 == v580
+						v583 := v581 && v582
+						v584 := !v583
+						v585 := v524
+						if v584 {
+							// spatial64.go:71
+							v586 := uint32(*shoalimpl.At[int32](m10.Base, int(v526)))
+							// probe.go:16
+							v587 := v524 * uint32(0x1f)
+							v588 := v586 + v587
+							v589 := v588 + uint32(0x1)
+							v585 = v589
+						}
+						v578 = v585
+					}
+					v524 = v578
+				}
+				// spatial64.go:70
+				v590 := v524
+				v523 = v590
+			}
+			v591 := v523
 			if v522 {
-				v525 := v520
-				for v526, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v526 < len(hits); v526++ {
-					v527 := uint32(hits[v526])
-					v528 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v527))))
-					v529 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v527)))) >> 32)
-					v530 := math.Float64frombits(shoalimpl.Join(v528, v529))
-					v531 := v530 - v399
-					v532 := v48 < v531
-					v533 := !v532
-					v534 := math.Float64frombits(0x0)
-					if v532 {
-						v535 := v531 - v37
-						v534 = v535
-					}
-					v536 := false
-					v537 := math.Float64frombits(0x0)
-					if v533 {
-						v538 := v531 < v49
-						v539 := math.Float64frombits(0x0)
-						if v538 {
-							v540 := v37 + v531
-							v539 = v540
-						}
-						v536, v537 = v538, v539
-					}
-					v541 := v531
-					if v536 {
-						v541 = v537
-					}
-					v542 := v541
-					if v532 {
-						v542 = v534
-					}
-					v543 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v527))))
-					v544 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v527)))) >> 32)
-					v545 := math.Float64frombits(shoalimpl.Join(v543, v544))
-					v546 := v545 - v422
-					v547 := v50 < v546
-					v548 := !v547
-					v549 := math.Float64frombits(0x0)
-					if v547 {
-						v550 := v546 - v40
-						v549 = v550
-					}
-					v551 := false
-					v552 := math.Float64frombits(0x0)
-					if v548 {
-						v553 := v546 < v51
-						v554 := math.Float64frombits(0x0)
-						if v553 {
-							v555 := v40 + v546
-							v554 = v555
-						}
-						v551, v552 = v553, v554
-					}
-					v556 := v546
-					if v551 {
-						v556 = v552
-					}
-					v557 := v556
-					if v547 {
-						v557 = v549
-					}
-					v558 := float64(v542 * v542)
-					v559 := float64(v557 * v557)
-					v560 := v558 + v559
-					v561 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v527))))
-					v562 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v527)))) >> 32)
-					v563 := math.Float64frombits(shoalimpl.Join(v561, v562))
-					v564 := v563 - v465
-					v565 := v52 < v564
-					v566 := !v565
-					v567 := math.Float64frombits(0x0)
-					if v565 {
-						v568 := v564 - v45
-						v567 = v568
-					}
-					v569 := false
-					v570 := math.Float64frombits(0x0)
-					if v566 {
-						v571 := v564 < v53
-						v572 := math.Float64frombits(0x0)
-						if v571 {
-							v573 := v45 + v564
-							v572 = v573
-						}
-						v569, v570 = v571, v572
-					}
-					v574 := v564
-					if v569 {
-						v574 = v570
-					}
-					v575 := v574
-					if v565 {
-						v575 = v567
-					}
-					v576 := float64(v575 * v575)
-					v577 := v560 + v576
-					v578 := v577 <= v138
-					v579 := v525
-					if v578 {
-						v580 := uint32(*shoalimpl.At[int32](m11.Base, int(v527)))
-						v581 := v580 < v34
-						v582 := !v581
-						if v582 {
-							panic(shoalimpl.IndexFault("spatial64.go:70", v580, v34))
-						}
-						var v583 uint32
-						if v580 < uint32(m12.Len) {
-							v583 = uint32(*shoalimpl.At[uint64](m12.Base, int(v580)))
-						}
-						var v584 uint32
-						if v580 < uint32(m12.Len) {
-							v584 = uint32(uint64(*shoalimpl.At[uint64](m12.Base, int(v580))) >> 32)
-						}
-						v585 := v518 == v583
-						v586 := v519 == v584
-						v587 := v585 && v586
-						v588 := !v587
-						v589 := v525
-						if v588 {
-							// spatial64.go:71
-							v590 := uint32(*shoalimpl.At[int32](m10.Base, int(v527)))
-							// probe.go:16
-							v591 := v525 * uint32(0x1f)
-							v592 := v590 + v591
-							v593 := v592 + uint32(0x1)
-							v589 = v593
-						}
-						v579 = v589
-					}
-					v525 = v579
-				}
-				// spatial64.go:70
-				v594 := v525
-				v524 = v594
-			}
-			v595 := v524
-			if v523 {
-				v596 := v520
-				for v597, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v597 < len(hits); v597++ {
-					v598 := uint32(hits[v597])
-					v599 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v598))))
-					v600 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v598)))) >> 32)
+				v592 := v519
+				for v593, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v593 < len(hits); v593++ {
+					v594 := uint32(hits[v593])
+					v595 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v594))))
+					v596 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v594)))) >> 32)
+					v597 := math.Float64frombits(shoalimpl.Join(v595, v596))
+					v598 := v597 - v398
+					v599 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v594))))
+					v600 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v594)))) >> 32)
 					v601 := math.Float64frombits(shoalimpl.Join(v599, v600))
-					v602 := v601 - v399
-					v603 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v598))))
-					v604 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v598)))) >> 32)
-					v605 := math.Float64frombits(shoalimpl.Join(v603, v604))
-					v606 := v605 - v422
-					v607 := float64(v602 * v602)
-					v608 := float64(v606 * v606)
-					v609 := v607 + v608
-					v610 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v598))))
-					v611 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v598)))) >> 32)
-					v612 := math.Float64frombits(shoalimpl.Join(v610, v611))
-					v613 := v612 - v465
-					v614 := float64(v613 * v613)
-					v615 := v609 + v614
-					v616 := v615 <= v138
-					v617 := v596
-					if v616 {
-						v618 := uint32(*shoalimpl.At[int32](m11.Base, int(v598)))
-						v619 := v618 < v34
-						v620 := !v619
-						if v620 {
-							panic(shoalimpl.IndexFault("spatial64.go:70", v618, v34))
-						}
-						var v621 uint32
-						if v618 < uint32(m12.Len) {
-							v621 = uint32(*shoalimpl.At[uint64](m12.Base, int(v618)))
-						}
-						var v622 uint32
-						if v618 < uint32(m12.Len) {
-							v622 = uint32(uint64(*shoalimpl.At[uint64](m12.Base, int(v618))) >> 32)
-						}
-						v623 := v518 == v621
-						v624 := v519 == v622
-						v625 := v623 && v624
-						v626 := !v625
-						v627 := v596
-						if v626 {
+					v602 := v601 - v421
+					v603 := float64(v598 * v598)
+					v604 := float64(v602 * v602)
+					v605 := v603 + v604
+					v606 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v594))))
+					v607 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v594)))) >> 32)
+					v608 := math.Float64frombits(shoalimpl.Join(v606, v607))
+					v609 := v608 - v464
+					v610 := float64(v609 * v609)
+					v611 := v605 + v610
+					v612 := v611 <= v137
+					v613 := v592
+					if v612 {
+						v614 := uint32(*shoalimpl.At[uint64](m11.Base, int(v594)))
+						v615 := uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v594))) >> 32)
+						v616 := v517 == v614
+						v617 := v518 == v615
+						v618 := v616 && v617
+						v619 := !v618
+						v620 := v592
+						if v619 {
 							// spatial64.go:71
-							v628 := uint32(*shoalimpl.At[int32](m10.Base, int(v598)))
+							v621 := uint32(*shoalimpl.At[int32](m10.Base, int(v594)))
 							// probe.go:16
-							v629 := v596 * uint32(0x1f)
-							v630 := v628 + v629
-							v631 := v630 + uint32(0x1)
-							v627 = v631
+							v622 := v592 * uint32(0x1f)
+							v623 := v621 + v622
+							v624 := v623 + uint32(0x1)
+							v620 = v624
 						}
-						v617 = v627
+						v613 = v620
 					}
-					v596 = v617
+					v592 = v613
 				}
 				// spatial64.go:70
-				v632 := v596
-				v595 = v632
+				v625 := v592
+				v591 = v625
 			}
-			v633 := f.Tiles[1].More != 0
-			v520, v521 = v595, v633
-			if !v521 {
+			v626 := f.Tiles[1].More != 0
+			v519, v520 = v591, v626
+			if !v520 {
 				break
 			}
-			if f.Budget -= 131072; f.Budget < 0 {
+			if f.Budget -= 110592; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v634 := v520
-		*shoalimpl.At[uint32](m13.Base, row) = uint32(v376)
-		*shoalimpl.At[uint32](m14.Base, row) = uint32(v634)
+		v627 := v519
+		*shoalimpl.At[uint32](m12.Base, row) = uint32(v375)
+		*shoalimpl.At[uint32](m13.Base, row) = uint32(v627)
 	}
 }

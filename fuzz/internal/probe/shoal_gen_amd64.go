@@ -48,6 +48,30 @@ func shoalAVX2_ReadKeys(f *shoalimpl.Frame) shoalimpl.Status
 func shoalAVX512_ReadKeys(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
+func shoalAVX2_WriteSized2D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_WriteSized2D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_ReadSized2D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_ReadSized2D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_WriteSized3D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_WriteSized3D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_ReadSized3D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_ReadSized3D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
 func shoalAVX2_Write2D64(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape

@@ -22973,6 +22973,3768 @@ resume9:
 	VMOVUPS 20992(SI), Z31
 	JMP     paused160
 
+// func shoalAVX2_WriteSized2D(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_WriteSized2D(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VMOVUPS shoalConstants<>+64(SB), Y7
+	VMOVUPS shoalConstants<>+128(SB), Y6
+	PCALIGN $0x20
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*4), Y2
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Y3
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Y4
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Y5
+	MOVQ         96(R8), AX
+	VPSHUFB      Y6, Y7, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	MOVQ         120(R8), AX
+	VMOVUPS      Y2, (AX)(R9*4)
+	MOVQ         144(R8), AX
+	VMOVUPS      Y3, (AX)(R9*4)
+	MOVQ         168(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
+	MOVQ         192(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
+	SUBQ         $0x0000000a, 152(DI)
+	JS           pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Y6, (SI)
+	VMOVUPS Y7, 32(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Y6
+	VMOVUPS 32(SI), Y7
+	JMP     paused3
+
+// func shoalAVX512_WriteSized2D(f *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_WriteSized2D(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VMOVUPS shoalConstants<>+64(SB), Z5
+	PCALIGN $0x20
+
+loop1:
+	MOVQ    (R8), AX
+	VMOVUPS (AX)(R9*4), Z1
+	MOVQ    24(R8), AX
+	VMOVUPS (AX)(R9*4), Z2
+	MOVQ    48(R8), AX
+	VMOVUPS (AX)(R9*4), Z3
+	MOVQ    72(R8), AX
+	VMOVUPS (AX)(R9*4), Z4
+	MOVQ    96(R8), AX
+	VPMOVDB Z5, X0
+	VMOVUPS X0, (AX)(R9*1)
+	MOVQ    120(R8), AX
+	VMOVUPS Z1, (AX)(R9*4)
+	MOVQ    144(R8), AX
+	VMOVUPS Z2, (AX)(R9*4)
+	MOVQ    168(R8), AX
+	VMOVUPS Z3, (AX)(R9*4)
+	MOVQ    192(R8), AX
+	VMOVUPS Z4, (AX)(R9*4)
+	SUBQ    $0x0000000a, 152(DI)
+	JS      pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Z5, (SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Z5
+	JMP     paused3
+
+// func shoalAVX2_ReadSized2D(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_ReadSized2D(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	CMPQ         AX, $0x00000006
+	JEQ          resume6
+	CMPQ         AX, $0x00000007
+	JEQ          resume7
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 576(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 864(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 544(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 800(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 1056(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 1024(SI)
+
+	// sized.go:44: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VMOVUPS 608(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 736(SI)
+	VMOVUPS 576(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 704(SI)
+	VMOVUPS 544(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 672(SI)
+	VMOVUPS 512(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 640(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 416(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 320(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 928(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 896(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 352(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Y1
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 288(SI)
+	MOVQ         144(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 960(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      384(SI), Y14
+	VMOVMSKPS    Y14, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      928(SI), Y14
+	VMOVUPS      Y14, (AX)
+	VMOVUPS      896(SI), Y14
+	VMOVUPS      Y14, 64(AX)
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VMOVUPS      Y14, 128(AX)
+	VMOVUPS      352(SI), Y14
+	VMOVUPS      Y14, 192(AX)
+	VMOVUPS      Y1, (SI)
+	VMOVUPS      shoalConstants<>+384(SB), Y0
+
+loop2:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4628(AX), Y0
+	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      384(SI), Y14
+	VANDPS       256(SI), Y14, Y14
+	VMOVUPS      Y14, 224(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      224(SI), Y14
+	VANDPS       192(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm4
+	MOVQ         48(DI), AX
+	VMOVUPS      (AX), Y2
+	MOVQ         48(DI), AX
+	VMOVUPS      64(AX), Y3
+	VMOVUPS      864(SI), Y14
+	VSUBPS       Y2, Y14, Y0
+	VCMPPS       $0x01, 736(SI), Y0, Y0
+	VMOVUPS      608(SI), Y14
+	VBLENDVPS    Y0, 832(SI), Y14, Y4
+	VANDNPS      576(SI), Y0, Y5
+	VANDPS       704(SI), Y0, Y6
+	VMOVUPS      800(SI), Y14
+	VSUBPS       Y3, Y14, Y0
+	VCMPPS       $0x01, 672(SI), Y0, Y0
+	VMOVUPS      544(SI), Y14
+	VBLENDVPS    Y0, 768(SI), Y14, Y7
+	VANDNPS      512(SI), Y0, Y8
+	VANDPS       640(SI), Y0, Y0
+	VMOVUPS      (SI), Y1
+	MOVQ         168(R8), R12
+	VMOVUPS      Y2, 160(SI)
+	VMOVUPS      Y4, 128(SI)
+	VMOVUPS      Y5, 96(SI)
+	VMOVUPS      Y6, 64(SI)
+	MOVQ         192(R8), R13
+	VMOVUPS      Y3, 32(SI)
+	VMOVUPS      Y7, Y13
+	VMOVUPS      Y8, Y12
+	VMOVUPS      Y0, Y11
+	MOVQ         216(R8), R14
+	VMOVUPS      352(SI), Y10
+	MOVQ         240(R8), R15
+	VMOVUPS      shoalConstants<>+576(SB), Y9
+	VMOVUPS      shoalConstants<>+64(SB), Y8
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000009, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop7:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       160(SI), Y0, Y2
+	VMOVUPS      128(SI), Y14
+	VCMPPS       $0x01, Y2, Y14, Y0
+	VMOVUPS      64(SI), Y14
+	VBLENDVPS    Y0, 96(SI), Y14, Y0
+	VSUBPS       Y0, Y2, Y4
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       32(SI), Y0, Y2
+	VCMPPS       $0x01, Y2, Y13, Y0
+	VBLENDVPS    Y0, Y12, Y11, Y0
+	VSUBPS       Y0, Y2, Y3
+	VMULPS       Y4, Y4, Y2
+	VMULPS       Y3, Y3, Y0
+	VADDPS       Y0, Y2, Y5
+	VBROADCASTSS (R14)(BX*4), Y6
+	VADDPS       Y6, Y10, Y0
+	VMULPS       Y0, Y0, Y0
+	VCMPPS       $0x02, Y0, Y5, Y7
+
+	// sized.go:45: a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2, at.Radius})
+	VBROADCASTSS (R15)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y9, Y1, Y0
+	VPADDD  Y0, Y2, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  Y8, Y0, Y0
+
+	// sized.go:44: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDVPS Y7, Y0, Y1, Y1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop7
+
+rest6:
+join3:
+	VMOVUPS 192(SI), Y14
+	VANDNPS 224(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm9
+	MOVQ    48(DI), AX
+	VMOVUPS (AX), Y0
+	MOVQ    48(DI), AX
+	VMOVUPS 64(AX), Y2
+	VMOVUPS (SI), Y1
+	MOVQ    168(R8), R12
+	VMOVUPS Y0, Y12
+	MOVQ    192(R8), R13
+	VMOVUPS Y2, Y11
+	MOVQ    216(R8), R14
+	VMOVUPS 352(SI), Y10
+	MOVQ    240(R8), R15
+	VMOVUPS shoalConstants<>+576(SB), Y9
+	VMOVUPS shoalConstants<>+64(SB), Y8
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000007, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop12:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       Y12, Y0, Y3
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       Y11, Y0, Y4
+	VMULPS       Y3, Y3, Y2
+	VMULPS       Y4, Y4, Y0
+	VADDPS       Y0, Y2, Y5
+	VBROADCASTSS (R14)(BX*4), Y6
+	VADDPS       Y6, Y10, Y0
+	VMULPS       Y0, Y0, Y0
+	VCMPPS       $0x02, Y0, Y5, Y7
+
+	// sized.go:45: a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2, at.Radius})
+	VBROADCASTSS (R15)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y9, Y1, Y0
+	VPADDD  Y0, Y2, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  Y8, Y0, Y0
+
+	// sized.go:44: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDVPS Y7, Y0, Y1, Y1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop12
+
+rest11:
+join8:
+	VMOVUPS      256(SI), Y14
+	VMOVUPS      (SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, (SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
+	VANDPS       384(SI), Y0, Y0
+	SUBQ         $0x00000056, 152(DI)
+	JS           pause35
+
+paused36:
+	VTESTPS Y0, Y0
+	JNE     loop2
+	VMOVUPS (SI), Y14
+	VMOVUPS Y14, 992(SI)
+
+	// sized.go:47: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VMOVUPS   384(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 9248(AX)
+	MOVL      $0x00000001, 9252(AX)
+	VMOVUPS   928(SI), Y14
+	VMOVUPS   Y14, 4640(AX)
+	VMOVUPS   896(SI), Y14
+	VMOVUPS   Y14, 4704(AX)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 4768(AX)
+	VMOVUPS   352(SI), Y14
+	VMOVUPS   Y14, 4832(AX)
+	VMOVUPS   1056(SI), Y14
+	VORPS     416(SI), Y14, Y14
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   1024(SI), Y14
+	VORPS     320(SI), Y14, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   288(SI), Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   shoalConstants<>+384(SB), Y0
+
+loop13:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9268(AX), Y0
+	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      384(SI), Y14
+	VANDPS       416(SI), Y14, Y14
+	VMOVUPS      Y14, 320(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      320(SI), Y14
+	VANDPS       288(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm15
+	MOVQ         48(DI), AX
+	VMOVUPS      4640(AX), Y2
+	MOVQ         48(DI), AX
+	VMOVUPS      4704(AX), Y3
+	VMOVUPS      864(SI), Y14
+	VSUBPS       Y2, Y14, Y0
+	VCMPPS       $0x01, 736(SI), Y0, Y0
+	VMOVUPS      608(SI), Y14
+	VBLENDVPS    Y0, 832(SI), Y14, Y4
+	VANDNPS      576(SI), Y0, Y5
+	VANDPS       704(SI), Y0, Y6
+	VMOVUPS      800(SI), Y14
+	VSUBPS       Y3, Y14, Y0
+	VCMPPS       $0x01, 672(SI), Y0, Y0
+	VMOVUPS      544(SI), Y14
+	VBLENDVPS    Y0, 768(SI), Y14, Y7
+	VANDNPS      512(SI), Y0, Y8
+	VANDPS       640(SI), Y0, Y0
+	VMOVUPS      64(SI), Y1
+	MOVQ         168(R8), R12
+	VMOVUPS      Y2, 256(SI)
+	VMOVUPS      Y4, 224(SI)
+	VMOVUPS      Y5, 192(SI)
+	VMOVUPS      Y6, 160(SI)
+	MOVQ         192(R8), R13
+	VMOVUPS      Y3, 128(SI)
+	VMOVUPS      Y7, 96(SI)
+	VMOVUPS      Y8, 32(SI)
+	VMOVUPS      Y0, (SI)
+	MOVQ         216(R8), R14
+	VMOVUPS      352(SI), Y13
+	MOVQ         264(R8), R15
+	VMOVUPS      480(SI), Y12
+	VMOVUPS      448(SI), Y11
+	MOVQ         240(R8), CX
+	VMOVUPS      shoalConstants<>+576(SB), Y10
+	VMOVUPS      shoalConstants<>+64(SB), Y9
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000a, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest17
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop18:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       256(SI), Y0, Y2
+	VMOVUPS      224(SI), Y14
+	VCMPPS       $0x01, Y2, Y14, Y0
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y0, 192(SI), Y14, Y0
+	VSUBPS       Y0, Y2, Y5
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       128(SI), Y0, Y2
+	VMOVUPS      96(SI), Y14
+	VCMPPS       $0x01, Y2, Y14, Y0
+	VMOVUPS      (SI), Y14
+	VBLENDVPS    Y0, 32(SI), Y14, Y0
+	VSUBPS       Y0, Y2, Y4
+	VMULPS       Y5, Y5, Y2
+	VMULPS       Y4, Y4, Y0
+	VADDPS       Y0, Y2, Y6
+	VBROADCASTSS (R14)(BX*4), Y7
+	VADDPS       Y7, Y13, Y0
+	VMULPS       Y0, Y0, Y0
+	VCMPPS       $0x02, Y0, Y6, Y8
+	VBROADCASTSS (R15)(BX*8), Y0
+	VBROADCASTSS 4(R15)(BX*8), Y2
+	VPCMPEQD     Y0, Y12, Y3
+	VPCMPEQD     Y2, Y11, Y0
+	VANDPS       Y0, Y3, Y3
+
+	// sized.go:48: a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2, at.Radius})
+	VBROADCASTSS (CX)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y10, Y1, Y0
+	VPADDD  Y0, Y2, Y0
+	VPADDD  Y9, Y0, Y0
+	VPMULLD Y10, Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  Y9, Y0, Y0
+	VPMULLD Y10, Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  Y9, Y0, Y0
+	VPMULLD Y10, Y0, Y0
+	VPADDD  Y9, Y0, Y0
+	VPMULLD Y10, Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  Y9, Y0, Y0
+	VPMULLD Y10, Y0, Y0
+	VPADDD  Y0, Y7, Y0
+	VPADDD  Y9, Y0, Y2
+
+	// sized.go:47: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VANDNPS   Y8, Y3, Y0
+	VBLENDVPS Y0, Y2, Y1, Y1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop18
+
+rest17:
+join14:
+	VMOVUPS 288(SI), Y14
+	VANDNPS 320(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm20
+	MOVQ    48(DI), AX
+	VMOVUPS 4640(AX), Y0
+	MOVQ    48(DI), AX
+	VMOVUPS 4704(AX), Y2
+	VMOVUPS 64(SI), Y1
+	MOVQ    168(R8), R12
+	VMOVUPS Y0, 32(SI)
+	MOVQ    192(R8), R13
+	VMOVUPS Y2, (SI)
+	MOVQ    216(R8), R14
+	VMOVUPS 352(SI), Y13
+	MOVQ    264(R8), R15
+	VMOVUPS 480(SI), Y12
+	VMOVUPS 448(SI), Y11
+	MOVQ    240(R8), CX
+	VMOVUPS shoalConstants<>+576(SB), Y10
+	VMOVUPS shoalConstants<>+64(SB), Y9
+	MOVQ    48(DI), AX
+	MOVL    9264(AX), DX
+	LEAQ    4896(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000008, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest22
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop23:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       32(SI), Y0, Y4
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       (SI), Y0, Y5
+	VMULPS       Y4, Y4, Y2
+	VMULPS       Y5, Y5, Y0
+	VADDPS       Y0, Y2, Y6
+	VBROADCASTSS (R14)(BX*4), Y7
+	VADDPS       Y7, Y13, Y0
+	VMULPS       Y0, Y0, Y0
+	VCMPPS       $0x02, Y0, Y6, Y8
+	VBROADCASTSS (R15)(BX*8), Y0
+	VBROADCASTSS 4(R15)(BX*8), Y2
+	VPCMPEQD     Y0, Y12, Y3
+	VPCMPEQD     Y2, Y11, Y0
+	VANDPS       Y0, Y3, Y3
+
+	// sized.go:48: a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2, at.Radius})
+	VBROADCASTSS (CX)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y10, Y1, Y0
+	VPADDD  Y0, Y2, Y0
+	VPADDD  Y9, Y0, Y0
+	VPMULLD Y10, Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  Y9, Y0, Y0
+	VPMULLD Y10, Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  Y9, Y0, Y0
+	VPMULLD Y10, Y0, Y0
+	VPADDD  Y9, Y0, Y0
+	VPMULLD Y10, Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  Y9, Y0, Y0
+	VPMULLD Y10, Y0, Y0
+	VPADDD  Y0, Y7, Y0
+	VPADDD  Y9, Y0, Y2
+
+	// sized.go:47: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VANDNPS   Y8, Y3, Y0
+	VBLENDVPS Y0, Y2, Y1, Y1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop23
+
+rest22:
+join19:
+	VMOVUPS      416(SI), Y14
+	VMOVUPS      64(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, 64(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
+	VANDPS       384(SI), Y0, Y0
+	SUBQ         $0x0000005e, 152(DI)
+	JS           pause37
+
+paused38:
+	VTESTPS Y0, Y0
+	JNE     loop13
+	VMOVUPS 64(SI), Y14
+	VMOVUPS Y14, 288(SI)
+
+	// sized.go:50: for row := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VMOVUPS   384(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 13888(AX)
+	MOVL      $0x00000001, 13892(AX)
+	VMOVUPS   928(SI), Y14
+	VMOVUPS   Y14, 9280(AX)
+	VMOVUPS   896(SI), Y14
+	VMOVUPS   Y14, 9344(AX)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 9408(AX)
+	VMOVUPS   352(SI), Y14
+	VMOVUPS   Y14, 9472(AX)
+	VMOVUPS   384(SI), Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   960(SI), Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   960(SI), Y14
+	VMOVUPS   Y14, 128(SI)
+
+loop24:
+	MOVQ $0x00000003, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 13892(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 13908(AX), Y0
+	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      192(SI), Y14
+	VXORPS       shoalConstants<>+384(SB), Y14, Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      32(SI), Y14
+	VANDPS       192(SI), Y14, Y14
+	VMOVUPS      Y14, 224(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 13912(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      224(SI), Y14
+	VANDPS       160(SI), Y14, Y1
+	VTESTPS      Y1, Y1
+	JEQ          arm26
+	MOVQ         48(DI), AX
+	VMOVUPS      9280(AX), Y3
+	MOVQ         48(DI), AX
+	VMOVUPS      9344(AX), Y6
+	VMOVUPS      864(SI), Y14
+	VSUBPS       Y3, Y14, Y0
+	VCMPPS       $0x01, 736(SI), Y0, Y0
+	VMOVUPS      608(SI), Y14
+	VBLENDVPS    Y0, 832(SI), Y14, Y7
+	VANDNPS      576(SI), Y0, Y8
+	VANDPS       704(SI), Y0, Y9
+	VMOVUPS      800(SI), Y14
+	VSUBPS       Y6, Y14, Y0
+	VCMPPS       $0x01, 672(SI), Y0, Y0
+	VMOVUPS      544(SI), Y14
+	VBLENDVPS    Y0, 768(SI), Y14, Y10
+	VANDNPS      512(SI), Y0, Y11
+	VANDPS       640(SI), Y0, Y12
+	VMOVUPS      Y1, Y0
+	VMOVUPS      (SI), Y2
+	VXORPS       X4, X4, X4
+	VMOVUPS      (SI), Y5
+	MOVQ         168(R8), R12
+	VMOVUPS      Y3, 96(SI)
+	VMOVUPS      Y7, 64(SI)
+	VMOVUPS      Y8, Y13
+	MOVQ         192(R8), R13
+	VMOVUPS      Y6, Y8
+	MOVQ         216(R8), R14
+	VMOVUPS      352(SI), Y7
+	MOVQ         240(R8), R15
+	MOVQ         48(DI), AX
+	MOVL         13904(AX), DX
+	LEAQ         9536(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000006, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest28
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop29:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       96(SI), Y1, Y3
+	VMOVUPS      64(SI), Y14
+	VCMPPS       $0x01, Y3, Y14, Y1
+	VBLENDVPS    Y1, Y13, Y9, Y1
+	VSUBPS       Y1, Y3, Y6
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y8, Y1, Y3
+	VCMPPS       $0x01, Y3, Y10, Y1
+	VBLENDVPS    Y1, Y11, Y12, Y1
+	VSUBPS       Y1, Y3, Y1
+	VMULPS       Y6, Y6, Y3
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y3, Y3
+	VBROADCASTSS (R14)(BX*4), Y1
+	VADDPS       Y1, Y7, Y1
+	VMULPS       Y1, Y1, Y1
+	VCMPPS       $0x02, Y1, Y3, Y3
+	VANDPS       Y3, Y0, Y6
+
+	// sized.go:51: a.First = *row + 1
+	VBROADCASTSS (R15)(BX*4), Y1
+	VPADDD       shoalConstants<>+64(SB), Y1, Y1
+
+	// sized.go:50: for row := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDVPS Y3, Y1, Y2, Y2
+	VANDNPS   Y0, Y3, Y0
+	VORPS     Y6, Y4, Y4
+	VBLENDVPS Y6, Y2, Y5, Y5
+	VTESTPS   Y0, Y0
+	JEQ       done27
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop29
+
+rest28:
+done27:
+	VMOVUPS Y4, 64(SI)
+	VMOVUPS Y5, Y13
+	VMOVUPS Y0, Y1
+	VMOVUPS Y2, Y12
+
+join25:
+	VMOVUPS 160(SI), Y14
+	VANDNPS 224(SI), Y14, Y0
+	VANDPS  160(SI), Y1, Y11
+	VTESTPS Y0, Y0
+	JEQ     arm31
+	MOVQ    48(DI), AX
+	VMOVUPS 9280(AX), Y1
+	MOVQ    48(DI), AX
+	VMOVUPS 9344(AX), Y3
+	VMOVUPS (SI), Y2
+	VXORPS  X4, X4, X4
+	VMOVUPS (SI), Y5
+	MOVQ    168(R8), R12
+	VMOVUPS Y1, Y9
+	MOVQ    192(R8), R13
+	VMOVUPS Y3, Y8
+	MOVQ    216(R8), R14
+	VMOVUPS 352(SI), Y7
+	MOVQ    240(R8), R15
+	VMOVUPS shoalConstants<>+64(SB), Y10
+	MOVQ    48(DI), AX
+	MOVL    13904(AX), DX
+	LEAQ    9536(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000004, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest33
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop34:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       Y9, Y1, Y3
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y8, Y1, Y1
+	VMULPS       Y3, Y3, Y3
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y3, Y3
+	VBROADCASTSS (R14)(BX*4), Y1
+	VADDPS       Y1, Y7, Y1
+	VMULPS       Y1, Y1, Y1
+	VCMPPS       $0x02, Y1, Y3, Y3
+	VANDPS       Y3, Y0, Y6
+
+	// sized.go:51: a.First = *row + 1
+	VBROADCASTSS (R15)(BX*4), Y1
+	VPADDD       Y10, Y1, Y1
+
+	// sized.go:50: for row := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDVPS Y3, Y1, Y2, Y2
+	VANDNPS   Y0, Y3, Y0
+	VORPS     Y6, Y4, Y4
+	VBLENDVPS Y6, Y2, Y5, Y5
+	VTESTPS   Y0, Y0
+	JEQ       done32
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop34
+
+rest33:
+done32:
+	VMOVUPS Y4, Y6
+	VMOVUPS Y5, Y4
+
+join30:
+	VBLENDVPS    Y11, Y12, Y2, Y1
+	VMOVUPS      160(SI), Y14
+	VANDNPS      Y0, Y14, Y0
+	VORPS        Y0, Y11, Y0
+	VANDPS       192(SI), Y0, Y0
+	VMOVUPS      (SI), Y14
+	VBLENDVPS    Y0, Y1, Y14, Y14
+	VMOVUPS      Y14, (SI)
+	VORPS        256(SI), Y0, Y3
+	MOVQ         48(DI), AX
+	VPBROADCASTD 13916(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y2
+	VANDPS       32(SI), Y3, Y0
+	VANDPS       Y0, Y2, Y5
+	VMOVUPS      160(SI), Y14
+	VANDNPS      192(SI), Y14, Y0
+	VANDPS       Y0, Y6, Y1
+	VMOVUPS      (SI), Y14
+	VBLENDVPS    Y1, Y4, Y14, Y4
+	VANDNPS      Y3, Y2, Y0
+	VORPS        Y0, Y1, Y2
+	VMOVUPS      192(SI), Y14
+	VANDPS       160(SI), Y14, Y0
+	VANDPS       64(SI), Y0, Y0
+	VBLENDVPS    Y0, Y13, Y4, Y1
+	VORPS        Y0, Y2, Y0
+	VANDPS       32(SI), Y0, Y0
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y0, Y1, Y14, Y14
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y5, 32(SI)
+	SUBQ         $0x00000050, 152(DI)
+	JS           pause39
+
+paused40:
+	VMOVUPS 32(SI), Y14
+	VTESTPS Y14, Y14
+	JNE     loop24
+	VMOVUPS 128(SI), Y0
+	MOVQ    288(R8), AX
+	VMOVUPS 992(SI), Y14
+	VMOVUPS Y14, (AX)(R9*4)
+	MOVQ    312(R8), AX
+	VMOVUPS 288(SI), Y14
+	VMOVUPS Y14, (AX)(R9*4)
+	MOVQ    336(R8), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	SUBQ    $0x00000116, 152(DI)
+	JS      pause41
+
+paused42:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// sized.go:44: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm4:
+	VXORPS X1, X1, X1
+	JMP    join3
+
+arm9:
+	JMP join8
+
+arm15:
+	// sized.go:47: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VXORPS X1, X1, X1
+	JMP    join14
+
+arm20:
+	JMP join19
+
+arm26:
+	// sized.go:50: for row := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VXORPS  X1, X1, X1
+	VXORPS  X12, X12, X12
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 64(SI)
+	VXORPS  X13, X13, X13
+	JMP     join25
+
+arm31:
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	VXORPS X6, X6, X6
+	VXORPS X4, X4, X4
+	JMP    join30
+
+pause35:
+	VMOVUPS Y0, 1088(SI)
+	MOVQ    $0x00000004, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	VMOVUPS 1088(SI), Y0
+	JMP     paused36
+
+pause37:
+	VMOVUPS Y0, 1120(SI)
+	MOVQ    $0x00000005, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	VMOVUPS 1120(SI), Y0
+	JMP     paused38
+
+pause39:
+	MOVQ $0x00000006, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume6:
+	JMP paused40
+
+pause41:
+	MOVQ $0x00000007, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume7:
+	JMP paused42
+
+// func shoalAVX512_ReadSized2D(f *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_ReadSized2D(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	CMPQ         AX, $0x00000006
+	JEQ          resume6
+	CMPQ         AX, $0x00000007
+	JEQ          resume7
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z14
+	VMOVUPS      Z14, 640(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 576(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z14
+	VMOVUPS      Z14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 512(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 448(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 1472(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z14
+	VMOVUPS      Z14, 1408(SI)
+
+	// sized.go:44: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VMOVUPS 640(SI), Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VMOVUPS Z14, 896(SI)
+	VMOVUPS 576(SI), Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VMOVUPS Z14, 832(SI)
+	VMOVUPS 512(SI), Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VMOVUPS Z14, 768(SI)
+	VMOVUPS 448(SI), Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VMOVUPS Z14, 704(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 192(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 128(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 384(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 256(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 320(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Z1
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 1216(SI)
+	MOVQ         144(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 1280(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 64(SI)
+	KMOVW        64(SI), K7
+	KMOVW        K7, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      384(SI), Z14
+	VMOVUPS      Z14, (AX)
+	VMOVUPS      256(SI), Z14
+	VMOVUPS      Z14, 64(AX)
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VMOVUPS      Z14, 128(AX)
+	VMOVUPS      320(SI), Z14
+	VMOVUPS      Z14, 192(AX)
+	VMOVUPS      Z1, (SI)
+	KMOVW        shoalConstants<>+384(SB), K1
+
+loop2:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	KMOVW        4628(AX), K4
+	KMOVW        64(SI), K7
+	KANDW        K4, K7, K3
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K2
+	KANDW        K2, K3, K1
+	KORTESTW     K1, K1
+	JEQ          arm4
+	MOVQ         48(DI), AX
+	VMOVUPS      (AX), Z2
+	MOVQ         48(DI), AX
+	VMOVUPS      64(AX), Z1
+	VMOVUPS      1152(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 896(SI), Z0, K1
+	VMOVUPS      640(SI), Z14
+	VBLENDMPS    1088(SI), Z14, K1, Z3
+	VMOVUPS      576(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z4
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    832(SI), Z14, K1, Z5
+	VMOVUPS      1024(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 768(SI), Z0, K1
+	VMOVUPS      512(SI), Z14
+	VBLENDMPS    960(SI), Z14, K1, Z6
+	VMOVUPS      448(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z7
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    704(SI), Z14, K1, Z8
+	VXORPS       shoalConstants<>+1600(SB), Z2, Z0
+	VXORPS       shoalConstants<>+1600(SB), Z1, Z2
+	VMOVUPS      (SI), Z1
+	MOVQ         168(R8), R12
+	VMOVUPS      Z0, Z19
+	VMOVUPS      Z3, Z18
+	VMOVUPS      Z4, Z17
+	VMOVUPS      Z5, Z16
+	MOVQ         192(R8), R13
+	VMOVUPS      Z2, Z13
+	VMOVUPS      Z6, Z12
+	VMOVUPS      Z7, Z11
+	VMOVUPS      Z8, Z10
+	MOVQ         216(R8), R14
+	VMOVUPS      320(SI), Z9
+	MOVQ         240(R8), R15
+	VMOVUPS      shoalConstants<>+576(SB), Z8
+	VMOVUPS      shoalConstants<>+64(SB), Z7
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000009, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop7:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z19, Z2
+	VCMPPS       $0x01, Z2, Z18, K1
+	VBLENDMPS    Z17, Z16, K1, Z0
+	VSUBPS       Z0, Z2, Z4
+	VADDPS.BCST  (R13)(BX*4), Z13, Z2
+	VCMPPS       $0x01, Z2, Z12, K1
+	VBLENDMPS    Z11, Z10, K1, Z0
+	VSUBPS       Z0, Z2, Z3
+	VMULPS       Z4, Z4, Z2
+	VMULPS       Z3, Z3, Z0
+	VADDPS       Z0, Z2, Z5
+	VBROADCASTSS (R14)(BX*4), Z6
+	VADDPS       Z6, Z9, Z0
+	VMULPS       Z0, Z0, Z0
+	VCMPPS       $0x02, Z0, Z5, K1
+
+	// sized.go:45: a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2, at.Radius})
+	VBROADCASTSS (R15)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z8, Z1, Z0
+	VPADDD  Z0, Z2, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z7, Z0, Z0
+
+	// sized.go:44: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDMPS Z0, Z1, K1, Z1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop7
+
+rest6:
+join3:
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JEQ      arm9
+	MOVQ     48(DI), AX
+	VMOVUPS  (AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  64(AX), Z0
+	VXORPS   shoalConstants<>+1600(SB), Z1, Z2
+	VXORPS   shoalConstants<>+1600(SB), Z0, Z0
+	VMOVUPS  (SI), Z1
+	MOVQ     168(R8), R12
+	VMOVUPS  Z2, Z11
+	MOVQ     192(R8), R13
+	VMOVUPS  Z0, Z10
+	MOVQ     216(R8), R14
+	VMOVUPS  320(SI), Z9
+	MOVQ     240(R8), R15
+	VMOVUPS  shoalConstants<>+576(SB), Z8
+	VMOVUPS  shoalConstants<>+64(SB), Z7
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000007, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop12:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z11, Z3
+	VADDPS.BCST  (R13)(BX*4), Z10, Z4
+	VMULPS       Z3, Z3, Z2
+	VMULPS       Z4, Z4, Z0
+	VADDPS       Z0, Z2, Z5
+	VBROADCASTSS (R14)(BX*4), Z6
+	VADDPS       Z6, Z9, Z0
+	VMULPS       Z0, Z0, Z0
+	VCMPPS       $0x02, Z0, Z5, K1
+
+	// sized.go:45: a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2, at.Radius})
+	VBROADCASTSS (R15)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z8, Z1, Z0
+	VPADDD  Z0, Z2, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z7, Z0, Z0
+
+	// sized.go:44: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDMPS Z0, Z1, K1, Z1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop12
+
+rest11:
+join8:
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z1, Z14, K4, Z14
+	VMOVUPS      Z14, (SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        64(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x0000005a, 152(DI)
+	JS           pause35
+
+paused36:
+	KORTESTW K1, K1
+	JNE      loop2
+	VMOVUPS  (SI), Z14
+	VMOVUPS  Z14, 1344(SI)
+
+	// sized.go:47: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	KMOVW   64(SI), K7
+	KMOVW   K7, AX
+	MOVL    AX, DX
+	MOVQ    48(DI), AX
+	MOVL    DX, 9248(AX)
+	MOVL    $0x00000001, 9252(AX)
+	VMOVUPS 384(SI), Z14
+	VMOVUPS Z14, 4640(AX)
+	VMOVUPS 256(SI), Z14
+	VMOVUPS Z14, 4704(AX)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 4768(AX)
+	VMOVUPS 320(SI), Z14
+	VMOVUPS Z14, 4832(AX)
+	VMOVUPS 1472(SI), Z14
+	VORPS   192(SI), Z14, Z14
+	VMOVUPS Z14, 192(SI)
+	VMOVUPS 1408(SI), Z14
+	VORPS   128(SI), Z14, Z14
+	VMOVUPS Z14, 128(SI)
+	VMOVUPS 1216(SI), Z14
+	VMOVUPS Z14, (SI)
+	KMOVW   shoalConstants<>+384(SB), K1
+
+loop13:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	KMOVW        9268(AX), K5
+	KMOVW        64(SI), K7
+	KANDW        K5, K7, K4
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K3
+	KANDW        K3, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm15
+	MOVQ         48(DI), AX
+	VMOVUPS      4640(AX), Z2
+	MOVQ         48(DI), AX
+	VMOVUPS      4704(AX), Z1
+	VMOVUPS      1152(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 896(SI), Z0, K1
+	VMOVUPS      640(SI), Z14
+	VBLENDMPS    1088(SI), Z14, K1, Z3
+	VMOVUPS      576(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z4
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    832(SI), Z14, K1, Z5
+	VMOVUPS      1024(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 768(SI), Z0, K1
+	VMOVUPS      512(SI), Z14
+	VBLENDMPS    960(SI), Z14, K1, Z6
+	VMOVUPS      448(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z7
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    704(SI), Z14, K1, Z8
+	VXORPS       shoalConstants<>+1600(SB), Z2, Z0
+	VXORPS       shoalConstants<>+1600(SB), Z1, Z2
+	VMOVUPS      (SI), Z1
+	MOVQ         168(R8), R12
+	VMOVUPS      Z0, Z22
+	VMOVUPS      Z3, Z21
+	VMOVUPS      Z4, Z20
+	VMOVUPS      Z5, Z19
+	MOVQ         192(R8), R13
+	VMOVUPS      Z2, Z18
+	VMOVUPS      Z6, Z17
+	VMOVUPS      Z7, Z16
+	VMOVUPS      Z8, Z13
+	MOVQ         216(R8), R14
+	VMOVUPS      320(SI), Z12
+	MOVQ         264(R8), R15
+	VMOVUPS      192(SI), Z11
+	VMOVUPS      128(SI), Z10
+	MOVQ         240(R8), CX
+	VMOVUPS      shoalConstants<>+576(SB), Z9
+	VMOVUPS      shoalConstants<>+64(SB), Z8
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000a, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest17
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop18:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z22, Z2
+	VCMPPS       $0x01, Z2, Z21, K1
+	VBLENDMPS    Z20, Z19, K1, Z0
+	VSUBPS       Z0, Z2, Z4
+	VADDPS.BCST  (R13)(BX*4), Z18, Z2
+	VCMPPS       $0x01, Z2, Z17, K1
+	VBLENDMPS    Z16, Z13, K1, Z0
+	VSUBPS       Z0, Z2, Z3
+	VMULPS       Z4, Z4, Z2
+	VMULPS       Z3, Z3, Z0
+	VADDPS       Z0, Z2, Z6
+	VBROADCASTSS (R14)(BX*4), Z5
+	VADDPS       Z5, Z12, Z0
+	VMULPS       Z0, Z0, Z7
+	VBROADCASTSS (R15)(BX*8), Z0
+	VBROADCASTSS 4(R15)(BX*8), Z2
+	VPCMPD       $0x00, Z0, Z11, K2
+	VPCMPD       $0x00, Z2, Z10, K1
+	KANDW        K1, K2, K1
+
+	// sized.go:48: a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2, at.Radius})
+	VBROADCASTSS (CX)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z9, Z1, Z0
+	VPADDD  Z0, Z2, Z0
+	VPADDD  Z8, Z0, Z0
+	VPMULLD Z9, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z8, Z0, Z0
+	VPMULLD Z9, Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z8, Z0, Z0
+	VPMULLD Z9, Z0, Z0
+	VPADDD  Z8, Z0, Z0
+	VPMULLD Z9, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z8, Z0, Z0
+	VPMULLD Z9, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z8, Z0, Z0
+
+	// sized.go:47: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	KMOVW     shoalConstants<>+384(SB), K7
+	KXORW     K7, K1, K1
+	VCMPPS    $0x02, Z7, Z6, K1, K1
+	VBLENDMPS Z0, Z1, K1, Z1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop18
+
+rest17:
+join14:
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm20
+	MOVQ     48(DI), AX
+	VMOVUPS  4640(AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  4704(AX), Z0
+	VXORPS   shoalConstants<>+1600(SB), Z1, Z2
+	VXORPS   shoalConstants<>+1600(SB), Z0, Z0
+	VMOVUPS  (SI), Z1
+	MOVQ     168(R8), R12
+	VMOVUPS  Z2, Z16
+	MOVQ     192(R8), R13
+	VMOVUPS  Z0, Z13
+	MOVQ     216(R8), R14
+	VMOVUPS  320(SI), Z12
+	MOVQ     264(R8), R15
+	VMOVUPS  192(SI), Z11
+	VMOVUPS  128(SI), Z10
+	MOVQ     240(R8), CX
+	VMOVUPS  shoalConstants<>+576(SB), Z9
+	VMOVUPS  shoalConstants<>+64(SB), Z8
+	MOVQ     48(DI), AX
+	MOVL     9264(AX), DX
+	LEAQ     4896(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000008, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest22
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop23:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z16, Z3
+	VADDPS.BCST  (R13)(BX*4), Z13, Z4
+	VMULPS       Z3, Z3, Z2
+	VMULPS       Z4, Z4, Z0
+	VADDPS       Z0, Z2, Z6
+	VBROADCASTSS (R14)(BX*4), Z5
+	VADDPS       Z5, Z12, Z0
+	VMULPS       Z0, Z0, Z7
+	VBROADCASTSS (R15)(BX*8), Z0
+	VBROADCASTSS 4(R15)(BX*8), Z2
+	VPCMPD       $0x00, Z0, Z11, K2
+	VPCMPD       $0x00, Z2, Z10, K1
+	KANDW        K1, K2, K1
+
+	// sized.go:48: a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2, at.Radius})
+	VBROADCASTSS (CX)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z9, Z1, Z0
+	VPADDD  Z0, Z2, Z0
+	VPADDD  Z8, Z0, Z0
+	VPMULLD Z9, Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z8, Z0, Z0
+	VPMULLD Z9, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z8, Z0, Z0
+	VPMULLD Z9, Z0, Z0
+	VPADDD  Z8, Z0, Z0
+	VPMULLD Z9, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z8, Z0, Z0
+	VPMULLD Z9, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z8, Z0, Z0
+
+	// sized.go:47: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	KMOVW     shoalConstants<>+384(SB), K7
+	KXORW     K7, K1, K1
+	VCMPPS    $0x02, Z7, Z6, K1, K1
+	VBLENDMPS Z0, Z1, K1, Z1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop23
+
+rest22:
+join19:
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z1, Z14, K5, Z14
+	VMOVUPS      Z14, (SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        64(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x00000062, 152(DI)
+	JS           pause37
+
+paused38:
+	KORTESTW K1, K1
+	JNE      loop13
+	VMOVUPS  (SI), Z14
+	VMOVUPS  Z14, 1216(SI)
+
+	// sized.go:50: for row := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	KMOVW   64(SI), K7
+	KMOVW   K7, AX
+	MOVL    AX, DX
+	MOVQ    48(DI), AX
+	MOVL    DX, 13888(AX)
+	MOVL    $0x00000001, 13892(AX)
+	VMOVUPS 384(SI), Z14
+	VMOVUPS Z14, 9280(AX)
+	VMOVUPS 256(SI), Z14
+	VMOVUPS Z14, 9344(AX)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VMOVUPS Z14, 9408(AX)
+	VMOVUPS 320(SI), Z14
+	VMOVUPS Z14, 9472(AX)
+	VMOVUPS 1280(SI), Z14
+	VMOVUPS Z14, (SI)
+	VMOVUPS 1280(SI), Z14
+	VMOVUPS Z14, 128(SI)
+
+loop24:
+	MOVQ $0x00000003, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 13892(AX)
+	MOVQ         48(DI), AX
+	KMOVW        13908(AX), K7
+	KMOVW        K7, 192(SI)
+	KMOVW        shoalConstants<>+384(SB), K7
+	KMOVW        192(SI), K0
+	KXORW        K7, K0, K7
+	KMOVW        K7, 384(SI)
+	KMOVW        192(SI), K7
+	KMOVW        64(SI), K0
+	KANDW        K7, K0, K5
+	MOVQ         48(DI), AX
+	VPBROADCASTD 13912(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K6
+	KANDW        K6, K5, K2
+	KORTESTW     K2, K2
+	JEQ          arm26
+	MOVQ         48(DI), AX
+	VMOVUPS      9280(AX), Z2
+	MOVQ         48(DI), AX
+	VMOVUPS      9344(AX), Z1
+	VMOVUPS      1152(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 896(SI), Z0, K1
+	VMOVUPS      640(SI), Z14
+	VBLENDMPS    1088(SI), Z14, K1, Z4
+	VMOVUPS      576(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z5
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    832(SI), Z14, K1, Z6
+	VMOVUPS      1024(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 768(SI), Z0, K1
+	VMOVUPS      512(SI), Z14
+	VBLENDMPS    960(SI), Z14, K1, Z7
+	VMOVUPS      448(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z8
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    704(SI), Z14, K1, Z9
+	VXORPS       shoalConstants<>+1600(SB), Z2, Z0
+	VXORPS       shoalConstants<>+1600(SB), Z1, Z2
+	KMOVW        K2, K1
+	VMOVUPS      (SI), Z1
+	KMOVW        shoalConstants<>+0(SB), K3
+	VMOVUPS      (SI), Z3
+	MOVQ         168(R8), R12
+	VMOVUPS      Z0, Z13
+	VMOVUPS      Z4, Z12
+	VMOVUPS      Z5, Z11
+	VMOVUPS      Z6, Z10
+	MOVQ         192(R8), R13
+	VMOVUPS      Z2, Z6
+	MOVQ         216(R8), R14
+	VMOVUPS      320(SI), Z5
+	MOVQ         240(R8), R15
+	VMOVUPS      shoalConstants<>+64(SB), Z16
+	MOVQ         48(DI), AX
+	MOVL         13904(AX), DX
+	LEAQ         9536(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000006, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest28
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop29:
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z13, Z2
+	VCMPPS      $0x01, Z2, Z12, K2
+	VBLENDMPS   Z11, Z10, K2, Z0
+	VSUBPS      Z0, Z2, Z4
+	VADDPS.BCST (R13)(BX*4), Z6, Z2
+	VCMPPS      $0x01, Z2, Z7, K2
+	VBLENDMPS   Z8, Z9, K2, Z0
+	VSUBPS      Z0, Z2, Z0
+	VMULPS      Z4, Z4, Z2
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z0, Z2, Z2
+	VADDPS.BCST (R14)(BX*4), Z5, Z0
+	VMULPS      Z0, Z0, Z0
+	VCMPPS      $0x02, Z0, Z2, K2
+	KANDW       K2, K1, K4
+
+	// sized.go:51: a.First = *row + 1
+	VBROADCASTSS (R15)(BX*4), Z0
+	VPADDD       Z16, Z0, Z0
+
+	// sized.go:50: for row := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDMPS Z0, Z1, K2, Z1
+	KANDNW    K1, K2, K1
+	KORW      K4, K3, K3
+	VBLENDMPS Z1, Z3, K4, Z3
+	KORTESTW  K1, K1
+	JEQ       done27
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop29
+
+rest28:
+done27:
+	KMOVW   K3, 256(SI)
+	VMOVUPS Z3, Z10
+	KMOVW   K1, K2
+	VMOVUPS Z1, Z9
+
+join25:
+	KANDNW   K5, K6, K1
+	KANDW    K2, K6, K5
+	KORTESTW K1, K1
+	JEQ      arm31
+	MOVQ     48(DI), AX
+	VMOVUPS  9280(AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  9344(AX), Z0
+	VXORPS   shoalConstants<>+1600(SB), Z1, Z2
+	VXORPS   shoalConstants<>+1600(SB), Z0, Z0
+	VMOVUPS  (SI), Z1
+	KMOVW    shoalConstants<>+0(SB), K2
+	VMOVUPS  (SI), Z3
+	MOVQ     168(R8), R12
+	VMOVUPS  Z2, Z7
+	MOVQ     192(R8), R13
+	VMOVUPS  Z0, Z6
+	MOVQ     216(R8), R14
+	VMOVUPS  320(SI), Z5
+	MOVQ     240(R8), R15
+	VMOVUPS  shoalConstants<>+64(SB), Z8
+	MOVQ     48(DI), AX
+	MOVL     13904(AX), DX
+	LEAQ     9536(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000004, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest33
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop34:
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z7, Z0
+	VADDPS.BCST (R13)(BX*4), Z6, Z2
+	VMULPS      Z0, Z0, Z4
+	VMULPS      Z2, Z2, Z0
+	VADDPS      Z0, Z4, Z2
+	VADDPS.BCST (R14)(BX*4), Z5, Z0
+	VMULPS      Z0, Z0, Z0
+	VCMPPS      $0x02, Z0, Z2, K3
+	KANDW       K3, K1, K4
+
+	// sized.go:51: a.First = *row + 1
+	VBROADCASTSS (R15)(BX*4), Z0
+	VPADDD       Z8, Z0, Z0
+
+	// sized.go:50: for row := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDMPS Z0, Z1, K3, Z1
+	KANDNW    K1, K3, K1
+	KORW      K4, K2, K2
+	VBLENDMPS Z1, Z3, K4, Z3
+	KORTESTW  K1, K1
+	JEQ       done32
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop34
+
+rest33:
+done32:
+join30:
+	VBLENDMPS    Z9, Z1, K5, Z0
+	KANDNW       K1, K6, K1
+	KORW         K1, K5, K1
+	KMOVW        192(SI), K7
+	KANDW        K1, K7, K1
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z14
+	VMOVUPS      Z14, (SI)
+	KMOVW        384(SI), K7
+	KORW         K1, K7, K4
+	MOVQ         48(DI), AX
+	VPBROADCASTD 13916(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K3
+	KMOVW        64(SI), K7
+	KANDW        K4, K7, K1
+	KANDW        K1, K3, K5
+	KMOVW        192(SI), K7
+	KANDNW       K7, K6, K1
+	KANDW        K1, K2, K2
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z3, Z14, K2, Z0
+	KANDNW       K4, K3, K1
+	KORW         K1, K2, K2
+	KMOVW        192(SI), K7
+	KANDW        K6, K7, K1
+	KMOVW        256(SI), K7
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z10, Z0, K1, Z0
+	KORW         K1, K2, K1
+	KMOVW        64(SI), K7
+	KANDW        K1, K7, K1
+	VMOVUPS      128(SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z14
+	VMOVUPS      Z14, 128(SI)
+	KMOVW        K5, 64(SI)
+	SUBQ         $0x00000054, 152(DI)
+	JS           pause39
+
+paused40:
+	KMOVW    64(SI), K7
+	KORTESTW K7, K7
+	JNE      loop24
+	VMOVUPS  128(SI), Z0
+	MOVQ     288(R8), AX
+	VMOVUPS  1344(SI), Z14
+	VMOVUPS  Z14, (AX)(R9*4)
+	MOVQ     312(R8), AX
+	VMOVUPS  1216(SI), Z14
+	VMOVUPS  Z14, (AX)(R9*4)
+	MOVQ     336(R8), AX
+	VMOVUPS  Z0, (AX)(R9*4)
+	SUBQ     $0x00000122, 152(DI)
+	JS       pause41
+
+paused42:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// sized.go:44: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm4:
+	VXORPS X1, X1, X1
+	JMP    join3
+
+arm9:
+	JMP join8
+
+arm15:
+	// sized.go:47: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VXORPS X1, X1, X1
+	JMP    join14
+
+arm20:
+	JMP join19
+
+arm26:
+	// sized.go:50: for row := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X9, X9, X9
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 256(SI)
+	VXORPS X10, X10, X10
+	JMP    join25
+
+arm31:
+	VXORPS X1, X1, X1
+	KMOVW  shoalConstants<>+0(SB), K1
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X3, X3, X3
+	JMP    join30
+
+pause35:
+	KMOVW K1, 1536(SI)
+	MOVQ  $0x00000004, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	KMOVW 1536(SI), K1
+	JMP   paused36
+
+pause37:
+	KMOVW K1, 1600(SI)
+	MOVQ  $0x00000005, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	KMOVW 1600(SI), K1
+	JMP   paused38
+
+pause39:
+	MOVQ $0x00000006, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume6:
+	JMP paused40
+
+pause41:
+	MOVQ $0x00000007, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume7:
+	JMP paused42
+
+// func shoalAVX2_WriteSized3D(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_WriteSized3D(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VMOVUPS shoalConstants<>+64(SB), Y8
+	VMOVUPS shoalConstants<>+128(SB), Y7
+	PCALIGN $0x20
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*4), Y2
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Y3
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Y4
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Y5
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Y6
+	MOVQ         120(R8), AX
+	VPSHUFB      Y7, Y8, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	MOVQ         144(R8), AX
+	VMOVUPS      Y2, (AX)(R9*4)
+	MOVQ         168(R8), AX
+	VMOVUPS      Y3, (AX)(R9*4)
+	MOVQ         192(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
+	MOVQ         216(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
+	MOVQ         240(R8), AX
+	VMOVUPS      Y6, (AX)(R9*4)
+	SUBQ         $0x0000000c, 152(DI)
+	JS           pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Y7, (SI)
+	VMOVUPS Y8, 32(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Y7
+	VMOVUPS 32(SI), Y8
+	JMP     paused3
+
+// func shoalAVX512_WriteSized3D(f *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_WriteSized3D(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VMOVUPS shoalConstants<>+64(SB), Z6
+	PCALIGN $0x20
+
+loop1:
+	MOVQ    (R8), AX
+	VMOVUPS (AX)(R9*4), Z1
+	MOVQ    24(R8), AX
+	VMOVUPS (AX)(R9*4), Z2
+	MOVQ    48(R8), AX
+	VMOVUPS (AX)(R9*4), Z3
+	MOVQ    72(R8), AX
+	VMOVUPS (AX)(R9*4), Z4
+	MOVQ    96(R8), AX
+	VMOVUPS (AX)(R9*4), Z5
+	MOVQ    120(R8), AX
+	VPMOVDB Z6, X0
+	VMOVUPS X0, (AX)(R9*1)
+	MOVQ    144(R8), AX
+	VMOVUPS Z1, (AX)(R9*4)
+	MOVQ    168(R8), AX
+	VMOVUPS Z2, (AX)(R9*4)
+	MOVQ    192(R8), AX
+	VMOVUPS Z3, (AX)(R9*4)
+	MOVQ    216(R8), AX
+	VMOVUPS Z4, (AX)(R9*4)
+	MOVQ    240(R8), AX
+	VMOVUPS Z5, (AX)(R9*4)
+	SUBQ    $0x0000000c, 152(DI)
+	JS      pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Z6, (SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Z6
+	JMP     paused3
+
+// func shoalAVX2_ReadSized3D(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_ReadSized3D(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 800(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 1216(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 1184(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 736(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 1120(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 704(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 672(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 1056(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 1440(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y14
+	VMOVUPS      Y14, 1408(SI)
+
+	// sized.go:73: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VMOVUPS 832(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
+	VMOVUPS 800(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 992(SI)
+	VMOVUPS 768(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 960(SI)
+	VMOVUPS 736(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 928(SI)
+	VMOVUPS 704(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 896(SI)
+	VMOVUPS 672(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 864(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 1312(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 1280(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 640(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 576(SI)
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Y2
+	MOVQ         144(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 1248(SI)
+	MOVQ         168(R8), AX
+	VMOVUPS      (AX)(R9*4), Y1
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      544(SI), Y14
+	VMOVMSKPS    Y14, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      640(SI), Y14
+	VMOVUPS      Y14, (AX)
+	VMOVUPS      608(SI), Y14
+	VMOVUPS      Y14, 64(AX)
+	VMOVUPS      512(SI), Y14
+	VMOVUPS      Y14, 128(AX)
+	VMOVUPS      576(SI), Y14
+	VMOVUPS      Y14, 192(AX)
+	VMOVUPS      Y2, 64(SI)
+	VMOVUPS      Y1, 96(SI)
+	VMOVUPS      shoalConstants<>+384(SB), Y0
+
+loop2:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4628(AX), Y0
+	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      544(SI), Y14
+	VANDPS       480(SI), Y14, Y14
+	VMOVUPS      Y14, 448(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      448(SI), Y14
+	VANDPS       416(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm4
+	MOVQ         48(DI), AX
+	VMOVUPS      (AX), Y3
+	MOVQ         48(DI), AX
+	VMOVUPS      64(AX), Y4
+	MOVQ         48(DI), AX
+	VMOVUPS      128(AX), Y5
+	VMOVUPS      1216(SI), Y14
+	VSUBPS       Y3, Y14, Y0
+	VCMPPS       $0x01, 1024(SI), Y0, Y0
+	VMOVUPS      832(SI), Y14
+	VBLENDVPS    Y0, 1184(SI), Y14, Y6
+	VANDNPS      800(SI), Y0, Y7
+	VANDPS       992(SI), Y0, Y8
+	VMOVUPS      1152(SI), Y14
+	VSUBPS       Y4, Y14, Y0
+	VCMPPS       $0x01, 960(SI), Y0, Y0
+	VMOVUPS      768(SI), Y14
+	VBLENDVPS    Y0, 1120(SI), Y14, Y9
+	VANDNPS      736(SI), Y0, Y10
+	VANDPS       928(SI), Y0, Y11
+	VMOVUPS      1088(SI), Y14
+	VSUBPS       Y5, Y14, Y0
+	VCMPPS       $0x01, 896(SI), Y0, Y0
+	VMOVUPS      704(SI), Y14
+	VBLENDVPS    Y0, 1056(SI), Y14, Y12
+	VANDNPS      672(SI), Y0, Y13
+	VANDPS       864(SI), Y0, Y0
+	VMOVUPS      64(SI), Y1
+	VMOVUPS      96(SI), Y2
+	MOVQ         192(R8), R12
+	VMOVUPS      Y3, 384(SI)
+	VMOVUPS      Y6, 352(SI)
+	VMOVUPS      Y7, 320(SI)
+	VMOVUPS      Y8, 288(SI)
+	MOVQ         216(R8), R13
+	VMOVUPS      Y4, 256(SI)
+	VMOVUPS      Y9, 224(SI)
+	VMOVUPS      Y10, 192(SI)
+	VMOVUPS      Y11, 160(SI)
+	MOVQ         240(R8), R14
+	VMOVUPS      Y5, 128(SI)
+	VMOVUPS      Y12, 32(SI)
+	VMOVUPS      Y13, (SI)
+	VMOVUPS      Y0, Y13
+	MOVQ         264(R8), R15
+	VMOVUPS      576(SI), Y12
+	MOVQ         288(R8), CX
+	VMOVUPS      shoalConstants<>+576(SB), Y11
+	VMOVUPS      shoalConstants<>+64(SB), Y10
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000b, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop7:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       384(SI), Y0, Y3
+	VMOVUPS      352(SI), Y14
+	VCMPPS       $0x01, Y3, Y14, Y0
+	VMOVUPS      288(SI), Y14
+	VBLENDVPS    Y0, 320(SI), Y14, Y0
+	VSUBPS       Y0, Y3, Y6
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       256(SI), Y0, Y3
+	VMOVUPS      224(SI), Y14
+	VCMPPS       $0x01, Y3, Y14, Y0
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y0, 192(SI), Y14, Y0
+	VSUBPS       Y0, Y3, Y5
+	VMULPS       Y6, Y6, Y3
+	VMULPS       Y5, Y5, Y0
+	VADDPS       Y0, Y3, Y4
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       128(SI), Y0, Y3
+	VMOVUPS      32(SI), Y14
+	VCMPPS       $0x01, Y3, Y14, Y0
+	VBLENDVPS    Y0, (SI), Y13, Y0
+	VSUBPS       Y0, Y3, Y3
+	VMULPS       Y3, Y3, Y0
+	VADDPS       Y0, Y4, Y4
+	VBROADCASTSS (R15)(BX*4), Y8
+	VADDPS       Y8, Y12, Y0
+	VMULPS       Y0, Y0, Y0
+	VCMPPS       $0x02, Y0, Y4, Y9
+
+	// sized.go:74: if a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius}); a.First == 0 {
+	VBROADCASTSS (CX)(BX*4), Y7
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y11, Y1, Y0
+	VPADDD  Y0, Y7, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y8, Y0
+	VPADDD  Y10, Y0, Y0
+
+	// sized.go:74: if a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius}); a.First == 0 {
+	VPCMPEQD shoalConstants<>+0(SB), Y2, Y3
+
+	// sized.go:75: a.First = *row + 1
+	VPADDD Y10, Y7, Y4
+
+	// sized.go:73: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDVPS Y9, Y0, Y1, Y1
+	VANDPS    Y3, Y9, Y0
+	VBLENDVPS Y0, Y4, Y2, Y2
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop7
+
+rest6:
+join3:
+	VMOVUPS 416(SI), Y14
+	VANDNPS 448(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm9
+	MOVQ    48(DI), AX
+	VMOVUPS (AX), Y0
+	MOVQ    48(DI), AX
+	VMOVUPS 64(AX), Y3
+	MOVQ    48(DI), AX
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 64(SI), Y1
+	VMOVUPS 96(SI), Y2
+	MOVQ    192(R8), R12
+	VMOVUPS Y0, 32(SI)
+	MOVQ    216(R8), R13
+	VMOVUPS Y3, (SI)
+	MOVQ    240(R8), R14
+	VMOVUPS Y4, Y13
+	MOVQ    264(R8), R15
+	VMOVUPS 576(SI), Y12
+	MOVQ    288(R8), CX
+	VMOVUPS shoalConstants<>+576(SB), Y11
+	VMOVUPS shoalConstants<>+64(SB), Y10
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000009, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop12:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       32(SI), Y0, Y5
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       (SI), Y0, Y6
+	VMULPS       Y5, Y5, Y3
+	VMULPS       Y6, Y6, Y0
+	VADDPS       Y0, Y3, Y3
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       Y13, Y0, Y4
+	VMULPS       Y4, Y4, Y0
+	VADDPS       Y0, Y3, Y3
+	VBROADCASTSS (R15)(BX*4), Y8
+	VADDPS       Y8, Y12, Y0
+	VMULPS       Y0, Y0, Y0
+	VCMPPS       $0x02, Y0, Y3, Y9
+
+	// sized.go:74: if a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius}); a.First == 0 {
+	VBROADCASTSS (CX)(BX*4), Y7
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y11, Y1, Y0
+	VPADDD  Y0, Y7, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y8, Y0
+	VPADDD  Y10, Y0, Y0
+
+	// sized.go:74: if a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius}); a.First == 0 {
+	VPCMPEQD shoalConstants<>+0(SB), Y2, Y3
+
+	// sized.go:75: a.First = *row + 1
+	VPADDD Y10, Y7, Y4
+
+	// sized.go:73: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDVPS Y9, Y0, Y1, Y1
+	VANDPS    Y3, Y9, Y0
+	VBLENDVPS Y0, Y4, Y2, Y2
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop12
+
+rest11:
+join8:
+	VMOVUPS      480(SI), Y14
+	VMOVUPS      64(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, 64(SI)
+	VMOVUPS      480(SI), Y14
+	VMOVUPS      96(SI), Y15
+	VBLENDVPS    Y14, Y2, Y15, Y15
+	VMOVUPS      Y15, 96(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
+	VANDPS       544(SI), Y0, Y0
+	SUBQ         $0x00000071, 152(DI)
+	JS           pause24
+
+paused25:
+	VTESTPS Y0, Y0
+	JNE     loop2
+	VMOVUPS 64(SI), Y14
+	VMOVUPS Y14, 1344(SI)
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, 1376(SI)
+
+	// sized.go:78: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VMOVUPS   544(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 9248(AX)
+	MOVL      $0x00000001, 9252(AX)
+	VMOVUPS   640(SI), Y14
+	VMOVUPS   Y14, 4640(AX)
+	VMOVUPS   608(SI), Y14
+	VMOVUPS   Y14, 4704(AX)
+	VMOVUPS   512(SI), Y14
+	VMOVUPS   Y14, 4768(AX)
+	VMOVUPS   576(SI), Y14
+	VMOVUPS   Y14, 4832(AX)
+	VMOVUPS   1440(SI), Y14
+	VORPS     1312(SI), Y14, Y14
+	VMOVUPS   Y14, 640(SI)
+	VMOVUPS   1408(SI), Y14
+	VORPS     1280(SI), Y14, Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   1248(SI), Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   shoalConstants<>+384(SB), Y0
+
+loop13:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9268(AX), Y0
+	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      544(SI), Y14
+	VANDPS       512(SI), Y14, Y14
+	VMOVUPS      Y14, 480(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      480(SI), Y14
+	VANDPS       448(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm15
+	MOVQ         48(DI), AX
+	VMOVUPS      4640(AX), Y2
+	MOVQ         48(DI), AX
+	VMOVUPS      4704(AX), Y3
+	MOVQ         48(DI), AX
+	VMOVUPS      4768(AX), Y4
+	VMOVUPS      1216(SI), Y14
+	VSUBPS       Y2, Y14, Y0
+	VCMPPS       $0x01, 1024(SI), Y0, Y0
+	VMOVUPS      832(SI), Y14
+	VBLENDVPS    Y0, 1184(SI), Y14, Y5
+	VANDNPS      800(SI), Y0, Y6
+	VANDPS       992(SI), Y0, Y7
+	VMOVUPS      1152(SI), Y14
+	VSUBPS       Y3, Y14, Y0
+	VCMPPS       $0x01, 960(SI), Y0, Y0
+	VMOVUPS      768(SI), Y14
+	VBLENDVPS    Y0, 1120(SI), Y14, Y8
+	VANDNPS      736(SI), Y0, Y9
+	VANDPS       928(SI), Y0, Y10
+	VMOVUPS      1088(SI), Y14
+	VSUBPS       Y4, Y14, Y0
+	VCMPPS       $0x01, 896(SI), Y0, Y0
+	VMOVUPS      704(SI), Y14
+	VBLENDVPS    Y0, 1056(SI), Y14, Y11
+	VANDNPS      672(SI), Y0, Y12
+	VANDPS       864(SI), Y0, Y0
+	VMOVUPS      128(SI), Y1
+	MOVQ         192(R8), R12
+	VMOVUPS      Y2, 416(SI)
+	VMOVUPS      Y5, 384(SI)
+	VMOVUPS      Y6, 352(SI)
+	VMOVUPS      Y7, 320(SI)
+	MOVQ         216(R8), R13
+	VMOVUPS      Y3, 288(SI)
+	VMOVUPS      Y8, 256(SI)
+	VMOVUPS      Y9, 224(SI)
+	VMOVUPS      Y10, 192(SI)
+	MOVQ         240(R8), R14
+	VMOVUPS      Y4, 160(SI)
+	VMOVUPS      Y11, 96(SI)
+	VMOVUPS      Y12, 64(SI)
+	VMOVUPS      Y0, 32(SI)
+	MOVQ         264(R8), R15
+	VMOVUPS      576(SI), Y14
+	VMOVUPS      Y14, (SI)
+	MOVQ         312(R8), CX
+	VMOVUPS      640(SI), Y13
+	VMOVUPS      608(SI), Y12
+	VMOVUPS      shoalConstants<>+576(SB), Y11
+	VMOVUPS      shoalConstants<>+64(SB), Y10
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000b, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest17
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop18:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       416(SI), Y0, Y2
+	VMOVUPS      384(SI), Y14
+	VCMPPS       $0x01, Y2, Y14, Y0
+	VMOVUPS      320(SI), Y14
+	VBLENDVPS    Y0, 352(SI), Y14, Y0
+	VSUBPS       Y0, Y2, Y6
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       288(SI), Y0, Y2
+	VMOVUPS      256(SI), Y14
+	VCMPPS       $0x01, Y2, Y14, Y0
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y0, 224(SI), Y14, Y0
+	VSUBPS       Y0, Y2, Y5
+	VMULPS       Y6, Y6, Y2
+	VMULPS       Y5, Y5, Y0
+	VADDPS       Y0, Y2, Y3
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       160(SI), Y0, Y2
+	VMOVUPS      96(SI), Y14
+	VCMPPS       $0x01, Y2, Y14, Y0
+	VMOVUPS      32(SI), Y14
+	VBLENDVPS    Y0, 64(SI), Y14, Y0
+	VSUBPS       Y0, Y2, Y4
+	VMULPS       Y4, Y4, Y0
+	VADDPS       Y0, Y3, Y7
+	VBROADCASTSS (R15)(BX*4), Y8
+	VADDPS       (SI), Y8, Y0
+	VMULPS       Y0, Y0, Y0
+	VCMPPS       $0x02, Y0, Y7, Y9
+	VBROADCASTSS (CX)(BX*8), Y0
+	VBROADCASTSS 4(CX)(BX*8), Y2
+	VPCMPEQD     Y0, Y13, Y3
+	VPCMPEQD     Y2, Y12, Y0
+	VANDPS       Y0, Y3, Y3
+
+	// sized.go:79: a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius})
+	MOVQ         288(R8), AX
+	VBROADCASTSS (AX)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y11, Y1, Y0
+	VPADDD  Y0, Y2, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y7, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y8, Y0
+	VPADDD  Y10, Y0, Y2
+
+	// sized.go:78: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VANDNPS   Y9, Y3, Y0
+	VBLENDVPS Y0, Y2, Y1, Y1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop18
+
+rest17:
+join14:
+	VMOVUPS 448(SI), Y14
+	VANDNPS 480(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm20
+	MOVQ    48(DI), AX
+	VMOVUPS 4640(AX), Y0
+	MOVQ    48(DI), AX
+	VMOVUPS 4704(AX), Y2
+	MOVQ    48(DI), AX
+	VMOVUPS 4768(AX), Y3
+	VMOVUPS 128(SI), Y1
+	MOVQ    192(R8), R12
+	VMOVUPS Y0, 96(SI)
+	MOVQ    216(R8), R13
+	VMOVUPS Y2, 64(SI)
+	MOVQ    240(R8), R14
+	VMOVUPS Y3, 32(SI)
+	MOVQ    264(R8), R15
+	VMOVUPS 576(SI), Y14
+	VMOVUPS Y14, (SI)
+	MOVQ    312(R8), CX
+	VMOVUPS 640(SI), Y13
+	VMOVUPS 608(SI), Y12
+	VMOVUPS shoalConstants<>+576(SB), Y11
+	VMOVUPS shoalConstants<>+64(SB), Y10
+	MOVQ    48(DI), AX
+	MOVL    9264(AX), DX
+	LEAQ    4896(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000009, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest22
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop23:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+	VSUBPS       96(SI), Y0, Y5
+	VBROADCASTSS (R13)(BX*4), Y0
+	VSUBPS       64(SI), Y0, Y6
+	VMULPS       Y5, Y5, Y2
+	VMULPS       Y6, Y6, Y0
+	VADDPS       Y0, Y2, Y2
+	VBROADCASTSS (R14)(BX*4), Y0
+	VSUBPS       32(SI), Y0, Y4
+	VMULPS       Y4, Y4, Y0
+	VADDPS       Y0, Y2, Y7
+	VBROADCASTSS (R15)(BX*4), Y8
+	VADDPS       (SI), Y8, Y0
+	VMULPS       Y0, Y0, Y0
+	VCMPPS       $0x02, Y0, Y7, Y9
+	VBROADCASTSS (CX)(BX*8), Y0
+	VBROADCASTSS 4(CX)(BX*8), Y2
+	VPCMPEQD     Y0, Y13, Y3
+	VPCMPEQD     Y2, Y12, Y0
+	VANDPS       Y0, Y3, Y3
+
+	// sized.go:79: a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius})
+	MOVQ         288(R8), AX
+	VBROADCASTSS (AX)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y11, Y1, Y0
+	VPADDD  Y0, Y2, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y7, Y0
+	VPADDD  Y10, Y0, Y0
+	VPMULLD Y11, Y0, Y0
+	VPADDD  Y0, Y8, Y0
+	VPADDD  Y10, Y0, Y2
+
+	// sized.go:78: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VANDNPS   Y9, Y3, Y0
+	VBLENDVPS Y0, Y2, Y1, Y1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop23
+
+rest22:
+join19:
+	VMOVUPS      512(SI), Y14
+	VMOVUPS      128(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, 128(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
+	VANDPS       544(SI), Y0, Y0
+	SUBQ         $0x00000070, 152(DI)
+	JS           pause26
+
+paused27:
+	VTESTPS Y0, Y0
+	JNE     loop13
+	VMOVUPS 128(SI), Y0
+	MOVQ    336(R8), AX
+	VMOVUPS 1344(SI), Y14
+	VMOVUPS Y14, (AX)(R9*4)
+	MOVQ    360(R8), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	MOVQ    384(R8), AX
+	VMOVUPS 1376(SI), Y14
+	VMOVUPS Y14, (AX)(R9*4)
+	SUBQ    $0x000000f3, 152(DI)
+	JS      pause28
+
+paused29:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// sized.go:73: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm4:
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	JMP    join3
+
+arm9:
+	JMP join8
+
+arm15:
+	// sized.go:78: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VXORPS X1, X1, X1
+	JMP    join14
+
+arm20:
+	JMP join19
+
+pause24:
+	VMOVUPS Y0, 1472(SI)
+	MOVQ    $0x00000003, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	VMOVUPS 1472(SI), Y0
+	JMP     paused25
+
+pause26:
+	VMOVUPS Y0, 1504(SI)
+	MOVQ    $0x00000004, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	VMOVUPS 1504(SI), Y0
+	JMP     paused27
+
+pause28:
+	MOVQ $0x00000005, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	JMP paused29
+
+// func shoalAVX512_ReadSized3D(f *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_ReadSized3D(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z14
+	VMOVUPS      Z14, 640(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 576(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z14
+	VMOVUPS      Z14, 1408(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 1344(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 512(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 448(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 1280(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 1216(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 384(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z14
+	VMOVUPS      Z14, 320(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z14
+	VMOVUPS      Z14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z14
+	VMOVUPS      Z14, 1984(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Z14
+	VMOVUPS      Z14, 1920(SI)
+
+	// sized.go:73: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VMOVUPS 640(SI), Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VMOVUPS Z14, 1024(SI)
+	VMOVUPS 576(SI), Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VMOVUPS Z14, 960(SI)
+	VMOVUPS 512(SI), Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VMOVUPS Z14, 896(SI)
+	VMOVUPS 448(SI), Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VMOVUPS Z14, 832(SI)
+	VMOVUPS 384(SI), Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VMOVUPS Z14, 768(SI)
+	VMOVUPS 320(SI), Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VMOVUPS Z14, 704(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 1728(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 1664(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 1536(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 1472(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 256(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 192(SI)
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Z2
+	MOVQ         144(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 1600(SI)
+	MOVQ         168(R8), AX
+	VMOVUPS      (AX)(R9*4), Z1
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 128(SI)
+	KMOVW        128(SI), K7
+	KMOVW        K7, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      1536(SI), Z14
+	VMOVUPS      Z14, (AX)
+	VMOVUPS      1472(SI), Z14
+	VMOVUPS      Z14, 64(AX)
+	VMOVUPS      256(SI), Z14
+	VMOVUPS      Z14, 128(AX)
+	VMOVUPS      192(SI), Z14
+	VMOVUPS      Z14, 192(AX)
+	VMOVUPS      Z2, (SI)
+	VMOVUPS      Z1, 64(SI)
+	KMOVW        shoalConstants<>+384(SB), K1
+
+loop2:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	KMOVW        4628(AX), K5
+	KMOVW        128(SI), K7
+	KANDW        K5, K7, K4
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K3
+	KANDW        K3, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm4
+	MOVQ         48(DI), AX
+	VMOVUPS      (AX), Z3
+	MOVQ         48(DI), AX
+	VMOVUPS      64(AX), Z2
+	MOVQ         48(DI), AX
+	VMOVUPS      128(AX), Z1
+	VMOVUPS      1408(SI), Z14
+	VSUBPS       Z3, Z14, Z0
+	VCMPPS       $0x01, 1024(SI), Z0, K1
+	VMOVUPS      640(SI), Z14
+	VBLENDMPS    1344(SI), Z14, K1, Z5
+	VMOVUPS      576(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z6
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    960(SI), Z14, K1, Z7
+	VMOVUPS      1280(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 896(SI), Z0, K1
+	VMOVUPS      512(SI), Z14
+	VBLENDMPS    1216(SI), Z14, K1, Z8
+	VMOVUPS      448(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z9
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    832(SI), Z14, K1, Z10
+	VMOVUPS      1152(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 768(SI), Z0, K1
+	VMOVUPS      384(SI), Z14
+	VBLENDMPS    1088(SI), Z14, K1, Z11
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z12
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    704(SI), Z14, K1, Z13
+	VXORPS       shoalConstants<>+1600(SB), Z3, Z0
+	VXORPS       shoalConstants<>+1600(SB), Z2, Z3
+	VXORPS       shoalConstants<>+1600(SB), Z1, Z4
+	VMOVUPS      (SI), Z1
+	VMOVUPS      64(SI), Z2
+	MOVQ         192(R8), R12
+	VMOVUPS      Z0, Z25
+	VMOVUPS      Z5, Z24
+	VMOVUPS      Z6, Z23
+	VMOVUPS      Z7, Z22
+	MOVQ         216(R8), R13
+	VMOVUPS      Z3, Z21
+	VMOVUPS      Z8, Z20
+	VMOVUPS      Z9, Z19
+	VMOVUPS      Z10, Z18
+	MOVQ         240(R8), R14
+	VMOVUPS      Z4, Z17
+	VMOVUPS      Z11, Z16
+	MOVQ         264(R8), R15
+	VMOVUPS      192(SI), Z11
+	MOVQ         288(R8), CX
+	VMOVUPS      shoalConstants<>+576(SB), Z10
+	VMOVUPS      shoalConstants<>+64(SB), Z9
+	VXORPS       X26, X26, X26
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000b, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop7:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z25, Z3
+	VCMPPS       $0x01, Z3, Z24, K1
+	VBLENDMPS    Z23, Z22, K1, Z0
+	VSUBPS       Z0, Z3, Z6
+	VADDPS.BCST  (R13)(BX*4), Z21, Z3
+	VCMPPS       $0x01, Z3, Z20, K1
+	VBLENDMPS    Z19, Z18, K1, Z0
+	VSUBPS       Z0, Z3, Z5
+	VMULPS       Z6, Z6, Z3
+	VMULPS       Z5, Z5, Z0
+	VADDPS       Z0, Z3, Z4
+	VADDPS.BCST  (R14)(BX*4), Z17, Z3
+	VCMPPS       $0x01, Z3, Z16, K1
+	VBLENDMPS    Z12, Z13, K1, Z0
+	VSUBPS       Z0, Z3, Z3
+	VMULPS       Z3, Z3, Z0
+	VADDPS       Z0, Z4, Z4
+	VBROADCASTSS (R15)(BX*4), Z8
+	VADDPS       Z8, Z11, Z0
+	VMULPS       Z0, Z0, Z0
+	VCMPPS       $0x02, Z0, Z4, K2
+
+	// sized.go:74: if a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius}); a.First == 0 {
+	VBROADCASTSS (CX)(BX*4), Z7
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z10, Z1, Z0
+	VPADDD  Z0, Z7, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z8, Z0
+	VPADDD  Z9, Z0, Z0
+
+	// sized.go:74: if a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius}); a.First == 0 {
+	VPCMPD $0x00, Z26, Z2, K1
+
+	// sized.go:75: a.First = *row + 1
+	VPADDD Z9, Z7, Z3
+
+	// sized.go:73: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDMPS Z0, Z1, K2, Z1
+	KANDW     K1, K2, K1
+	VBLENDMPS Z3, Z2, K1, Z2
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop7
+
+rest6:
+join3:
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm9
+	MOVQ     48(DI), AX
+	VMOVUPS  (AX), Z2
+	MOVQ     48(DI), AX
+	VMOVUPS  64(AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  128(AX), Z0
+	VXORPS   shoalConstants<>+1600(SB), Z2, Z3
+	VXORPS   shoalConstants<>+1600(SB), Z1, Z4
+	VXORPS   shoalConstants<>+1600(SB), Z0, Z0
+	VMOVUPS  (SI), Z1
+	VMOVUPS  64(SI), Z2
+	MOVQ     192(R8), R12
+	VMOVUPS  Z3, Z16
+	MOVQ     216(R8), R13
+	VMOVUPS  Z4, Z13
+	MOVQ     240(R8), R14
+	VMOVUPS  Z0, Z12
+	MOVQ     264(R8), R15
+	VMOVUPS  192(SI), Z11
+	MOVQ     288(R8), CX
+	VMOVUPS  shoalConstants<>+576(SB), Z10
+	VMOVUPS  shoalConstants<>+64(SB), Z9
+	VXORPS   X17, X17, X17
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000009, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop12:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z16, Z4
+	VADDPS.BCST  (R13)(BX*4), Z13, Z6
+	VMULPS       Z4, Z4, Z3
+	VMULPS       Z6, Z6, Z0
+	VADDPS       Z0, Z3, Z3
+	VADDPS.BCST  (R14)(BX*4), Z12, Z5
+	VMULPS       Z5, Z5, Z0
+	VADDPS       Z0, Z3, Z3
+	VBROADCASTSS (R15)(BX*4), Z8
+	VADDPS       Z8, Z11, Z0
+	VMULPS       Z0, Z0, Z0
+	VCMPPS       $0x02, Z0, Z3, K2
+
+	// sized.go:74: if a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius}); a.First == 0 {
+	VBROADCASTSS (CX)(BX*4), Z7
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z10, Z1, Z0
+	VPADDD  Z0, Z7, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z8, Z0
+	VPADDD  Z9, Z0, Z0
+
+	// sized.go:74: if a.Near.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius}); a.First == 0 {
+	VPCMPD $0x00, Z17, Z2, K1
+
+	// sized.go:75: a.First = *row + 1
+	VPADDD Z9, Z7, Z3
+
+	// sized.go:73: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDMPS Z0, Z1, K2, Z1
+	KANDW     K1, K2, K1
+	VBLENDMPS Z3, Z2, K1, Z2
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop12
+
+rest11:
+join8:
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z1, Z14, K5, Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z2, Z14, K5, Z14
+	VMOVUPS      Z14, 64(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        128(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x00000077, 152(DI)
+	JS           pause24
+
+paused25:
+	KORTESTW K1, K1
+	JNE      loop2
+	VMOVUPS  (SI), Z14
+	VMOVUPS  Z14, 1792(SI)
+	VMOVUPS  64(SI), Z14
+	VMOVUPS  Z14, 1856(SI)
+
+	// sized.go:78: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	KMOVW   128(SI), K7
+	KMOVW   K7, AX
+	MOVL    AX, DX
+	MOVQ    48(DI), AX
+	MOVL    DX, 9248(AX)
+	MOVL    $0x00000001, 9252(AX)
+	VMOVUPS 1536(SI), Z14
+	VMOVUPS Z14, 4640(AX)
+	VMOVUPS 1472(SI), Z14
+	VMOVUPS Z14, 4704(AX)
+	VMOVUPS 256(SI), Z14
+	VMOVUPS Z14, 4768(AX)
+	VMOVUPS 192(SI), Z14
+	VMOVUPS Z14, 4832(AX)
+	VMOVUPS 1984(SI), Z14
+	VORPS   1728(SI), Z14, Z14
+	VMOVUPS Z14, 256(SI)
+	VMOVUPS 1920(SI), Z14
+	VORPS   1664(SI), Z14, Z14
+	VMOVUPS Z14, 64(SI)
+	VMOVUPS 1600(SI), Z14
+	VMOVUPS Z14, (SI)
+	KMOVW   shoalConstants<>+384(SB), K1
+
+loop13:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	KMOVW        9268(AX), K5
+	KMOVW        128(SI), K7
+	KANDW        K5, K7, K4
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K3
+	KANDW        K3, K4, K1
+	KORTESTW     K1, K1
+	JEQ          arm15
+	MOVQ         48(DI), AX
+	VMOVUPS      4640(AX), Z3
+	MOVQ         48(DI), AX
+	VMOVUPS      4704(AX), Z2
+	MOVQ         48(DI), AX
+	VMOVUPS      4768(AX), Z1
+	VMOVUPS      1408(SI), Z14
+	VSUBPS       Z3, Z14, Z0
+	VCMPPS       $0x01, 1024(SI), Z0, K1
+	VMOVUPS      640(SI), Z14
+	VBLENDMPS    1344(SI), Z14, K1, Z4
+	VMOVUPS      576(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z5
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    960(SI), Z14, K1, Z6
+	VMOVUPS      1280(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 896(SI), Z0, K1
+	VMOVUPS      512(SI), Z14
+	VBLENDMPS    1216(SI), Z14, K1, Z7
+	VMOVUPS      448(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z8
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    832(SI), Z14, K1, Z9
+	VMOVUPS      1152(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 768(SI), Z0, K1
+	VMOVUPS      384(SI), Z14
+	VBLENDMPS    1088(SI), Z14, K1, Z10
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z11
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    704(SI), Z14, K1, Z12
+	VXORPS       shoalConstants<>+1600(SB), Z3, Z0
+	VXORPS       shoalConstants<>+1600(SB), Z2, Z2
+	VXORPS       shoalConstants<>+1600(SB), Z1, Z3
+	VMOVUPS      (SI), Z1
+	MOVQ         192(R8), R12
+	VMOVUPS      Z0, Z27
+	VMOVUPS      Z4, Z26
+	VMOVUPS      Z5, Z25
+	VMOVUPS      Z6, Z24
+	MOVQ         216(R8), R13
+	VMOVUPS      Z2, Z23
+	VMOVUPS      Z7, Z22
+	VMOVUPS      Z8, Z21
+	VMOVUPS      Z9, Z20
+	MOVQ         240(R8), R14
+	VMOVUPS      Z3, Z19
+	VMOVUPS      Z10, Z18
+	VMOVUPS      Z11, Z17
+	VMOVUPS      Z12, Z16
+	MOVQ         264(R8), R15
+	VMOVUPS      192(SI), Z13
+	MOVQ         312(R8), CX
+	VMOVUPS      256(SI), Z12
+	VMOVUPS      64(SI), Z11
+	VMOVUPS      shoalConstants<>+576(SB), Z10
+	VMOVUPS      shoalConstants<>+64(SB), Z9
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000b, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest17
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop18:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z27, Z2
+	VCMPPS       $0x01, Z2, Z26, K1
+	VBLENDMPS    Z25, Z24, K1, Z0
+	VSUBPS       Z0, Z2, Z6
+	VADDPS.BCST  (R13)(BX*4), Z23, Z2
+	VCMPPS       $0x01, Z2, Z22, K1
+	VBLENDMPS    Z21, Z20, K1, Z0
+	VSUBPS       Z0, Z2, Z5
+	VMULPS       Z6, Z6, Z2
+	VMULPS       Z5, Z5, Z0
+	VADDPS       Z0, Z2, Z3
+	VADDPS.BCST  (R14)(BX*4), Z19, Z2
+	VCMPPS       $0x01, Z2, Z18, K1
+	VBLENDMPS    Z17, Z16, K1, Z0
+	VSUBPS       Z0, Z2, Z4
+	VMULPS       Z4, Z4, Z0
+	VADDPS       Z0, Z3, Z7
+	VBROADCASTSS (R15)(BX*4), Z3
+	VADDPS       Z3, Z13, Z0
+	VMULPS       Z0, Z0, Z8
+	VBROADCASTSS (CX)(BX*8), Z0
+	VBROADCASTSS 4(CX)(BX*8), Z2
+	VPCMPD       $0x00, Z0, Z12, K2
+	VPCMPD       $0x00, Z2, Z11, K1
+	KANDW        K1, K2, K1
+
+	// sized.go:79: a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius})
+	MOVQ         288(R8), AX
+	VBROADCASTSS (AX)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z10, Z1, Z0
+	VPADDD  Z0, Z2, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z7, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z9, Z0, Z0
+
+	// sized.go:78: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	KMOVW     shoalConstants<>+384(SB), K7
+	KXORW     K7, K1, K1
+	VCMPPS    $0x02, Z8, Z7, K1, K1
+	VBLENDMPS Z0, Z1, K1, Z1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop18
+
+rest17:
+join14:
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm20
+	MOVQ     48(DI), AX
+	VMOVUPS  4640(AX), Z2
+	MOVQ     48(DI), AX
+	VMOVUPS  4704(AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  4768(AX), Z0
+	VXORPS   shoalConstants<>+1600(SB), Z2, Z2
+	VXORPS   shoalConstants<>+1600(SB), Z1, Z3
+	VXORPS   shoalConstants<>+1600(SB), Z0, Z0
+	VMOVUPS  (SI), Z1
+	MOVQ     192(R8), R12
+	VMOVUPS  Z2, Z18
+	MOVQ     216(R8), R13
+	VMOVUPS  Z3, Z17
+	MOVQ     240(R8), R14
+	VMOVUPS  Z0, Z16
+	MOVQ     264(R8), R15
+	VMOVUPS  192(SI), Z13
+	MOVQ     312(R8), CX
+	VMOVUPS  256(SI), Z12
+	VMOVUPS  64(SI), Z11
+	VMOVUPS  shoalConstants<>+576(SB), Z10
+	VMOVUPS  shoalConstants<>+64(SB), Z9
+	MOVQ     48(DI), AX
+	MOVL     9264(AX), DX
+	LEAQ     4896(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000009, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest22
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop23:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z18, Z3
+	VADDPS.BCST  (R13)(BX*4), Z17, Z5
+	VMULPS       Z3, Z3, Z2
+	VMULPS       Z5, Z5, Z0
+	VADDPS       Z0, Z2, Z2
+	VADDPS.BCST  (R14)(BX*4), Z16, Z4
+	VMULPS       Z4, Z4, Z0
+	VADDPS       Z0, Z2, Z7
+	VBROADCASTSS (R15)(BX*4), Z6
+	VADDPS       Z6, Z13, Z0
+	VMULPS       Z0, Z0, Z8
+	VBROADCASTSS (CX)(BX*8), Z0
+	VBROADCASTSS 4(CX)(BX*8), Z2
+	VPCMPD       $0x00, Z0, Z12, K2
+	VPCMPD       $0x00, Z2, Z11, K1
+	KANDW        K1, K2, K1
+
+	// sized.go:79: a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2, at.Radius})
+	MOVQ         288(R8), AX
+	VBROADCASTSS (AX)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z10, Z1, Z0
+	VPADDD  Z0, Z2, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z7, Z0
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z10, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z9, Z0, Z0
+
+	// sized.go:78: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	KMOVW     shoalConstants<>+384(SB), K7
+	KXORW     K7, K1, K1
+	VCMPPS    $0x02, Z8, Z7, K1, K1
+	VBLENDMPS Z0, Z1, K1, Z1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop23
+
+rest22:
+join19:
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z1, Z14, K5, Z14
+	VMOVUPS      Z14, (SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        128(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x00000076, 152(DI)
+	JS           pause26
+
+paused27:
+	KORTESTW K1, K1
+	JNE      loop13
+	VMOVUPS  (SI), Z0
+	MOVQ     336(R8), AX
+	VMOVUPS  1792(SI), Z14
+	VMOVUPS  Z14, (AX)(R9*4)
+	MOVQ     360(R8), AX
+	VMOVUPS  Z0, (AX)(R9*4)
+	MOVQ     384(R8), AX
+	VMOVUPS  1856(SI), Z14
+	VMOVUPS  Z14, (AX)(R9*4)
+	SUBQ     $0x000000ff, 152(DI)
+	JS       pause28
+
+paused29:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// sized.go:73: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm4:
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	JMP    join3
+
+arm9:
+	JMP join8
+
+arm15:
+	// sized.go:78: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VXORPS X1, X1, X1
+	JMP    join14
+
+arm20:
+	JMP join19
+
+pause24:
+	KMOVW K1, 2048(SI)
+	MOVQ  $0x00000003, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	KMOVW 2048(SI), K1
+	JMP   paused25
+
+pause26:
+	KMOVW K1, 2112(SI)
+	MOVQ  $0x00000004, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	KMOVW 2112(SI), K1
+	JMP   paused27
+
+pause28:
+	MOVQ $0x00000005, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	JMP paused29
+
 // func shoalAVX2_Write2D64(f *byte) int
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_Write2D64(SB), $0-16
@@ -23141,7 +26903,7 @@ resume1:
 	JMP     paused3
 
 // func shoalAVX2_Read2D64(f *byte) int
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2
 TEXT ·shoalAVX2_Read2D64(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -23212,13 +26974,10 @@ TEXT ·shoalAVX2_Read2D64(SB), $0-16
 	VBROADCASTSS 84(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 88(AX), Y14
-	VMOVUPS      Y14, 2016(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 92(AX), Y14
 	VMOVUPS      Y14, 1984(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 96(AX), Y14
-	VMOVUPS      Y14, 1472(SI)
+	VBROADCASTSS 92(AX), Y14
+	VMOVUPS      Y14, 1952(SI)
 
 	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
 	VMOVUPS   256(SI), Y14
@@ -23226,7 +26985,7 @@ TEXT ·shoalAVX2_Read2D64(SB), $0-16
 	VMOVUPS   Y14, 1248(SI)
 	VMOVUPS   192(SI), Y14
 	VUNPCKLPS 160(SI), Y14, Y14
-	VMOVUPS   Y14, 1824(SI)
+	VMOVUPS   Y14, 1760(SI)
 	VMOVUPS   128(SI), Y14
 	VUNPCKLPS 96(SI), Y14, Y14
 	VMOVUPS   Y14, 1056(SI)
@@ -23234,24 +26993,24 @@ TEXT ·shoalAVX2_Read2D64(SB), $0-16
 	VUNPCKLPS 32(SI), Y14, Y14
 	VMOVUPS   Y14, 1216(SI)
 	VUNPCKLPS Y12, Y13, Y14
-	VMOVUPS   Y14, 1792(SI)
+	VMOVUPS   Y14, 1728(SI)
 	VUNPCKLPS Y10, Y11, Y14
 	VMOVUPS   Y14, 1024(SI)
 	VUNPCKLPS Y8, Y9, Y14
-	VMOVUPS   Y14, 1760(SI)
+	VMOVUPS   Y14, 1696(SI)
 	VUNPCKLPS Y6, Y7, Y14
-	VMOVUPS   Y14, 1728(SI)
+	VMOVUPS   Y14, 1664(SI)
 	VUNPCKLPS Y4, Y5, Y14
-	VMOVUPS   Y14, 1952(SI)
+	VMOVUPS   Y14, 1920(SI)
 	VUNPCKLPS Y1, Y3, Y14
 	VMOVUPS   Y14, 1376(SI)
 	VMOVUPS   1376(SI), Y14
-	VXORPS    shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS    shoalConstants<>+1728(SB), Y14, Y14
 	VMOVUPS   Y14, 1440(SI)
 	VUNPCKLPS Y0, Y2, Y14
 	VMOVUPS   Y14, 1344(SI)
 	VMOVUPS   1344(SI), Y14
-	VXORPS    shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS    shoalConstants<>+1728(SB), Y14, Y14
 	VMOVUPS   Y14, 1408(SI)
 
 loop1:
@@ -23259,12 +27018,12 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 1920(SI)
+	VMOVUPS      Y14, 1888(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 1888(SI)
+	VMOVUPS      Y14, 1856(SI)
 	MOVQ         24(R8), AX
 	MOVQ         24(R8), AX
 	MOVQ         48(R8), AX
@@ -23275,14 +27034,14 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Y10
 	MOVQ         120(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1856(SI)
+	VMOVUPS      Y14, 1824(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), X0
 	VINSERTF128  $0x01, 32(AX)(R9*8), Y0, Y14
@@ -23310,24 +27069,24 @@ loop1:
 	VCMPPD       $0x02, 1088(SI), Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VMOVUPS      1120(SI), Y14
-	VCMPPD       $0x01, 1824(SI), Y14, Y1
+	VCMPPD       $0x01, 1760(SI), Y14, Y1
 	VMOVUPS      1088(SI), Y14
-	VCMPPD       $0x01, 1824(SI), Y14, Y0
+	VCMPPD       $0x01, 1760(SI), Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDPS       Y0, Y2, Y3
 	VMOVUPS      1120(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
 	VMOVUPS      1088(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VORPS        Y0, Y3, Y14
 	VMOVUPS      Y14, 992(SI)
 	VMOVUPS      992(SI), Y14
-	VANDNPS      736(SI), Y14, Y14
-	VMOVUPS      Y14, 1568(SI)
-	VMOVUPS      1568(SI), Y14
+	VANDNPS      672(SI), Y14, Y14
+	VMOVUPS      Y14, 1536(SI)
+	VMOVUPS      1536(SI), Y14
 	VTESTPS      Y14, Y14
 	JEQ          arm3
 	VMOVUPS      1120(SI), Y14
@@ -23349,8 +27108,8 @@ loop1:
 	VMOVUPS      1248(SI), Y14
 	VCMPPD       $0x02, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
-	VCMPPD       $0x01, 1824(SI), Y3, Y1
-	VCMPPD       $0x01, 1824(SI), Y4, Y0
+	VCMPPD       $0x01, 1760(SI), Y3, Y1
+	VCMPPD       $0x01, 1760(SI), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDPS       Y0, Y2, Y0
 
@@ -23375,24 +27134,24 @@ join2:
 	VCMPPD    $0x02, 1152(SI), Y14, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y2
 	VMOVUPS   1184(SI), Y14
-	VCMPPD    $0x01, 1792(SI), Y14, Y1
+	VCMPPD    $0x01, 1728(SI), Y14, Y1
 	VMOVUPS   1152(SI), Y14
-	VCMPPD    $0x01, 1792(SI), Y14, Y0
+	VCMPPD    $0x01, 1728(SI), Y14, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y3
 	VMOVUPS   1184(SI), Y14
-	VANDPS    shoalConstants<>+1664(SB), Y14, Y0
+	VANDPS    shoalConstants<>+1792(SB), Y14, Y0
 	VMOVUPS   1152(SI), Y14
-	VANDPS    shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD    $0x06, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD    $0x06, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS    shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS   $0x88, Y0, Y2, Y0
 	VORPS     Y0, Y3, Y14
 	VMOVUPS   Y14, 960(SI)
 	VMOVUPS   960(SI), Y14
-	VANDNPS   736(SI), Y14, Y14
-	VMOVUPS   Y14, 1536(SI)
-	VMOVUPS   1536(SI), Y14
+	VANDNPS   672(SI), Y14, Y14
+	VMOVUPS   Y14, 1504(SI)
+	VMOVUPS   1504(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm5
 	VMOVUPS   1184(SI), Y14
@@ -23414,8 +27173,8 @@ join2:
 	VMOVUPS   1216(SI), Y14
 	VCMPPD    $0x02, Y4, Y14, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y2
-	VCMPPD    $0x01, 1792(SI), Y3, Y1
-	VCMPPD    $0x01, 1792(SI), Y4, Y0
+	VCMPPD    $0x01, 1728(SI), Y3, Y1
+	VCMPPD    $0x01, 1728(SI), Y4, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y0
 
@@ -23431,36 +27190,36 @@ join4:
 	VMOVUPS      960(SI), Y14
 	VUNPCKHPS    960(SI), Y14, Y1
 	VBLENDVPS    Y0, 1184(SI), Y2, Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 864(SI)
 	VBLENDVPS    Y1, 1152(SI), Y3, Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 832(SI)
 	VMOVUPS      928(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
 	VMOVUPS      896(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
 	VMOVUPS      928(SI), Y14
-	VSUBPD       1760(SI), Y14, Y3
+	VSUBPD       1696(SI), Y14, Y3
 	VMOVUPS      896(SI), Y14
-	VSUBPD       1760(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VSUBPD       1696(SI), Y14, Y4
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
 	VMOVUPS      928(SI), Y14
@@ -23471,38 +27230,38 @@ join4:
 	VCVTPD2PSY   Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y9
-	VMOVUPS      800(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y0
-	VMOVUPS      768(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VMOVUPS      864(SI), Y14
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VMOVUPS      832(SI), Y14
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
-	VMOVUPS      800(SI), Y14
-	VSUBPD       1728(SI), Y14, Y3
-	VMOVUPS      768(SI), Y14
-	VSUBPD       1728(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VMOVUPS      864(SI), Y14
+	VSUBPD       1664(SI), Y14, Y3
+	VMOVUPS      832(SI), Y14
+	VSUBPD       1664(SI), Y14, Y4
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
-	VMOVUPS      800(SI), Y14
+	VMOVUPS      864(SI), Y14
 	VBLENDVPS    Y0, Y2, Y14, Y0
-	VMOVUPS      768(SI), Y14
+	VMOVUPS      832(SI), Y14
 	VBLENDVPS    Y1, Y3, Y14, Y1
 	VCVTPD2PSY   Y0, X2
 	VCVTPD2PSY   Y1, X0
@@ -23510,86 +27269,86 @@ join4:
 	VPERMPD      $0xd8, Y0, Y8
 	VMOVUPS      1312(SI), Y14
 	VMULPD       1312(SI), Y14, Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 800(SI)
 	VMOVUPS      1280(SI), Y14
 	VMULPD       1280(SI), Y14, Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 768(SI)
 	VMOVUPS      1312(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
 	VMOVUPS      1280(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y14
-	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      Y14, 1600(SI)
 	VMOVUPS      1312(SI), Y14
 	VCVTPD2PSY   Y14, X1
 	VMOVUPS      1280(SI), Y14
 	VCVTPD2PSY   Y14, X0
 	VINSERTF128  $0x01, X0, Y1, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 1600(SI)
-	VMOVUPS      736(SI), Y14
-	VANDPS       1632(SI), Y14, Y2
+	VMOVUPS      Y14, 1568(SI)
+	VMOVUPS      672(SI), Y14
+	VANDPS       1600(SI), Y14, Y2
 	VMOVUPS      1312(SI), Y14
 	VCMPPD       $0x01, shoalConstants<>+0(SB), Y14, Y1
 	VMOVUPS      1280(SI), Y14
 	VCMPPD       $0x01, shoalConstants<>+0(SB), Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y14
-	VMOVUPS      Y14, 1696(SI)
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
-	VMINPS       1600(SI), Y14, Y14
-	VMOVUPS      Y14, 1664(SI)
-	VMOVUPS      1696(SI), Y14
+	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      shoalConstants<>+2048(SB), Y14
+	VMINPS       1568(SI), Y14, Y14
+	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      1792(SI), Y14
 	VANDNPS      Y2, Y14, Y14
-	VMOVUPS      Y14, 1504(SI)
-	VMOVUPS      1504(SI), Y14
+	VMOVUPS      Y14, 1472(SI)
+	VMOVUPS      1472(SI), Y14
 	VTESTPS      Y14, Y14
 	JEQ          arm7
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y2
-	VANDPS       shoalConstants<>+1664(SB), Y1, Y3
+	VANDPS       shoalConstants<>+1792(SB), Y0, Y2
+	VANDPS       shoalConstants<>+1792(SB), Y1, Y3
 	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VANDPS       shoalConstants<>+1664(SB), Y1, Y1
+	VANDPS       shoalConstants<>+1792(SB), Y0, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       shoalConstants<>+0(SB), Y0, Y0
 	VADDPD       shoalConstants<>+0(SB), Y1, Y1
 	VMOVUPS      1312(SI), Y14
-	VMULPD       shoalConstants<>+1984(SB), Y14, Y2
+	VMULPD       shoalConstants<>+2112(SB), Y14, Y2
 	VMOVUPS      1280(SI), Y14
-	VMULPD       shoalConstants<>+1984(SB), Y14, Y3
-	VMULPD       shoalConstants<>+2048(SB), Y0, Y0
-	VMULPD       shoalConstants<>+2048(SB), Y1, Y1
+	VMULPD       shoalConstants<>+2112(SB), Y14, Y3
+	VMULPD       shoalConstants<>+2176(SB), Y0, Y0
+	VMULPD       shoalConstants<>+2176(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
-	VADDPD       1952(SI), Y0, Y4
-	VADDPD       1952(SI), Y1, Y5
-	VCMPPD       $0x01, shoalConstants<>+2112(SB), Y4, Y1
-	VCMPPD       $0x01, shoalConstants<>+2112(SB), Y5, Y0
+	VADDPD       1920(SI), Y0, Y4
+	VADDPD       1920(SI), Y1, Y5
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y1
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y5, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y6
-	VMOVUPS      shoalConstants<>+2112(SB), Y14
+	VMOVUPS      shoalConstants<>+2240(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y1
-	VMOVUPS      shoalConstants<>+2112(SB), Y14
+	VMOVUPS      shoalConstants<>+2240(SB), Y14
 	VCMPPD       $0x01, Y5, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0x88, Y5, Y4, Y0
 	VSHUFPS      $0xdd, Y5, Y4, Y3
-	VORPS        shoalConstants<>+2176(SB), Y0, Y1
-	VORPS        shoalConstants<>+2240(SB), Y3, Y0
+	VORPS        shoalConstants<>+2304(SB), Y0, Y1
+	VORPS        shoalConstants<>+2368(SB), Y3, Y0
 	VUNPCKLPS    Y0, Y1, Y3
 	VUNPCKHPS    Y0, Y1, Y7
 	VUNPCKLPS    Y2, Y2, Y0
 	VUNPCKHPS    Y2, Y2, Y1
-	VBLENDVPS    Y0, shoalConstants<>+2112(SB), Y3, Y2
-	VBLENDVPS    Y1, shoalConstants<>+2112(SB), Y7, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2240(SB), Y7, Y3
 	VUNPCKLPS    Y6, Y6, Y0
 	VUNPCKHPS    Y6, Y6, Y1
 	VBLENDVPS    Y0, Y4, Y2, Y0
@@ -23598,14 +27357,14 @@ join4:
 	VCVTPD2PSY   Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VMOVUPS      1696(SI), Y14
-	VBLENDVPS    Y14, 1664(SI), Y0, Y0
+	VMOVUPS      1792(SI), Y14
+	VBLENDVPS    Y14, 1632(SI), Y0, Y0
 
 join6:
-	VMOVUPS   1632(SI), Y14
-	VMOVUPS   1600(SI), Y15
+	VMOVUPS   1600(SI), Y14
+	VMOVUPS   1568(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
-	VMOVUPS   736(SI), Y14
+	VMOVUPS   672(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -23631,17 +27390,17 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4628(AX), Y0
-	VANDPS       shoalConstants<>+2304(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+2304(SB), Y0, Y14
+	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      672(SI), Y14
+	VANDPS       736(SI), Y14, Y14
 	VMOVUPS      Y14, 704(SI)
-	VMOVUPS      736(SI), Y14
-	VANDPS       704(SI), Y14, Y14
-	VMOVUPS      Y14, 672(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS      Y14, 640(SI)
-	VMOVUPS      672(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VANDPS       640(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm10
@@ -23658,9 +27417,9 @@ resume1:
 	VMOVUPS      1440(SI), Y14
 	VMOVUPS      Y14, 320(SI)
 	MOVQ         168(R8), R13
-	VMOVUPS      800(SI), Y14
+	VMOVUPS      864(SI), Y14
 	VMOVUPS      Y14, 512(SI)
-	VMOVUPS      768(SI), Y14
+	VMOVUPS      832(SI), Y14
 	VMOVUPS      Y14, 480(SI)
 	VMOVUPS      1344(SI), Y14
 	VMOVUPS      Y14, 288(SI)
@@ -23668,9 +27427,9 @@ resume1:
 	VMOVUPS      Y14, 32(SI)
 	VMOVUPS      1408(SI), Y14
 	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      864(SI), Y14
+	VMOVUPS      800(SI), Y14
 	VMOVUPS      Y14, 448(SI)
-	VMOVUPS      832(SI), Y14
+	VMOVUPS      768(SI), Y14
 	VMOVUPS      Y14, 416(SI)
 	MOVQ         192(R8), R14
 	MOVQ         48(DI), AX
@@ -24060,7 +27819,7 @@ rest14:
 
 join9:
 	VMOVUPS 640(SI), Y14
-	VANDNPS 672(SI), Y14, Y0
+	VANDNPS 704(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm17
 	VMOVUPS 608(SI), Y1
@@ -24070,12 +27829,12 @@ join9:
 	VMOVUPS 896(SI), Y14
 	VMOVUPS Y14, 96(SI)
 	MOVQ    168(R8), R13
-	VMOVUPS 800(SI), Y14
+	VMOVUPS 864(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVUPS 768(SI), Y14
+	VMOVUPS 832(SI), Y14
 	VMOVUPS Y14, 32(SI)
-	VMOVUPS 864(SI), Y13
-	VMOVUPS 832(SI), Y12
+	VMOVUPS 800(SI), Y13
+	VMOVUPS 768(SI), Y12
 	MOVQ    192(R8), R14
 	VMOVUPS shoalConstants<>+576(SB), Y11
 	VMOVUPS shoalConstants<>+64(SB), Y10
@@ -24169,14 +27928,14 @@ loop20:
 
 rest19:
 join16:
-	VMOVUPS      704(SI), Y14
+	VMOVUPS      736(SI), Y14
 	VMOVUPS      608(SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y15
 	VMOVUPS      Y15, 608(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
-	VANDPS       736(SI), Y0, Y0
+	VANDPS       672(SI), Y0, Y0
 	SUBQ         $0x00000080, 152(DI)
 	JS           pause38
 
@@ -24184,10 +27943,10 @@ paused39:
 	VTESTPS Y0, Y0
 	JNE     loop8
 	VMOVUPS 608(SI), Y14
-	VMOVUPS Y14, 896(SI)
+	VMOVUPS Y14, 832(SI)
 
 	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
-	VMOVUPS  1568(SI), Y14
+	VMOVUPS  1536(SI), Y14
 	VTESTPS  Y14, Y14
 	JEQ      arm22
 	VMOVUPS  1120(SI), Y14
@@ -24209,8 +27968,8 @@ paused39:
 	VMOVUPS  1248(SI), Y14
 	VCMPPD   $0x02, Y4, Y14, Y0
 	VSHUFPS  $0x88, Y0, Y1, Y2
-	VCMPPD   $0x01, 1824(SI), Y3, Y1
-	VCMPPD   $0x01, 1824(SI), Y4, Y0
+	VCMPPD   $0x01, 1760(SI), Y3, Y1
+	VCMPPD   $0x01, 1760(SI), Y4, Y0
 	VSHUFPS  $0x88, Y0, Y1, Y0
 	VANDPS   Y0, Y2, Y0
 
@@ -24226,10 +27985,10 @@ join21:
 	VMOVUPS   992(SI), Y14
 	VUNPCKHPS 992(SI), Y14, Y1
 	VBLENDVPS Y0, 1120(SI), Y2, Y14
-	VMOVUPS   Y14, 704(SI)
+	VMOVUPS   Y14, 640(SI)
 	VBLENDVPS Y1, 1088(SI), Y3, Y14
-	VMOVUPS   Y14, 672(SI)
-	VMOVUPS   1536(SI), Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   1504(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm24
 	VMOVUPS   1184(SI), Y14
@@ -24251,8 +28010,8 @@ join21:
 	VMOVUPS   1216(SI), Y14
 	VCMPPD    $0x02, Y4, Y14, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y2
-	VCMPPD    $0x01, 1792(SI), Y3, Y1
-	VCMPPD    $0x01, 1792(SI), Y4, Y0
+	VCMPPD    $0x01, 1728(SI), Y3, Y1
+	VCMPPD    $0x01, 1728(SI), Y4, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y0
 
@@ -24268,130 +28027,130 @@ join23:
 	VMOVUPS      960(SI), Y14
 	VUNPCKHPS    960(SI), Y14, Y1
 	VBLENDVPS    Y0, 1184(SI), Y2, Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 576(SI)
 	VBLENDVPS    Y1, 1152(SI), Y3, Y14
-	VMOVUPS      Y14, 608(SI)
-	VMOVUPS      704(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y0
-	VMOVUPS      672(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      640(SI), Y14
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VMOVUPS      608(SI), Y14
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
-	VMOVUPS      704(SI), Y14
-	VSUBPD       1760(SI), Y14, Y3
-	VMOVUPS      672(SI), Y14
-	VSUBPD       1760(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VMOVUPS      640(SI), Y14
+	VSUBPD       1696(SI), Y14, Y3
+	VMOVUPS      608(SI), Y14
+	VSUBPD       1696(SI), Y14, Y4
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
-	VMOVUPS      704(SI), Y14
+	VMOVUPS      640(SI), Y14
 	VBLENDVPS    Y0, Y2, Y14, Y0
-	VMOVUPS      672(SI), Y14
+	VMOVUPS      608(SI), Y14
 	VBLENDVPS    Y1, Y3, Y14, Y1
 	VCVTPD2PSY   Y0, X2
 	VCVTPD2PSY   Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y9
-	VMOVUPS      640(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y0
-	VMOVUPS      608(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VMOVUPS      576(SI), Y14
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VMOVUPS      544(SI), Y14
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
-	VMOVUPS      640(SI), Y14
-	VSUBPD       1728(SI), Y14, Y3
-	VMOVUPS      608(SI), Y14
-	VSUBPD       1728(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VMOVUPS      576(SI), Y14
+	VSUBPD       1664(SI), Y14, Y3
+	VMOVUPS      544(SI), Y14
+	VSUBPD       1664(SI), Y14, Y4
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
-	VMOVUPS      640(SI), Y14
+	VMOVUPS      576(SI), Y14
 	VBLENDVPS    Y0, Y2, Y14, Y0
-	VMOVUPS      608(SI), Y14
+	VMOVUPS      544(SI), Y14
 	VBLENDVPS    Y1, Y3, Y14, Y1
 	VCVTPD2PSY   Y0, X2
 	VCVTPD2PSY   Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y8
-	VMOVUPS      1504(SI), Y14
+	VMOVUPS      1472(SI), Y14
 	VTESTPS      Y14, Y14
 	JEQ          arm26
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y2
-	VANDPS       shoalConstants<>+1664(SB), Y1, Y3
+	VANDPS       shoalConstants<>+1792(SB), Y0, Y2
+	VANDPS       shoalConstants<>+1792(SB), Y1, Y3
 	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VANDPS       shoalConstants<>+1664(SB), Y1, Y1
+	VANDPS       shoalConstants<>+1792(SB), Y0, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       shoalConstants<>+0(SB), Y0, Y0
 	VADDPD       shoalConstants<>+0(SB), Y1, Y1
 	VMOVUPS      1312(SI), Y14
-	VMULPD       shoalConstants<>+1984(SB), Y14, Y2
+	VMULPD       shoalConstants<>+2112(SB), Y14, Y2
 	VMOVUPS      1280(SI), Y14
-	VMULPD       shoalConstants<>+1984(SB), Y14, Y3
-	VMULPD       shoalConstants<>+2048(SB), Y0, Y0
-	VMULPD       shoalConstants<>+2048(SB), Y1, Y1
+	VMULPD       shoalConstants<>+2112(SB), Y14, Y3
+	VMULPD       shoalConstants<>+2176(SB), Y0, Y0
+	VMULPD       shoalConstants<>+2176(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
-	VADDPD       1952(SI), Y0, Y4
-	VADDPD       1952(SI), Y1, Y5
-	VCMPPD       $0x01, shoalConstants<>+2112(SB), Y4, Y1
-	VCMPPD       $0x01, shoalConstants<>+2112(SB), Y5, Y0
+	VADDPD       1920(SI), Y0, Y4
+	VADDPD       1920(SI), Y1, Y5
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y1
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y5, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y6
-	VMOVUPS      shoalConstants<>+2112(SB), Y14
+	VMOVUPS      shoalConstants<>+2240(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y1
-	VMOVUPS      shoalConstants<>+2112(SB), Y14
+	VMOVUPS      shoalConstants<>+2240(SB), Y14
 	VCMPPD       $0x01, Y5, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0x88, Y5, Y4, Y0
 	VSHUFPS      $0xdd, Y5, Y4, Y3
-	VORPS        shoalConstants<>+2176(SB), Y0, Y1
-	VORPS        shoalConstants<>+2240(SB), Y3, Y0
+	VORPS        shoalConstants<>+2304(SB), Y0, Y1
+	VORPS        shoalConstants<>+2368(SB), Y3, Y0
 	VUNPCKLPS    Y0, Y1, Y3
 	VUNPCKHPS    Y0, Y1, Y7
 	VUNPCKLPS    Y2, Y2, Y0
 	VUNPCKHPS    Y2, Y2, Y1
-	VBLENDVPS    Y0, shoalConstants<>+2112(SB), Y3, Y2
-	VBLENDVPS    Y1, shoalConstants<>+2112(SB), Y7, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2240(SB), Y7, Y3
 	VUNPCKLPS    Y6, Y6, Y0
 	VUNPCKHPS    Y6, Y6, Y1
 	VBLENDVPS    Y0, Y4, Y2, Y0
@@ -24400,15 +28159,15 @@ join23:
 	VCVTPD2PSY   Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VMOVUPS      1696(SI), Y14
-	VBLENDVPS    Y14, 1664(SI), Y0, Y14
-	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      1792(SI), Y14
+	VBLENDVPS    Y14, 1632(SI), Y0, Y14
+	VMOVUPS      Y14, 1632(SI)
 
 join25:
-	VMOVUPS   1632(SI), Y14
-	VMOVUPS   1600(SI), Y15
-	VBLENDVPS Y14, 1664(SI), Y15, Y0
-	VMOVUPS   736(SI), Y14
+	VMOVUPS   1600(SI), Y14
+	VMOVUPS   1568(SI), Y15
+	VBLENDVPS Y14, 1632(SI), Y15, Y0
+	VMOVUPS   672(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -24419,13 +28178,13 @@ join25:
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VMOVUPS   Y14, 4768(AX)
 	VMOVUPS   Y0, 4832(AX)
-	VMOVUPS   2016(SI), Y14
-	VORPS     1920(SI), Y14, Y14
-	VMOVUPS   Y14, 800(SI)
 	VMOVUPS   1984(SI), Y14
 	VORPS     1888(SI), Y14, Y14
-	VMOVUPS   Y14, 768(SI)
-	VMOVUPS   1856(SI), Y14
+	VMOVUPS   Y14, 736(SI)
+	VMOVUPS   1952(SI), Y14
+	VORPS     1856(SI), Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+	VMOVUPS   1824(SI), Y14
 	VMOVUPS   Y14, 160(SI)
 	VMOVUPS   shoalConstants<>+384(SB), Y0
 
@@ -24441,55 +28200,51 @@ resume2:
 	MOVL         $0x00000000, 9252(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9268(AX), Y0
-	VANDPS       shoalConstants<>+2304(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+2304(SB), Y0, Y14
-	VMOVUPS      Y14, 576(SI)
-	VMOVUPS      736(SI), Y14
-	VANDPS       576(SI), Y14, Y14
-	VMOVUPS      Y14, 544(SI)
+	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      672(SI), Y14
+	VANDPS       512(SI), Y14, Y14
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9272(AX), Y0
 	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS      Y14, 512(SI)
-	VMOVUPS      544(SI), Y14
-	VANDPS       512(SI), Y14, Y0
+	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      480(SI), Y14
+	VANDPS       448(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm29
-	VMOVUPS      160(SI), Y3
+	VMOVUPS      160(SI), Y1
 	MOVQ         144(R8), R12
-	VMOVUPS      704(SI), Y14
-	VMOVUPS      Y14, 480(SI)
-	VMOVUPS      672(SI), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      640(SI), Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      608(SI), Y14
+	VMOVUPS      Y14, 384(SI)
 	VMOVUPS      1376(SI), Y14
 	VMOVUPS      Y14, 128(SI)
 	VMOVUPS      1056(SI), Y13
 	VMOVUPS      1440(SI), Y14
 	VMOVUPS      Y14, 96(SI)
 	MOVQ         168(R8), R13
-	VMOVUPS      640(SI), Y14
-	VMOVUPS      Y14, 416(SI)
-	VMOVUPS      608(SI), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      576(SI), Y14
+	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      544(SI), Y14
+	VMOVUPS      Y14, 320(SI)
 	VMOVUPS      1344(SI), Y14
 	VMOVUPS      Y14, 64(SI)
 	VMOVUPS      1024(SI), Y12
 	VMOVUPS      1408(SI), Y14
 	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      864(SI), Y14
-	VMOVUPS      Y14, 352(SI)
-	VMOVUPS      832(SI), Y14
-	VMOVUPS      Y14, 320(SI)
-	VMOVUPS      Y0, 288(SI)
-	MOVQ         216(R8), R14
-	VMOVUPS      1472(SI), Y14
-	VMOVUPS      Y14, 256(SI)
-	MOVQ         240(R8), R15
 	VMOVUPS      800(SI), Y14
-	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      Y14, 288(SI)
 	VMOVUPS      768(SI), Y14
+	VMOVUPS      Y14, 256(SI)
+	MOVQ         216(R8), R14
+	VMOVUPS      736(SI), Y14
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      704(SI), Y14
 	VMOVUPS      Y14, 192(SI)
-	MOVQ         192(R8), CX
+	MOVQ         192(R8), R15
 	MOVQ         48(DI), AX
 	MOVL         9264(AX), DX
 	LEAQ         4896(AX), AX
@@ -24497,7 +28252,7 @@ resume2:
 	MOVQ         DX, R11
 	MOVQ         AX, R10
 	SUBQ         AX, DX
-	IMUL3Q       $0x0000000e, DX, DX
+	IMUL3Q       $0x0000000b, DX, DX
 	SUBQ         DX, 152(DI)
 	MOVQ         R11, DX
 	SUBQ         R10, DX
@@ -24509,187 +28264,70 @@ resume2:
 loop32:
 	MOVL         (R10), BX
 	VBROADCASTSD (R12)(BX*8), Y0
-	VSUBPD       480(SI), Y0, Y1
-	VSUBPD       448(SI), Y0, Y2
+	VSUBPD       416(SI), Y0, Y2
+	VSUBPD       384(SI), Y0, Y3
 	VMOVUPS      128(SI), Y14
-	VCMPPD       $0x01, Y1, Y14, Y4
+	VCMPPD       $0x01, Y2, Y14, Y4
 	VMOVUPS      128(SI), Y14
-	VCMPPD       $0x01, Y2, Y14, Y0
+	VCMPPD       $0x01, Y3, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y4, Y5
-	VSUBPD       Y13, Y1, Y8
-	VSUBPD       Y13, Y2, Y9
-	VCMPPD       $0x01, 96(SI), Y1, Y4
-	VCMPPD       $0x01, 96(SI), Y2, Y0
+	VSUBPD       Y13, Y2, Y8
+	VSUBPD       Y13, Y3, Y9
+	VCMPPD       $0x01, 96(SI), Y2, Y4
+	VCMPPD       $0x01, 96(SI), Y3, Y0
 	VSHUFPS      $0x88, Y0, Y4, Y0
-	VADDPD       Y1, Y13, Y6
-	VADDPD       Y2, Y13, Y7
+	VADDPD       Y2, Y13, Y6
+	VADDPD       Y3, Y13, Y7
 	VUNPCKLPS    Y0, Y0, Y4
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y4, Y6, Y1, Y4
-	VBLENDVPS    Y0, Y7, Y2, Y2
+	VBLENDVPS    Y4, Y6, Y2, Y4
+	VBLENDVPS    Y0, Y7, Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
-	VUNPCKHPS    Y5, Y5, Y1
+	VUNPCKHPS    Y5, Y5, Y2
 	VBLENDVPS    Y0, Y8, Y4, Y8
-	VBLENDVPS    Y1, Y9, Y2, Y9
+	VBLENDVPS    Y2, Y9, Y3, Y9
 	VBROADCASTSD (R13)(BX*8), Y0
-	VSUBPD       416(SI), Y0, Y1
-	VSUBPD       384(SI), Y0, Y2
+	VSUBPD       352(SI), Y0, Y2
+	VSUBPD       320(SI), Y0, Y3
 	VMOVUPS      64(SI), Y14
-	VCMPPD       $0x01, Y1, Y14, Y4
+	VCMPPD       $0x01, Y2, Y14, Y4
 	VMOVUPS      64(SI), Y14
-	VCMPPD       $0x01, Y2, Y14, Y0
+	VCMPPD       $0x01, Y3, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y4, Y5
-	VSUBPD       Y12, Y1, Y10
-	VSUBPD       Y12, Y2, Y11
-	VCMPPD       $0x01, 32(SI), Y1, Y4
-	VCMPPD       $0x01, 32(SI), Y2, Y0
+	VSUBPD       Y12, Y2, Y10
+	VSUBPD       Y12, Y3, Y11
+	VCMPPD       $0x01, 32(SI), Y2, Y4
+	VCMPPD       $0x01, 32(SI), Y3, Y0
 	VSHUFPS      $0x88, Y0, Y4, Y0
-	VADDPD       Y1, Y12, Y6
-	VADDPD       Y2, Y12, Y7
+	VADDPD       Y2, Y12, Y6
+	VADDPD       Y3, Y12, Y7
 	VUNPCKLPS    Y0, Y0, Y4
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y4, Y6, Y1, Y4
-	VBLENDVPS    Y0, Y7, Y2, Y2
+	VBLENDVPS    Y4, Y6, Y2, Y4
+	VBLENDVPS    Y0, Y7, Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
-	VUNPCKHPS    Y5, Y5, Y1
+	VUNPCKHPS    Y5, Y5, Y2
 	VBLENDVPS    Y0, Y10, Y4, Y0
-	VBLENDVPS    Y1, Y11, Y2, Y1
-	VMULPD       Y8, Y8, Y2
+	VBLENDVPS    Y2, Y11, Y3, Y2
+	VMULPD       Y8, Y8, Y3
 	VMULPD       Y9, Y9, Y4
 	VMULPD       Y0, Y0, Y0
-	VMULPD       Y1, Y1, Y1
-	VADDPD       Y0, Y2, Y0
-	VADDPD       Y1, Y4, Y1
-	VCMPPD       $0x02, 352(SI), Y0, Y2
-	VCMPPD       $0x02, 320(SI), Y1, Y0
-	VSHUFPS      $0x88, Y0, Y2, Y4
-	VANDPS       288(SI), Y4, Y2
-	VBROADCASTSS (R14)(BX*4), Y1
-	VPMAXUD      256(SI), Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y0
-	VANDNPS      Y2, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X1, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 248(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y2
-	VMOVD        X1, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 248(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
-	VMOVUPS      224(SI), Y14
-	VPCMPEQD     Y2, Y14, Y1
-	VMOVUPS      192(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y1, Y2
-
-	// spatial64.go:46: a.Others.Add(*row)
-	MOVL         (R10), BX
-	VBROADCASTSS (CX)(BX*4), Y1
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y3, Y0
-	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y1
-
-	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
-	VANDNPS   Y4, Y2, Y0
-	VBLENDVPS Y0, Y1, Y3, Y3
-	ADDQ      $0x00000004, R10
-	CMPQ      R10, R11
-	JNE       loop32
-
-rest31:
-	VMOVUPS Y3, Y1
-
-join28:
-	VMOVUPS 512(SI), Y14
-	VANDNPS 544(SI), Y14, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm34
-	VMOVUPS 160(SI), Y1
-	MOVQ    144(R8), R12
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 672(SI), Y13
-	MOVQ    168(R8), R13
-	VMOVUPS 640(SI), Y12
-	VMOVUPS 608(SI), Y11
-	VMOVUPS 864(SI), Y10
-	VMOVUPS 832(SI), Y9
-	VMOVUPS Y0, Y8
-	MOVQ    216(R8), R14
-	VMOVUPS 1472(SI), Y7
-	MOVQ    240(R8), R15
-	VMOVUPS 800(SI), Y6
-	VMOVUPS 768(SI), Y5
-	MOVQ    192(R8), CX
-	MOVQ    48(DI), AX
-	MOVL    9264(AX), DX
-	LEAQ    4896(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000009, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest36
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
-
-loop37:
-	MOVL         (R10), BX
-	VBROADCASTSD (R12)(BX*8), Y0
-	VSUBPD       32(SI), Y0, Y3
-	VSUBPD       Y13, Y0, Y4
-	VBROADCASTSD (R13)(BX*8), Y0
-	VSUBPD       Y12, Y0, Y2
-	VSUBPD       Y11, Y0, Y0
-	VMULPD       Y3, Y3, Y3
-	VMULPD       Y4, Y4, Y4
 	VMULPD       Y2, Y2, Y2
-	VMULPD       Y0, Y0, Y0
-	VADDPD       Y2, Y3, Y2
-	VADDPD       Y0, Y4, Y0
-	VCMPPD       $0x02, Y10, Y2, Y2
-	VCMPPD       $0x02, Y9, Y0, Y0
-	VSHUFPS      $0x88, Y0, Y2, Y4
-	VANDPS       Y4, Y8, Y3
-	VBROADCASTSS (R14)(BX*4), Y2
-	VPMAXUD      Y7, Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y0
-	VANDNPS      Y3, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X2, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 248(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y3
-	VMOVD        X2, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 248(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
-	VPCMPEQD     Y3, Y6, Y2
-	VPCMPEQD     Y0, Y5, Y0
-	VANDPS       Y0, Y2, Y3
+	VADDPD       Y0, Y3, Y0
+	VADDPD       Y2, Y4, Y2
+	VCMPPD       $0x02, 288(SI), Y0, Y3
+	VCMPPD       $0x02, 256(SI), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y4
+	VBROADCASTSS (R14)(BX*8), Y0
+	VBROADCASTSS 4(R14)(BX*8), Y2
+	VMOVUPS      224(SI), Y14
+	VPCMPEQD     Y0, Y14, Y3
+	VMOVUPS      192(SI), Y14
+	VPCMPEQD     Y2, Y14, Y0
+	VANDPS       Y0, Y3, Y3
 
 	// spatial64.go:46: a.Others.Add(*row)
-	MOVL         (R10), BX
-	VBROADCASTSS (CX)(BX*4), Y2
+	VBROADCASTSS (R15)(BX*4), Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+576(SB), Y1, Y0
@@ -24701,31 +28339,107 @@ loop37:
 	VBLENDVPS Y0, Y2, Y1, Y1
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
+	JNE       loop32
+
+rest31:
+join28:
+	VMOVUPS 448(SI), Y14
+	VANDNPS 480(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm34
+	VMOVUPS 160(SI), Y0
+	MOVQ    144(R8), R12
+	VMOVUPS 640(SI), Y12
+	VMOVUPS 608(SI), Y11
+	MOVQ    168(R8), R13
+	VMOVUPS 576(SI), Y10
+	VMOVUPS 544(SI), Y9
+	VMOVUPS 800(SI), Y8
+	VMOVUPS 768(SI), Y7
+	MOVQ    216(R8), R14
+	VMOVUPS 736(SI), Y6
+	VMOVUPS 704(SI), Y5
+	MOVQ    192(R8), R15
+	VMOVUPS shoalConstants<>+64(SB), Y13
+	MOVQ    48(DI), AX
+	MOVL    9264(AX), DX
+	LEAQ    4896(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000006, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest36
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop37:
+	MOVL         (R10), BX
+	VBROADCASTSD (R12)(BX*8), Y1
+	VSUBPD       Y12, Y1, Y3
+	VSUBPD       Y11, Y1, Y4
+	VBROADCASTSD (R13)(BX*8), Y1
+	VSUBPD       Y10, Y1, Y2
+	VSUBPD       Y9, Y1, Y1
+	VMULPD       Y3, Y3, Y3
+	VMULPD       Y4, Y4, Y4
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y2, Y3, Y2
+	VADDPD       Y1, Y4, Y1
+	VCMPPD       $0x02, Y8, Y2, Y2
+	VCMPPD       $0x02, Y7, Y1, Y1
+	VSHUFPS      $0x88, Y1, Y2, Y4
+	VBROADCASTSS (R14)(BX*8), Y1
+	VBROADCASTSS 4(R14)(BX*8), Y2
+	VPCMPEQD     Y1, Y6, Y3
+	VPCMPEQD     Y2, Y5, Y1
+	VANDPS       Y1, Y3, Y3
+
+	// spatial64.go:46: a.Others.Add(*row)
+	VBROADCASTSS (R15)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+576(SB), Y0, Y1
+	VPADDD  Y1, Y2, Y1
+	VPADDD  Y13, Y1, Y2
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VANDNPS   Y4, Y3, Y1
+	VBLENDVPS Y1, Y2, Y0, Y0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
 	JNE       loop37
 
 rest36:
+	VMOVUPS Y0, Y1
+
 join33:
-	VMOVUPS      576(SI), Y14
+	VMOVUPS      512(SI), Y14
 	VMOVUPS      160(SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y15
 	VMOVUPS      Y15, 160(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9276(AX), Y0
 	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
-	VANDPS       736(SI), Y0, Y0
-	SUBQ         $0x00000068, 152(DI)
+	VANDPS       672(SI), Y0, Y0
+	SUBQ         $0x00000050, 152(DI)
 	JS           pause40
 
 paused41:
 	VTESTPS Y0, Y0
 	JNE     loop27
 	VMOVUPS 160(SI), Y0
-	MOVQ    264(R8), AX
-	VMOVUPS 896(SI), Y14
+	MOVQ    240(R8), AX
+	VMOVUPS 832(SI), Y14
 	VMOVUPS Y14, (AX)(R9*4)
-	MOVQ    288(R8), AX
+	MOVQ    264(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x00000202, 152(DI)
+	SUBQ    $0x000001ea, 152(DI)
 	JS      pause42
 
 paused43:
@@ -24742,12 +28456,6 @@ paused43:
 	VZEROUPPER
 	RET
 
-failed:
-	MOVQ R9, 128(DI)
-	MOVQ $-3, ret+8(FP)
-	VZEROUPPER
-	RET
-
 arm3:
 	VXORPS X0, X0, X0
 	VXORPS X3, X3, X3
@@ -24761,7 +28469,7 @@ arm5:
 	JMP    join4
 
 arm7:
-	VMOVUPS 1664(SI), Y0
+	VMOVUPS 1632(SI), Y0
 	JMP     join6
 
 arm10:
@@ -24795,7 +28503,7 @@ arm34:
 	JMP join33
 
 pause38:
-	VMOVUPS Y0, 2048(SI)
+	VMOVUPS Y0, 2016(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -24803,11 +28511,11 @@ pause38:
 	RET
 
 resume3:
-	VMOVUPS 2048(SI), Y0
+	VMOVUPS 2016(SI), Y0
 	JMP     paused39
 
 pause40:
-	VMOVUPS Y0, 2080(SI)
+	VMOVUPS Y0, 2048(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -24815,7 +28523,7 @@ pause40:
 	RET
 
 resume4:
-	VMOVUPS 2080(SI), Y0
+	VMOVUPS 2048(SI), Y0
 	JMP     paused41
 
 pause42:
@@ -24829,7 +28537,7 @@ resume5:
 	JMP paused43
 
 // func shoalAVX512_Read2D64(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_Read2D64(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -24892,42 +28600,39 @@ TEXT ·shoalAVX512_Read2D64(SB), $0-16
 	VBROADCASTSS 84(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 88(AX), Z14
-	VMOVUPS      Z14, 2944(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 92(AX), Z14
 	VMOVUPS      Z14, 2880(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 96(AX), Z14
-	VMOVUPS      Z14, 1728(SI)
+	VBROADCASTSS 92(AX), Z14
+	VMOVUPS      Z14, 2816(SI)
 
 	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
 	VUNPCKLPS Z22, Z23, Z14
-	VMOVUPS   Z14, 1280(SI)
+	VMOVUPS   Z14, 1024(SI)
 	VUNPCKLPS Z20, Z21, Z14
-	VMOVUPS   Z14, 2496(SI)
+	VMOVUPS   Z14, 2432(SI)
 	VUNPCKLPS Z18, Z19, Z14
 	VMOVUPS   Z14, 896(SI)
 	VUNPCKLPS Z16, Z17, Z14
-	VMOVUPS   Z14, 1216(SI)
+	VMOVUPS   Z14, 960(SI)
 	VUNPCKLPS Z12, Z13, Z14
-	VMOVUPS   Z14, 2432(SI)
+	VMOVUPS   Z14, 2368(SI)
 	VUNPCKLPS Z10, Z11, Z14
 	VMOVUPS   Z14, 832(SI)
 	VUNPCKLPS Z8, Z9, Z14
-	VMOVUPS   Z14, 2368(SI)
-	VUNPCKLPS Z6, Z7, Z14
 	VMOVUPS   Z14, 2304(SI)
+	VUNPCKLPS Z6, Z7, Z14
+	VMOVUPS   Z14, 2240(SI)
 	VUNPCKLPS Z4, Z5, Z14
-	VMOVUPS   Z14, 2816(SI)
+	VMOVUPS   Z14, 2752(SI)
 	VUNPCKLPS Z1, Z3, Z14
 	VMOVUPS   Z14, 1536(SI)
 	VMOVUPS   1536(SI), Z14
-	VXORPS    shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS    shoalConstants<>+1728(SB), Z14, Z14
 	VMOVUPS   Z14, 1664(SI)
 	VUNPCKLPS Z0, Z2, Z14
 	VMOVUPS   Z14, 1472(SI)
 	VMOVUPS   1472(SI), Z14
-	VXORPS    shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS    shoalConstants<>+1728(SB), Z14, Z14
 	VMOVUPS   Z14, 1600(SI)
 
 loop1:
@@ -24936,13 +28641,13 @@ loop1:
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+1152(SB), Z14
 	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2688(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+1152(SB), Z14
 	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 2688(SI)
+	VMOVUPS      Z14, 2624(SI)
 	MOVQ         24(R8), AX
 	MOVQ         24(R8), AX
 	MOVQ         48(R8), AX
@@ -24953,7 +28658,7 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Z7
 	MOVQ         120(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2624(SI)
+	VMOVUPS      Z14, 2560(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -24961,292 +28666,292 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+192(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 448(SI)
+	KMOVW        K7, 384(SI)
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*8), Z14
-	VMOVUPS      Z14, 960(SI)
-	VMOVUPS      64(AX)(R9*8), Z14
-	VMOVUPS      Z14, 1024(SI)
-	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), Z14
 	VMOVUPS      Z14, 1088(SI)
 	VMOVUPS      64(AX)(R9*8), Z14
 	VMOVUPS      Z14, 1152(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Z14
+	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      64(AX)(R9*8), Z14
+	VMOVUPS      Z14, 1280(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*8), Z14
 	VMOVUPS      Z14, 1408(SI)
 	VMOVUPS      64(AX)(R9*8), Z14
 	VMOVUPS      Z14, 1344(SI)
-	VMOVUPS      1280(SI), Z14
-	VCMPPD       $0x02, 960(SI), Z14, K2
-	VMOVUPS      1280(SI), Z14
-	VCMPPD       $0x02, 1024(SI), Z14, K1
-	KUNPCKBW     K2, K1, K3
-	VMOVUPS      960(SI), Z14
-	VCMPPD       $0x01, 2496(SI), Z14, K2
 	VMOVUPS      1024(SI), Z14
-	VCMPPD       $0x01, 2496(SI), Z14, K1
+	VCMPPD       $0x02, 1088(SI), Z14, K2
+	VMOVUPS      1024(SI), Z14
+	VCMPPD       $0x02, 1152(SI), Z14, K1
+	KUNPCKBW     K2, K1, K3
+	VMOVUPS      1088(SI), Z14
+	VCMPPD       $0x01, 2432(SI), Z14, K2
+	VMOVUPS      1152(SI), Z14
+	VCMPPD       $0x01, 2432(SI), Z14, K1
 	KUNPCKBW     K2, K1, K1
 	KANDW        K1, K3, K3
-	VMOVUPS      960(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z0
-	VMOVUPS      1024(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Z1, K1
+	VMOVUPS      1088(SI), Z14
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS      1152(SI), Z14
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KORW         K1, K3, K7
-	KMOVW        K7, 1856(SI)
-	KMOVW        448(SI), K7
-	KMOVW        1856(SI), K0
+	KMOVW        K7, 1792(SI)
+	KMOVW        384(SI), K7
+	KMOVW        1792(SI), K0
 	KANDNW       K7, K0, K7
-	KMOVW        K7, 2048(SI)
-	KMOVW        2048(SI), K7
+	KMOVW        K7, 1984(SI)
+	KMOVW        1984(SI), K7
 	KORTESTW     K7, K7
 	JEQ          arm3
-	VMOVUPS      960(SI), Z14
-	VSUBPD       1280(SI), Z14, Z0
-	VMOVUPS      1024(SI), Z14
-	VSUBPD       1280(SI), Z14, Z1
+	VMOVUPS      1088(SI), Z14
+	VSUBPD       1024(SI), Z14, Z0
+	VMOVUPS      1152(SI), Z14
+	VSUBPD       1024(SI), Z14, Z1
 	VDIVPD       896(SI), Z0, Z0
 	VDIVPD       896(SI), Z1, Z1
 	VRNDSCALEPD  $0x09, Z0, Z0
 	VRNDSCALEPD  $0x09, Z1, Z1
 	VMULPD       896(SI), Z0, Z0
 	VMULPD       896(SI), Z1, Z1
-	VMOVUPS      960(SI), Z14
+	VMOVUPS      1088(SI), Z14
 	VSUBPD       Z0, Z14, Z0
-	VMOVUPS      1024(SI), Z14
+	VMOVUPS      1152(SI), Z14
 	VSUBPD       Z1, Z14, Z1
-	VMOVUPS      1280(SI), Z14
+	VMOVUPS      1024(SI), Z14
 	VCMPPD       $0x02, Z0, Z14, K2
-	VMOVUPS      1280(SI), Z14
+	VMOVUPS      1024(SI), Z14
 	VCMPPD       $0x02, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, 2496(SI), Z0, K2
-	VCMPPD       $0x01, 2496(SI), Z1, K1
+	VCMPPD       $0x01, 2432(SI), Z0, K2
+	VCMPPD       $0x01, 2432(SI), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KANDW        K1, K3, K2
 
 join2:
 	KMOVW       K2, K1
 	KSHIFTRW    $0x08, K2, K2
-	VMOVUPS     1280(SI), Z14
+	VMOVUPS     1024(SI), Z14
 	VBLENDMPD   Z0, Z14, K1, Z0
-	VMOVUPS     1280(SI), Z14
+	VMOVUPS     1024(SI), Z14
 	VBLENDMPD   Z1, Z14, K2, Z1
-	KMOVW       1856(SI), K1
-	KMOVW       1856(SI), K7
+	KMOVW       1792(SI), K1
+	KMOVW       1792(SI), K7
 	KSHIFTRW    $0x08, K7, K2
-	VBLENDMPD   960(SI), Z0, K1, Z14
+	VBLENDMPD   1088(SI), Z0, K1, Z14
 	VMOVUPS     Z14, 768(SI)
-	VBLENDMPD   1024(SI), Z1, K2, Z14
-	VMOVUPS     Z14, 576(SI)
-	VMOVUPS     1216(SI), Z14
-	VCMPPD      $0x02, 1088(SI), Z14, K2
-	VMOVUPS     1216(SI), Z14
-	VCMPPD      $0x02, 1152(SI), Z14, K1
+	VBLENDMPD   1152(SI), Z1, K2, Z14
+	VMOVUPS     Z14, 704(SI)
+	VMOVUPS     960(SI), Z14
+	VCMPPD      $0x02, 1216(SI), Z14, K2
+	VMOVUPS     960(SI), Z14
+	VCMPPD      $0x02, 1280(SI), Z14, K1
 	KUNPCKBW    K2, K1, K3
-	VMOVUPS     1088(SI), Z14
-	VCMPPD      $0x01, 2432(SI), Z14, K2
-	VMOVUPS     1152(SI), Z14
-	VCMPPD      $0x01, 2432(SI), Z14, K1
+	VMOVUPS     1216(SI), Z14
+	VCMPPD      $0x01, 2368(SI), Z14, K2
+	VMOVUPS     1280(SI), Z14
+	VCMPPD      $0x01, 2368(SI), Z14, K1
 	KUNPCKBW    K2, K1, K1
 	KANDW       K1, K3, K3
-	VMOVUPS     1088(SI), Z14
-	VANDPS      shoalConstants<>+1664(SB), Z14, Z0
-	VMOVUPS     1152(SI), Z14
-	VANDPS      shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD      $0x06, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD      $0x06, shoalConstants<>+1728(SB), Z1, K1
+	VMOVUPS     1216(SI), Z14
+	VANDPS      shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS     1280(SI), Z14
+	VANDPS      shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD      $0x06, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD      $0x06, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW    K2, K1, K1
 	KORW        K1, K3, K7
-	KMOVW       K7, 1792(SI)
-	KMOVW       448(SI), K7
-	KMOVW       1792(SI), K0
+	KMOVW       K7, 1728(SI)
+	KMOVW       384(SI), K7
+	KMOVW       1728(SI), K0
 	KANDNW      K7, K0, K7
-	KMOVW       K7, 1984(SI)
-	KMOVW       1984(SI), K7
+	KMOVW       K7, 1920(SI)
+	KMOVW       1920(SI), K7
 	KORTESTW    K7, K7
 	JEQ         arm5
-	VMOVUPS     1088(SI), Z14
-	VSUBPD      1216(SI), Z14, Z0
-	VMOVUPS     1152(SI), Z14
-	VSUBPD      1216(SI), Z14, Z1
+	VMOVUPS     1216(SI), Z14
+	VSUBPD      960(SI), Z14, Z0
+	VMOVUPS     1280(SI), Z14
+	VSUBPD      960(SI), Z14, Z1
 	VDIVPD      832(SI), Z0, Z0
 	VDIVPD      832(SI), Z1, Z1
 	VRNDSCALEPD $0x09, Z0, Z0
 	VRNDSCALEPD $0x09, Z1, Z1
 	VMULPD      832(SI), Z0, Z0
 	VMULPD      832(SI), Z1, Z1
-	VMOVUPS     1088(SI), Z14
+	VMOVUPS     1216(SI), Z14
 	VSUBPD      Z0, Z14, Z0
-	VMOVUPS     1152(SI), Z14
+	VMOVUPS     1280(SI), Z14
 	VSUBPD      Z1, Z14, Z1
-	VMOVUPS     1216(SI), Z14
+	VMOVUPS     960(SI), Z14
 	VCMPPD      $0x02, Z0, Z14, K2
-	VMOVUPS     1216(SI), Z14
+	VMOVUPS     960(SI), Z14
 	VCMPPD      $0x02, Z1, Z14, K1
 	KUNPCKBW    K2, K1, K3
-	VCMPPD      $0x01, 2432(SI), Z0, K2
-	VCMPPD      $0x01, 2432(SI), Z1, K1
+	VCMPPD      $0x01, 2368(SI), Z0, K2
+	VCMPPD      $0x01, 2368(SI), Z1, K1
 	KUNPCKBW    K2, K1, K1
 	KANDW       K1, K3, K2
 
 join4:
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VMOVUPS       1216(SI), Z14
+	VMOVUPS       960(SI), Z14
 	VBLENDMPD     Z0, Z14, K1, Z0
-	VMOVUPS       1216(SI), Z14
+	VMOVUPS       960(SI), Z14
 	VBLENDMPD     Z1, Z14, K2, Z1
-	KMOVW         1792(SI), K1
-	KMOVW         1792(SI), K7
+	KMOVW         1728(SI), K1
+	KMOVW         1728(SI), K7
 	KSHIFTRW      $0x08, K7, K2
-	VBLENDMPD     1088(SI), Z0, K1, Z14
+	VBLENDMPD     1216(SI), Z0, K1, Z14
 	VMOVUPS       Z14, 512(SI)
-	VBLENDMPD     1152(SI), Z1, K2, Z14
-	VMOVUPS       Z14, 384(SI)
+	VBLENDMPD     1280(SI), Z1, K2, Z14
+	VMOVUPS       Z14, 448(SI)
 	VMOVUPS       768(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z0
-	VMOVUPS       576(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS       704(SI), Z14
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
 	VMOVUPS       768(SI), Z14
-	VSUBPD        2368(SI), Z14, Z0
-	VMOVUPS       576(SI), Z14
-	VSUBPD        2368(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VSUBPD        2304(SI), Z14, Z0
+	VMOVUPS       704(SI), Z14
+	VSUBPD        2304(SI), Z14, Z1
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1856(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1856(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1792(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1792(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
 	VMOVUPS       768(SI), Z14
 	VBLENDMPD     Z0, Z14, K1, Z0
-	VMOVUPS       576(SI), Z14
+	VMOVUPS       704(SI), Z14
 	VBLENDMPD     Z1, Z14, K2, Z1
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z6
 	VMOVUPS       512(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z0
-	VMOVUPS       384(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS       448(SI), Z14
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
 	VMOVUPS       512(SI), Z14
-	VSUBPD        2304(SI), Z14, Z0
-	VMOVUPS       384(SI), Z14
-	VSUBPD        2304(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VSUBPD        2240(SI), Z14, Z0
+	VMOVUPS       448(SI), Z14
+	VSUBPD        2240(SI), Z14, Z1
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1856(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1856(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1792(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1792(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
 	VMOVUPS       512(SI), Z14
 	VBLENDMPD     Z0, Z14, K1, Z0
-	VMOVUPS       384(SI), Z14
+	VMOVUPS       448(SI), Z14
 	VBLENDMPD     Z1, Z14, K2, Z1
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z5
 	VMOVUPS       1408(SI), Z14
 	VMULPD        1408(SI), Z14, Z14
-	VMOVUPS       Z14, 704(SI)
+	VMOVUPS       Z14, 640(SI)
 	VMOVUPS       1344(SI), Z14
 	VMULPD        1344(SI), Z14, Z14
-	VMOVUPS       Z14, 640(SI)
+	VMOVUPS       Z14, 576(SI)
 	VMOVUPS       1408(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z0
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
 	VMOVUPS       1344(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW      K2, K1, K7
-	KMOVW         K7, 2176(SI)
+	KMOVW         K7, 2112(SI)
 	VMOVUPS       1408(SI), Z14
 	VCVTPD2PS     Z14, Y1
 	VMOVUPS       1344(SI), Z14
 	VCVTPD2PS     Z14, Y0
 	VINSERTF64X4  $0x01, Y0, Z1, Z14
-	VMOVUPS       Z14, 2112(SI)
-	KMOVW         2176(SI), K7
-	KMOVW         448(SI), K0
+	VMOVUPS       Z14, 2048(SI)
+	KMOVW         2112(SI), K7
+	KMOVW         384(SI), K0
 	KANDW         K7, K0, K3
 	VMOVUPS       1408(SI), Z14
 	VCMPPD        $0x01, shoalConstants<>+0(SB), Z14, K2
 	VMOVUPS       1344(SI), Z14
 	VCMPPD        $0x01, shoalConstants<>+0(SB), Z14, K1
 	KUNPCKBW      K2, K1, K7
-	KMOVW         K7, 2560(SI)
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
-	VMINPS        2112(SI), Z14, Z14
-	VMOVUPS       Z14, 2240(SI)
-	KMOVW         2560(SI), K7
+	KMOVW         K7, 2496(SI)
+	VMOVUPS       shoalConstants<>+2048(SB), Z14
+	VMINPS        2048(SI), Z14, Z14
+	VMOVUPS       Z14, 2176(SI)
+	KMOVW         2496(SI), K7
 	KANDNW        K3, K7, K7
-	KMOVW         K7, 1920(SI)
-	KMOVW         1920(SI), K7
+	KMOVW         K7, 1856(SI)
+	KMOVW         1856(SI), K7
 	KORTESTW      K7, K7
 	JEQ           arm7
 	VEXTRACTF64X4 $0x01, Z6, Y1
 	VCVTPS2PD     Y6, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1664(SB), Z0, Z2
-	VANDPS        shoalConstants<>+1664(SB), Z1, Z3
+	VANDPS        shoalConstants<>+1792(SB), Z0, Z2
+	VANDPS        shoalConstants<>+1792(SB), Z1, Z3
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1664(SB), Z0, Z0
-	VANDPS        shoalConstants<>+1664(SB), Z1, Z1
+	VANDPS        shoalConstants<>+1792(SB), Z0, Z0
+	VANDPS        shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        shoalConstants<>+0(SB), Z0, Z0
 	VADDPD        shoalConstants<>+0(SB), Z1, Z1
 	VMOVUPS       1408(SI), Z14
-	VMULPD        shoalConstants<>+1984(SB), Z14, Z2
+	VMULPD        shoalConstants<>+2112(SB), Z14, Z2
 	VMOVUPS       1344(SI), Z14
-	VMULPD        shoalConstants<>+1984(SB), Z14, Z3
-	VMULPD        shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD        shoalConstants<>+2048(SB), Z1, Z1
+	VMULPD        shoalConstants<>+2112(SB), Z14, Z3
+	VMULPD        shoalConstants<>+2176(SB), Z0, Z0
+	VMULPD        shoalConstants<>+2176(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
-	VADDPD        2816(SI), Z0, Z3
-	VADDPD        2816(SI), Z1, Z4
-	VCMPPD        $0x01, shoalConstants<>+2112(SB), Z3, K2
-	VCMPPD        $0x01, shoalConstants<>+2112(SB), Z4, K1
+	VADDPD        2752(SI), Z0, Z3
+	VADDPD        2752(SI), Z1, Z4
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z3, K2
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z4, K1
 	KUNPCKBW      K2, K1, K3
-	VMOVUPS       shoalConstants<>+2112(SB), Z14
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
 	VCMPPD        $0x01, Z3, Z14, K2
-	VMOVUPS       shoalConstants<>+2112(SB), Z14
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
 	VCMPPD        $0x01, Z4, Z14, K1
 	KUNPCKBW      K2, K1, K2
 	VMOVUPS       Z3, Z1
@@ -25255,17 +28960,17 @@ join4:
 	VMOVUPS       Z3, Z0
 	VMOVUPS       shoalConstants<>+1344(SB), Z14
 	VPERMT2PS     Z4, Z14, Z0
-	VORPS         shoalConstants<>+2176(SB), Z1, Z1
-	VORPS         shoalConstants<>+2240(SB), Z0, Z0
+	VORPS         shoalConstants<>+2304(SB), Z1, Z1
+	VORPS         shoalConstants<>+2368(SB), Z0, Z0
 	VMOVUPS       Z1, Z2
-	VMOVUPS       shoalConstants<>+2368(SB), Z14
-	VPERMT2PS     Z0, Z14, Z2
 	VMOVUPS       shoalConstants<>+2432(SB), Z14
+	VPERMT2PS     Z0, Z14, Z2
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VPERMT2PS     Z0, Z14, Z1
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VBLENDMPD     shoalConstants<>+2112(SB), Z2, K1, Z0
-	VBLENDMPD     shoalConstants<>+2112(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2240(SB), Z2, K1, Z0
+	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K2, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
 	VBLENDMPD     Z3, Z0, K1, Z0
@@ -25273,14 +28978,14 @@ join4:
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	KMOVW         2560(SI), K7
-	VBLENDMPS     2240(SI), Z0, K7, Z0
+	KMOVW         2496(SI), K7
+	VBLENDMPS     2176(SI), Z0, K7, Z0
 
 join6:
-	VMOVUPS   2112(SI), Z14
-	KMOVW     2176(SI), K7
+	VMOVUPS   2048(SI), Z14
+	KMOVW     2112(SI), K7
 	VBLENDMPS Z0, Z14, K7, Z0
-	KMOVW     448(SI), K7
+	KMOVW     384(SI), K7
 	KMOVW     K7, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -25308,7 +29013,7 @@ resume1:
 	KMOVW        4628(AX), K7
 	KMOVW        K7, 320(SI)
 	KMOVW        320(SI), K7
-	KMOVW        448(SI), K0
+	KMOVW        384(SI), K0
 	KANDW        K7, K0, K7
 	KMOVW        K7, 256(SI)
 	MOVQ         48(DI), AX
@@ -25323,19 +29028,19 @@ resume1:
 	MOVQ         144(R8), R12
 	VMOVUPS      768(SI), Z14
 	VMOVUPS      Z14, 128(SI)
-	VMOVUPS      576(SI), Z14
+	VMOVUPS      704(SI), Z14
 	VMOVUPS      Z14, 64(SI)
 	VMOVUPS      1536(SI), Z25
 	VMOVUPS      896(SI), Z17
 	VMOVUPS      1664(SI), Z24
 	MOVQ         168(R8), R13
 	VMOVUPS      512(SI), Z31
-	VMOVUPS      384(SI), Z30
+	VMOVUPS      448(SI), Z30
 	VMOVUPS      1472(SI), Z23
 	VMOVUPS      832(SI), Z16
 	VMOVUPS      1600(SI), Z22
-	VMOVUPS      704(SI), Z29
-	VMOVUPS      640(SI), Z28
+	VMOVUPS      640(SI), Z29
+	VMOVUPS      576(SI), Z28
 	MOVQ         192(R8), R14
 	VMOVUPS      shoalConstants<>+576(SB), Z20
 	VMOVUPS      shoalConstants<>+64(SB), Z19
@@ -25698,12 +29403,12 @@ join9:
 	VMOVUPS  192(SI), Z1
 	MOVQ     144(R8), R12
 	VMOVUPS  768(SI), Z20
-	VMOVUPS  576(SI), Z19
+	VMOVUPS  704(SI), Z19
 	MOVQ     168(R8), R13
 	VMOVUPS  512(SI), Z18
-	VMOVUPS  384(SI), Z17
-	VMOVUPS  704(SI), Z16
-	VMOVUPS  640(SI), Z13
+	VMOVUPS  448(SI), Z17
+	VMOVUPS  640(SI), Z16
+	VMOVUPS  576(SI), Z13
 	MOVQ     192(R8), R14
 	VMOVUPS  shoalConstants<>+576(SB), Z10
 	VMOVUPS  shoalConstants<>+64(SB), Z9
@@ -25810,7 +29515,7 @@ join16:
 	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K1
-	KMOVW        448(SI), K7
+	KMOVW        384(SI), K7
 	KANDW        K1, K7, K1
 	SUBQ         $0x00000080, 152(DI)
 	JS           pause38
@@ -25819,70 +29524,29 @@ paused39:
 	KORTESTW K1, K1
 	JNE      loop8
 	VMOVUPS  192(SI), Z14
-	VMOVUPS  Z14, 768(SI)
+	VMOVUPS  Z14, 704(SI)
 
 	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
-	KMOVW       2048(SI), K7
+	KMOVW       1984(SI), K7
 	KORTESTW    K7, K7
 	JEQ         arm22
-	VMOVUPS     960(SI), Z14
-	VSUBPD      1280(SI), Z14, Z0
-	VMOVUPS     1024(SI), Z14
-	VSUBPD      1280(SI), Z14, Z1
+	VMOVUPS     1088(SI), Z14
+	VSUBPD      1024(SI), Z14, Z0
+	VMOVUPS     1152(SI), Z14
+	VSUBPD      1024(SI), Z14, Z1
 	VDIVPD      896(SI), Z0, Z0
 	VDIVPD      896(SI), Z1, Z1
 	VRNDSCALEPD $0x09, Z0, Z0
 	VRNDSCALEPD $0x09, Z1, Z1
 	VMULPD      896(SI), Z0, Z0
 	VMULPD      896(SI), Z1, Z1
-	VMOVUPS     960(SI), Z14
+	VMOVUPS     1088(SI), Z14
 	VSUBPD      Z0, Z14, Z0
+	VMOVUPS     1152(SI), Z14
+	VSUBPD      Z1, Z14, Z1
 	VMOVUPS     1024(SI), Z14
-	VSUBPD      Z1, Z14, Z1
-	VMOVUPS     1280(SI), Z14
 	VCMPPD      $0x02, Z0, Z14, K2
-	VMOVUPS     1280(SI), Z14
-	VCMPPD      $0x02, Z1, Z14, K1
-	KUNPCKBW    K2, K1, K3
-	VCMPPD      $0x01, 2496(SI), Z0, K2
-	VCMPPD      $0x01, 2496(SI), Z1, K1
-	KUNPCKBW    K2, K1, K1
-	KANDW       K1, K3, K2
-
-join21:
-	KMOVW       K2, K1
-	KSHIFTRW    $0x08, K2, K2
-	VMOVUPS     1280(SI), Z14
-	VBLENDMPD   Z0, Z14, K1, Z0
-	VMOVUPS     1280(SI), Z14
-	VBLENDMPD   Z1, Z14, K2, Z1
-	KMOVW       1856(SI), K1
-	KMOVW       1856(SI), K7
-	KSHIFTRW    $0x08, K7, K2
-	VBLENDMPD   960(SI), Z0, K1, Z14
-	VMOVUPS     Z14, 384(SI)
-	VBLENDMPD   1024(SI), Z1, K2, Z14
-	VMOVUPS     Z14, 320(SI)
-	KMOVW       1984(SI), K7
-	KORTESTW    K7, K7
-	JEQ         arm24
-	VMOVUPS     1088(SI), Z14
-	VSUBPD      1216(SI), Z14, Z0
-	VMOVUPS     1152(SI), Z14
-	VSUBPD      1216(SI), Z14, Z1
-	VDIVPD      832(SI), Z0, Z0
-	VDIVPD      832(SI), Z1, Z1
-	VRNDSCALEPD $0x09, Z0, Z0
-	VRNDSCALEPD $0x09, Z1, Z1
-	VMULPD      832(SI), Z0, Z0
-	VMULPD      832(SI), Z1, Z1
-	VMOVUPS     1088(SI), Z14
-	VSUBPD      Z0, Z14, Z0
-	VMOVUPS     1152(SI), Z14
-	VSUBPD      Z1, Z14, Z1
-	VMOVUPS     1216(SI), Z14
-	VCMPPD      $0x02, Z0, Z14, K2
-	VMOVUPS     1216(SI), Z14
+	VMOVUPS     1024(SI), Z14
 	VCMPPD      $0x02, Z1, Z14, K1
 	KUNPCKBW    K2, K1, K3
 	VCMPPD      $0x01, 2432(SI), Z0, K2
@@ -25890,125 +29554,166 @@ join21:
 	KUNPCKBW    K2, K1, K1
 	KANDW       K1, K3, K2
 
+join21:
+	KMOVW       K2, K1
+	KSHIFTRW    $0x08, K2, K2
+	VMOVUPS     1024(SI), Z14
+	VBLENDMPD   Z0, Z14, K1, Z0
+	VMOVUPS     1024(SI), Z14
+	VBLENDMPD   Z1, Z14, K2, Z1
+	KMOVW       1792(SI), K1
+	KMOVW       1792(SI), K7
+	KSHIFTRW    $0x08, K7, K2
+	VBLENDMPD   1088(SI), Z0, K1, Z14
+	VMOVUPS     Z14, 320(SI)
+	VBLENDMPD   1152(SI), Z1, K2, Z14
+	VMOVUPS     Z14, 256(SI)
+	KMOVW       1920(SI), K7
+	KORTESTW    K7, K7
+	JEQ         arm24
+	VMOVUPS     1216(SI), Z14
+	VSUBPD      960(SI), Z14, Z0
+	VMOVUPS     1280(SI), Z14
+	VSUBPD      960(SI), Z14, Z1
+	VDIVPD      832(SI), Z0, Z0
+	VDIVPD      832(SI), Z1, Z1
+	VRNDSCALEPD $0x09, Z0, Z0
+	VRNDSCALEPD $0x09, Z1, Z1
+	VMULPD      832(SI), Z0, Z0
+	VMULPD      832(SI), Z1, Z1
+	VMOVUPS     1216(SI), Z14
+	VSUBPD      Z0, Z14, Z0
+	VMOVUPS     1280(SI), Z14
+	VSUBPD      Z1, Z14, Z1
+	VMOVUPS     960(SI), Z14
+	VCMPPD      $0x02, Z0, Z14, K2
+	VMOVUPS     960(SI), Z14
+	VCMPPD      $0x02, Z1, Z14, K1
+	KUNPCKBW    K2, K1, K3
+	VCMPPD      $0x01, 2368(SI), Z0, K2
+	VCMPPD      $0x01, 2368(SI), Z1, K1
+	KUNPCKBW    K2, K1, K1
+	KANDW       K1, K3, K2
+
 join23:
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VMOVUPS       1216(SI), Z14
+	VMOVUPS       960(SI), Z14
 	VBLENDMPD     Z0, Z14, K1, Z0
-	VMOVUPS       1216(SI), Z14
+	VMOVUPS       960(SI), Z14
 	VBLENDMPD     Z1, Z14, K2, Z1
-	KMOVW         1792(SI), K1
-	KMOVW         1792(SI), K7
+	KMOVW         1728(SI), K1
+	KMOVW         1728(SI), K7
 	KSHIFTRW      $0x08, K7, K2
-	VBLENDMPD     1088(SI), Z0, K1, Z14
-	VMOVUPS       Z14, 256(SI)
-	VBLENDMPD     1152(SI), Z1, K2, Z14
+	VBLENDMPD     1216(SI), Z0, K1, Z14
 	VMOVUPS       Z14, 192(SI)
-	VMOVUPS       384(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z0
+	VBLENDMPD     1280(SI), Z1, K2, Z14
+	VMOVUPS       Z14, 128(SI)
 	VMOVUPS       320(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS       256(SI), Z14
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
-	VMOVUPS       384(SI), Z14
-	VSUBPD        2368(SI), Z14, Z0
 	VMOVUPS       320(SI), Z14
-	VSUBPD        2368(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VSUBPD        2304(SI), Z14, Z0
+	VMOVUPS       256(SI), Z14
+	VSUBPD        2304(SI), Z14, Z1
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1856(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1856(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1792(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1792(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
-	VMOVUPS       384(SI), Z14
-	VBLENDMPD     Z0, Z14, K1, Z0
 	VMOVUPS       320(SI), Z14
+	VBLENDMPD     Z0, Z14, K1, Z0
+	VMOVUPS       256(SI), Z14
 	VBLENDMPD     Z1, Z14, K2, Z1
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z6
-	VMOVUPS       256(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z0
 	VMOVUPS       192(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS       128(SI), Z14
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
-	VMOVUPS       256(SI), Z14
-	VSUBPD        2304(SI), Z14, Z0
 	VMOVUPS       192(SI), Z14
-	VSUBPD        2304(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VSUBPD        2240(SI), Z14, Z0
+	VMOVUPS       128(SI), Z14
+	VSUBPD        2240(SI), Z14, Z1
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1856(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1856(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1792(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1792(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
-	VMOVUPS       256(SI), Z14
-	VBLENDMPD     Z0, Z14, K1, Z0
 	VMOVUPS       192(SI), Z14
+	VBLENDMPD     Z0, Z14, K1, Z0
+	VMOVUPS       128(SI), Z14
 	VBLENDMPD     Z1, Z14, K2, Z1
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z5
-	KMOVW         1920(SI), K7
+	KMOVW         1856(SI), K7
 	KORTESTW      K7, K7
 	JEQ           arm26
 	VEXTRACTF64X4 $0x01, Z6, Y1
 	VCVTPS2PD     Y6, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1664(SB), Z0, Z2
-	VANDPS        shoalConstants<>+1664(SB), Z1, Z3
+	VANDPS        shoalConstants<>+1792(SB), Z0, Z2
+	VANDPS        shoalConstants<>+1792(SB), Z1, Z3
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1664(SB), Z0, Z0
-	VANDPS        shoalConstants<>+1664(SB), Z1, Z1
+	VANDPS        shoalConstants<>+1792(SB), Z0, Z0
+	VANDPS        shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        shoalConstants<>+0(SB), Z0, Z0
 	VADDPD        shoalConstants<>+0(SB), Z1, Z1
 	VMOVUPS       1408(SI), Z14
-	VMULPD        shoalConstants<>+1984(SB), Z14, Z2
+	VMULPD        shoalConstants<>+2112(SB), Z14, Z2
 	VMOVUPS       1344(SI), Z14
-	VMULPD        shoalConstants<>+1984(SB), Z14, Z3
-	VMULPD        shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD        shoalConstants<>+2048(SB), Z1, Z1
+	VMULPD        shoalConstants<>+2112(SB), Z14, Z3
+	VMULPD        shoalConstants<>+2176(SB), Z0, Z0
+	VMULPD        shoalConstants<>+2176(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
-	VADDPD        2816(SI), Z0, Z3
-	VADDPD        2816(SI), Z1, Z4
-	VCMPPD        $0x01, shoalConstants<>+2112(SB), Z3, K2
-	VCMPPD        $0x01, shoalConstants<>+2112(SB), Z4, K1
+	VADDPD        2752(SI), Z0, Z3
+	VADDPD        2752(SI), Z1, Z4
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z3, K2
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z4, K1
 	KUNPCKBW      K2, K1, K3
-	VMOVUPS       shoalConstants<>+2112(SB), Z14
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
 	VCMPPD        $0x01, Z3, Z14, K2
-	VMOVUPS       shoalConstants<>+2112(SB), Z14
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
 	VCMPPD        $0x01, Z4, Z14, K1
 	KUNPCKBW      K2, K1, K2
 	VMOVUPS       Z3, Z1
@@ -26017,17 +29722,17 @@ join23:
 	VMOVUPS       Z3, Z0
 	VMOVUPS       shoalConstants<>+1344(SB), Z14
 	VPERMT2PS     Z4, Z14, Z0
-	VORPS         shoalConstants<>+2176(SB), Z1, Z1
-	VORPS         shoalConstants<>+2240(SB), Z0, Z0
+	VORPS         shoalConstants<>+2304(SB), Z1, Z1
+	VORPS         shoalConstants<>+2368(SB), Z0, Z0
 	VMOVUPS       Z1, Z2
-	VMOVUPS       shoalConstants<>+2368(SB), Z14
-	VPERMT2PS     Z0, Z14, Z2
 	VMOVUPS       shoalConstants<>+2432(SB), Z14
+	VPERMT2PS     Z0, Z14, Z2
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VPERMT2PS     Z0, Z14, Z1
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VBLENDMPD     shoalConstants<>+2112(SB), Z2, K1, Z0
-	VBLENDMPD     shoalConstants<>+2112(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2240(SB), Z2, K1, Z0
+	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K2, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
 	VBLENDMPD     Z3, Z0, K1, Z0
@@ -26035,15 +29740,15 @@ join23:
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	KMOVW         2560(SI), K7
-	VBLENDMPS     2240(SI), Z0, K7, Z14
-	VMOVUPS       Z14, 2240(SI)
+	KMOVW         2496(SI), K7
+	VBLENDMPS     2176(SI), Z0, K7, Z14
+	VMOVUPS       Z14, 2176(SI)
 
 join25:
-	VMOVUPS   2112(SI), Z14
-	KMOVW     2176(SI), K7
-	VBLENDMPS 2240(SI), Z14, K7, Z0
-	KMOVW     448(SI), K7
+	VMOVUPS   2048(SI), Z14
+	KMOVW     2112(SI), K7
+	VBLENDMPS 2176(SI), Z14, K7, Z0
+	KMOVW     384(SI), K7
 	KMOVW     K7, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -26054,13 +29759,13 @@ join25:
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VMOVUPS   Z14, 4768(AX)
 	VMOVUPS   Z0, 4832(AX)
-	VMOVUPS   2944(SI), Z14
-	VORPS     2752(SI), Z14, Z14
-	VMOVUPS   Z14, 576(SI)
 	VMOVUPS   2880(SI), Z14
 	VORPS     2688(SI), Z14, Z14
 	VMOVUPS   Z14, 512(SI)
-	VMOVUPS   2624(SI), Z14
+	VMOVUPS   2816(SI), Z14
+	VORPS     2624(SI), Z14, Z14
+	VMOVUPS   Z14, 448(SI)
+	VMOVUPS   2560(SI), Z14
 	VMOVUPS   Z14, 64(SI)
 	KMOVW     shoalConstants<>+384(SB), K1
 
@@ -26075,42 +29780,37 @@ resume2:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 9252(AX)
 	MOVQ         48(DI), AX
-	KMOVW        9268(AX), K7
-	KMOVW        K7, 128(SI)
-	KMOVW        128(SI), K7
-	KMOVW        448(SI), K0
-	KANDW        K7, K0, K6
+	KMOVW        9268(AX), K6
+	KMOVW        384(SI), K7
+	KANDW        K6, K7, K5
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9272(AX), Z0
 	VMOVUPS      shoalConstants<>+0(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K5
-	KANDW        K5, K6, K1
+	VPCMPD       $0x01, Z0, Z14, K4
+	KANDW        K4, K5, K1
 	KORTESTW     K1, K1
 	JEQ          arm29
-	VMOVUPS      64(SI), Z3
+	VMOVUPS      64(SI), Z1
 	MOVQ         144(R8), R12
-	VMOVUPS      384(SI), Z23
 	VMOVUPS      320(SI), Z22
+	VMOVUPS      256(SI), Z21
 	VMOVUPS      1536(SI), Z12
 	VMOVUPS      896(SI), Z8
 	VMOVUPS      1664(SI), Z11
 	MOVQ         168(R8), R13
-	VMOVUPS      256(SI), Z21
 	VMOVUPS      192(SI), Z20
+	VMOVUPS      128(SI), Z19
 	VMOVUPS      1472(SI), Z10
 	VMOVUPS      832(SI), Z7
 	VMOVUPS      1600(SI), Z9
-	VMOVUPS      704(SI), Z19
 	VMOVUPS      640(SI), Z18
-	KMOVW        K1, K4
+	VMOVUPS      576(SI), Z17
 	MOVQ         216(R8), R14
-	VMOVUPS      1728(SI), Z17
-	MOVQ         240(R8), R15
-	VMOVUPS      576(SI), Z16
-	VMOVUPS      512(SI), Z13
-	MOVQ         192(R8), CX
-	VMOVUPS      shoalConstants<>+576(SB), Z25
-	VMOVUPS      shoalConstants<>+64(SB), Z24
+	VMOVUPS      512(SI), Z16
+	VMOVUPS      448(SI), Z13
+	MOVQ         192(R8), R15
+	VMOVUPS      shoalConstants<>+576(SB), Z24
+	VMOVUPS      shoalConstants<>+64(SB), Z23
 	MOVQ         48(DI), AX
 	MOVL         9264(AX), DX
 	LEAQ         4896(AX), AX
@@ -26118,7 +29818,7 @@ resume2:
 	MOVQ         DX, R11
 	MOVQ         AX, R10
 	SUBQ         AX, DX
-	IMUL3Q       $0x0000000e, DX, DX
+	IMUL3Q       $0x0000000b, DX, DX
 	SUBQ         DX, 152(DI)
 	MOVQ         R11, DX
 	SUBQ         R10, DX
@@ -26130,115 +29830,95 @@ resume2:
 loop32:
 	MOVL         (R10), BX
 	VBROADCASTSD (R12)(BX*8), Z0
-	VSUBPD       Z23, Z0, Z1
-	VSUBPD       Z22, Z0, Z0
-	VCMPPD       $0x01, Z1, Z12, K2
+	VSUBPD       Z22, Z0, Z2
+	VSUBPD       Z21, Z0, Z0
+	VCMPPD       $0x01, Z2, Z12, K2
 	VCMPPD       $0x01, Z0, Z12, K1
 	KUNPCKBW     K2, K1, K3
-	VSUBPD       Z8, Z1, Z2
+	VSUBPD       Z8, Z2, Z3
 	VSUBPD       Z8, Z0, Z5
-	VCMPPD       $0x01, Z11, Z1, K2
+	VCMPPD       $0x01, Z11, Z2, K2
 	VCMPPD       $0x01, Z11, Z0, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VADDPD       Z1, Z8, K2, Z1
+	VADDPD       Z2, Z8, K2, Z2
 	VADDPD       Z0, Z8, K1, Z0
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    Z2, Z1, K1, Z4
+	VBLENDMPD    Z3, Z2, K1, Z4
 	VBLENDMPD    Z5, Z0, K2, Z5
 	VBROADCASTSD (R13)(BX*8), Z0
-	VSUBPD       Z21, Z0, Z1
 	VSUBPD       Z20, Z0, Z2
-	VCMPPD       $0x01, Z1, Z10, K2
-	VCMPPD       $0x01, Z2, Z10, K1
+	VSUBPD       Z19, Z0, Z3
+	VCMPPD       $0x01, Z2, Z10, K2
+	VCMPPD       $0x01, Z3, Z10, K1
 	KUNPCKBW     K2, K1, K3
-	VSUBPD       Z7, Z1, Z0
-	VSUBPD       Z7, Z2, Z6
-	VCMPPD       $0x01, Z9, Z1, K2
-	VCMPPD       $0x01, Z9, Z2, K1
+	VSUBPD       Z7, Z2, Z0
+	VSUBPD       Z7, Z3, Z6
+	VCMPPD       $0x01, Z9, Z2, K2
+	VCMPPD       $0x01, Z9, Z3, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VADDPD       Z1, Z7, K2, Z1
-	VADDPD       Z2, Z7, K1, Z2
+	VADDPD       Z2, Z7, K2, Z2
+	VADDPD       Z3, Z7, K1, Z3
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    Z0, Z1, K1, Z0
-	VBLENDMPD    Z6, Z2, K2, Z1
-	VMULPD       Z4, Z4, Z2
+	VBLENDMPD    Z0, Z2, K1, Z0
+	VBLENDMPD    Z6, Z3, K2, Z2
+	VMULPD       Z4, Z4, Z3
 	VMULPD       Z5, Z5, Z4
 	VMULPD       Z0, Z0, Z0
-	VMULPD       Z1, Z1, Z1
-	VADDPD       Z0, Z2, Z0
-	VADDPD       Z1, Z4, Z1
-	VCMPPD       $0x02, Z19, Z0, K2
-	VCMPPD       $0x02, Z18, Z1, K1
+	VMULPD       Z2, Z2, Z2
+	VADDPD       Z0, Z3, Z0
+	VADDPD       Z2, Z4, Z2
+	VCMPPD       $0x02, Z18, Z0, K2
+	VCMPPD       $0x02, Z17, Z2, K1
 	KUNPCKBW     K2, K1, K3
-	KANDW        K3, K4, K2
-	VBROADCASTSS (R14)(BX*4), Z0
-	VPCMPUD      $0x01, Z17, Z0, K1
-	KANDNW       K2, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X0, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 248(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X0, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 248(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z1, Z16, K2
-	VPCMPD       $0x00, Z0, Z13, K1
+	VBROADCASTSS (R14)(BX*8), Z0
+	VBROADCASTSS 4(R14)(BX*8), Z2
+	VPCMPD       $0x00, Z0, Z16, K2
+	VPCMPD       $0x00, Z2, Z13, K1
 	KANDW        K1, K2, K1
 
 	// spatial64.go:46: a.Others.Add(*row)
-	MOVL         (R10), BX
-	VBROADCASTSS (CX)(BX*4), Z1
+	VBROADCASTSS (R15)(BX*4), Z2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD Z25, Z3, Z0
-	VPADDD  Z0, Z1, Z0
-	VPADDD  Z24, Z0, Z0
+	VPMULLD Z24, Z1, Z0
+	VPADDD  Z0, Z2, Z0
+	VPADDD  Z23, Z0, Z0
 
 	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
 	KANDNW    K3, K1, K1
-	VBLENDMPS Z0, Z3, K1, Z3
+	VBLENDMPS Z0, Z1, K1, Z1
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JNE       loop32
 
 rest31:
-	VMOVUPS Z3, Z1
+	VMOVUPS Z1, Z0
 
 join28:
-	KANDNW   K6, K5, K1
+	KANDNW   K5, K4, K1
 	KORTESTW K1, K1
 	JEQ      arm34
-	VMOVUPS  64(SI), Z1
+	VMOVUPS  64(SI), Z0
 	MOVQ     144(R8), R12
-	VMOVUPS  384(SI), Z13
 	VMOVUPS  320(SI), Z12
-	MOVQ     168(R8), R13
 	VMOVUPS  256(SI), Z11
+	MOVQ     168(R8), R13
 	VMOVUPS  192(SI), Z10
-	VMOVUPS  704(SI), Z9
+	VMOVUPS  128(SI), Z9
 	VMOVUPS  640(SI), Z8
-	KMOVW    K1, K4
+	VMOVUPS  576(SI), Z7
 	MOVQ     216(R8), R14
-	VMOVUPS  1728(SI), Z7
-	MOVQ     240(R8), R15
-	VMOVUPS  576(SI), Z6
-	VMOVUPS  512(SI), Z5
-	MOVQ     192(R8), CX
-	VMOVUPS  shoalConstants<>+576(SB), Z17
-	VMOVUPS  shoalConstants<>+64(SB), Z16
+	VMOVUPS  512(SI), Z6
+	VMOVUPS  448(SI), Z5
+	MOVQ     192(R8), R15
+	VMOVUPS  shoalConstants<>+576(SB), Z16
+	VMOVUPS  shoalConstants<>+64(SB), Z13
 	MOVQ     48(DI), AX
 	MOVL     9264(AX), DX
 	LEAQ     4896(AX), AX
@@ -26246,7 +29926,7 @@ join28:
 	MOVQ     DX, R11
 	MOVQ     AX, R10
 	SUBQ     AX, DX
-	IMUL3Q   $0x00000009, DX, DX
+	IMUL3Q   $0x00000006, DX, DX
 	SUBQ     DX, 152(DI)
 	MOVQ     R11, DX
 	SUBQ     R10, DX
@@ -26257,55 +29937,38 @@ join28:
 
 loop37:
 	MOVL         (R10), BX
-	VBROADCASTSD (R12)(BX*8), Z0
-	VSUBPD       Z13, Z0, Z3
-	VSUBPD       Z12, Z0, Z4
-	VBROADCASTSD (R13)(BX*8), Z0
-	VSUBPD       Z11, Z0, Z2
-	VSUBPD       Z10, Z0, Z0
+	VBROADCASTSD (R12)(BX*8), Z1
+	VSUBPD       Z12, Z1, Z3
+	VSUBPD       Z11, Z1, Z4
+	VBROADCASTSD (R13)(BX*8), Z1
+	VSUBPD       Z10, Z1, Z2
+	VSUBPD       Z9, Z1, Z1
 	VMULPD       Z3, Z3, Z3
 	VMULPD       Z4, Z4, Z4
 	VMULPD       Z2, Z2, Z2
-	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
 	VADDPD       Z2, Z3, Z2
-	VADDPD       Z0, Z4, Z0
-	VCMPPD       $0x02, Z9, Z2, K2
-	VCMPPD       $0x02, Z8, Z0, K1
+	VADDPD       Z1, Z4, Z1
+	VCMPPD       $0x02, Z8, Z2, K2
+	VCMPPD       $0x02, Z7, Z1, K1
 	KUNPCKBW     K2, K1, K3
-	KANDW        K3, K4, K2
-	VBROADCASTSS (R14)(BX*4), Z0
-	VPCMPUD      $0x01, Z7, Z0, K1
-	KANDNW       K2, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X0, BX
-	LEAQ         (R15)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 248(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z2
-	VMOVD        X0, BX
-	LEAQ         4(R15)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 248(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z2, Z6, K2
-	VPCMPD       $0x00, Z0, Z5, K1
+	VBROADCASTSS (R14)(BX*8), Z1
+	VBROADCASTSS 4(R14)(BX*8), Z2
+	VPCMPD       $0x00, Z1, Z6, K2
+	VPCMPD       $0x00, Z2, Z5, K1
 	KANDW        K1, K2, K1
 
 	// spatial64.go:46: a.Others.Add(*row)
-	MOVL         (R10), BX
-	VBROADCASTSS (CX)(BX*4), Z2
+	VBROADCASTSS (R15)(BX*4), Z2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD Z17, Z1, Z0
-	VPADDD  Z0, Z2, Z0
-	VPADDD  Z16, Z0, Z0
+	VPMULLD Z16, Z0, Z1
+	VPADDD  Z1, Z2, Z1
+	VPADDD  Z13, Z1, Z1
 
 	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
 	KANDNW    K3, K1, K1
-	VBLENDMPS Z0, Z1, K1, Z1
+	VBLENDMPS Z1, Z0, K1, Z0
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JNE       loop37
@@ -26313,28 +29976,27 @@ loop37:
 rest36:
 join33:
 	VMOVUPS      64(SI), Z14
-	KMOVW        128(SI), K7
-	VBLENDMPS    Z1, Z14, K7, Z14
+	VBLENDMPS    Z0, Z14, K6, Z14
 	VMOVUPS      Z14, 64(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9276(AX), Z0
 	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K1
-	KMOVW        448(SI), K7
+	KMOVW        384(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x00000068, 152(DI)
+	SUBQ         $0x00000050, 152(DI)
 	JS           pause40
 
 paused41:
 	KORTESTW K1, K1
 	JNE      loop27
 	VMOVUPS  64(SI), Z0
-	MOVQ     264(R8), AX
-	VMOVUPS  768(SI), Z14
+	MOVQ     240(R8), AX
+	VMOVUPS  704(SI), Z14
 	VMOVUPS  Z14, (AX)(R9*4)
-	MOVQ     288(R8), AX
+	MOVQ     264(R8), AX
 	VMOVUPS  Z0, (AX)(R9*4)
-	SUBQ     $0x00000202, 152(DI)
+	SUBQ     $0x000001ea, 152(DI)
 	JS       pause42
 
 paused43:
@@ -26351,12 +30013,6 @@ paused43:
 	VZEROUPPER
 	RET
 
-failed:
-	MOVQ R9, 128(DI)
-	MOVQ $-3, ret+8(FP)
-	VZEROUPPER
-	RET
-
 arm3:
 	KMOVW  shoalConstants<>+0(SB), K2
 	VXORPS X0, X0, X0
@@ -26370,7 +30026,7 @@ arm5:
 	JMP    join4
 
 arm7:
-	VMOVUPS 2240(SI), Z0
+	VMOVUPS 2176(SI), Z0
 	JMP     join6
 
 arm10:
@@ -26397,14 +30053,14 @@ arm26:
 	JMP join25
 
 arm29:
-	VXORPS X1, X1, X1
+	VXORPS X0, X0, X0
 	JMP    join28
 
 arm34:
 	JMP join33
 
 pause38:
-	KMOVW K1, 3008(SI)
+	KMOVW K1, 2944(SI)
 	MOVQ  $0x00000003, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -26412,11 +30068,11 @@ pause38:
 	RET
 
 resume3:
-	KMOVW 3008(SI), K1
+	KMOVW 2944(SI), K1
 	JMP   paused39
 
 pause40:
-	KMOVW K1, 3072(SI)
+	KMOVW K1, 3008(SI)
 	MOVQ  $0x00000004, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -26424,7 +30080,7 @@ pause40:
 	RET
 
 resume4:
-	KMOVW 3072(SI), K1
+	KMOVW 3008(SI), K1
 	JMP   paused41
 
 pause42:
@@ -26530,10 +30186,10 @@ loop1:
 	VCMPPD       $0x01, 64(SI), Y6, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDPS       Y0, Y2, Y3
-	VANDPS       shoalConstants<>+1664(SB), Y7, Y0
-	VANDPS       shoalConstants<>+1664(SB), Y6, Y1
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y7, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y6, Y1
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VORPS        Y0, Y3, Y2
 	VANDNPS      (SI), Y2, Y0
@@ -26573,10 +30229,10 @@ join2:
 	VCMPPD    $0x01, 32(SI), Y8, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y3
-	VANDPS    shoalConstants<>+1664(SB), Y9, Y0
-	VANDPS    shoalConstants<>+1664(SB), Y8, Y1
-	VCMPPD    $0x06, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD    $0x06, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS    shoalConstants<>+1792(SB), Y9, Y0
+	VANDPS    shoalConstants<>+1792(SB), Y8, Y1
+	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS   $0x88, Y0, Y2, Y0
 	VORPS     Y0, Y3, Y2
 	VANDNPS   (SI), Y2, Y0
@@ -26609,29 +30265,29 @@ join4:
 	VUNPCKHPS   Y2, Y2, Y1
 	VBLENDVPS   Y0, Y9, Y3, Y6
 	VBLENDVPS   Y1, Y8, Y4, Y7
-	VANDPS      shoalConstants<>+1664(SB), Y10, Y0
-	VANDPS      shoalConstants<>+1664(SB), Y11, Y1
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y10, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y11, Y1
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VSUBPD      128(SI), Y10, Y3
 	VSUBPD      128(SI), Y11, Y4
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VBLENDVPS   Y0, Y2, Y10, Y0
@@ -26640,29 +30296,29 @@ join4:
 	VCVTPD2PSY  Y1, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y8
-	VANDPS      shoalConstants<>+1664(SB), Y6, Y0
-	VANDPS      shoalConstants<>+1664(SB), Y7, Y1
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y6, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y7, Y1
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VSUBPD      96(SI), Y6, Y3
 	VSUBPD      96(SI), Y7, Y4
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VBLENDVPS   Y0, Y2, Y6, Y0
@@ -26770,12 +30426,12 @@ TEXT ·shoalLocatorAVX512_Read2D64(SB), $0-16
 	VUNPCKLPS Z0, Z3, Z0
 	VMOVUPS   shoalConstants<>+192(SB), Z21
 	VMOVUPS   Z1, Z16
-	VMOVUPS   shoalConstants<>+1664(SB), Z12
-	VMOVUPS   shoalConstants<>+1728(SB), Z11
+	VMOVUPS   shoalConstants<>+1792(SB), Z12
+	VMOVUPS   shoalConstants<>+1856(SB), Z11
 	VMOVUPS   Z4, Z13
 	VMOVUPS   Z2, Z18
-	VMOVUPS   shoalConstants<>+1792(SB), Z10
-	VMOVUPS   shoalConstants<>+1856(SB), Z9
+	VMOVUPS   shoalConstants<>+1920(SB), Z10
+	VMOVUPS   shoalConstants<>+1984(SB), Z9
 	VMOVUPS   Z0, Z17
 	PCALIGN   $0x20
 
@@ -27203,7 +30859,7 @@ resume1:
 	JMP     paused3
 
 // func shoalAVX2_Read3D64(f *byte) int
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2
 TEXT ·shoalAVX2_Read3D64(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -27304,13 +30960,10 @@ TEXT ·shoalAVX2_Read3D64(SB), $0-16
 	VBROADCASTSS 124(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 128(AX), Y14
-	VMOVUPS      Y14, 2816(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 132(AX), Y14
 	VMOVUPS      Y14, 2784(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 136(AX), Y14
-	VMOVUPS      Y14, 2176(SI)
+	VBROADCASTSS 132(AX), Y14
+	VMOVUPS      Y14, 2752(SI)
 
 	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
 	VMOVUPS   576(SI), Y14
@@ -27318,50 +30971,50 @@ TEXT ·shoalAVX2_Read3D64(SB), $0-16
 	VMOVUPS   Y14, 1952(SI)
 	VMOVUPS   512(SI), Y14
 	VUNPCKLPS 480(SI), Y14, Y14
-	VMOVUPS   Y14, 2624(SI)
+	VMOVUPS   Y14, 2592(SI)
 	VMOVUPS   448(SI), Y14
 	VUNPCKLPS 416(SI), Y14, Y14
-	VMOVUPS   Y14, 1792(SI)
+	VMOVUPS   Y14, 1600(SI)
 	VMOVUPS   384(SI), Y14
 	VUNPCKLPS 352(SI), Y14, Y14
 	VMOVUPS   Y14, 1920(SI)
 	VMOVUPS   320(SI), Y14
 	VUNPCKLPS 288(SI), Y14, Y14
-	VMOVUPS   Y14, 2592(SI)
+	VMOVUPS   Y14, 2560(SI)
 	VMOVUPS   256(SI), Y14
 	VUNPCKLPS 224(SI), Y14, Y14
-	VMOVUPS   Y14, 1760(SI)
+	VMOVUPS   Y14, 1568(SI)
 	VMOVUPS   192(SI), Y14
 	VUNPCKLPS 160(SI), Y14, Y14
-	VMOVUPS   Y14, 2560(SI)
+	VMOVUPS   Y14, 2528(SI)
 	VMOVUPS   128(SI), Y14
 	VUNPCKLPS 96(SI), Y14, Y14
-	VMOVUPS   Y14, 2528(SI)
+	VMOVUPS   Y14, 2496(SI)
 	VMOVUPS   64(SI), Y14
 	VUNPCKLPS 32(SI), Y14, Y14
 	VMOVUPS   Y14, 1888(SI)
 	VUNPCKLPS Y12, Y13, Y14
-	VMOVUPS   Y14, 2496(SI)
-	VUNPCKLPS Y10, Y11, Y14
-	VMOVUPS   Y14, 1728(SI)
-	VUNPCKLPS Y8, Y9, Y14
 	VMOVUPS   Y14, 2464(SI)
+	VUNPCKLPS Y10, Y11, Y14
+	VMOVUPS   Y14, 1536(SI)
+	VUNPCKLPS Y8, Y9, Y14
+	VMOVUPS   Y14, 2432(SI)
 	VUNPCKLPS Y6, Y7, Y14
-	VMOVUPS   Y14, 2752(SI)
+	VMOVUPS   Y14, 2720(SI)
 	VUNPCKLPS Y3, Y5, Y14
 	VMOVUPS   Y14, 2048(SI)
 	VMOVUPS   2048(SI), Y14
-	VXORPS    shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS    shoalConstants<>+1728(SB), Y14, Y14
 	VMOVUPS   Y14, 2144(SI)
 	VUNPCKLPS Y1, Y4, Y14
 	VMOVUPS   Y14, 2016(SI)
 	VMOVUPS   2016(SI), Y14
-	VXORPS    shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS    shoalConstants<>+1728(SB), Y14, Y14
 	VMOVUPS   Y14, 2112(SI)
 	VUNPCKLPS Y0, Y2, Y14
 	VMOVUPS   Y14, 1984(SI)
 	VMOVUPS   1984(SI), Y14
-	VXORPS    shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS    shoalConstants<>+1728(SB), Y14, Y14
 	VMOVUPS   Y14, 2080(SI)
 
 loop1:
@@ -27369,12 +31022,12 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 2720(SI)
+	VMOVUPS      Y14, 2688(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 2688(SI)
+	VMOVUPS      Y14, 2656(SI)
 	MOVQ         24(R8), AX
 	MOVQ         24(R8), AX
 	MOVQ         48(R8), AX
@@ -27387,7 +31040,7 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Y11
 	MOVQ         144(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 2656(SI)
+	VMOVUPS      Y14, 2624(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -27398,24 +31051,24 @@ loop1:
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), X0
 	VINSERTF128  $0x01, 32(AX)(R9*8), Y0, Y14
-	VMOVUPS      Y14, 1568(SI)
+	VMOVUPS      Y14, 1664(SI)
 	VMOVUPS      16(AX)(R9*8), X0
 	VINSERTF128  $0x01, 48(AX)(R9*8), Y0, Y14
-	VMOVUPS      Y14, 1536(SI)
+	VMOVUPS      Y14, 1632(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), X0
 	VINSERTF128  $0x01, 32(AX)(R9*8), Y0, Y14
-	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      Y14, 1728(SI)
 	VMOVUPS      16(AX)(R9*8), X0
 	VINSERTF128  $0x01, 48(AX)(R9*8), Y0, Y14
-	VMOVUPS      Y14, 1600(SI)
+	VMOVUPS      Y14, 1696(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*8), X0
 	VINSERTF128  $0x01, 32(AX)(R9*8), Y0, Y14
-	VMOVUPS      Y14, 1696(SI)
+	VMOVUPS      Y14, 1792(SI)
 	VMOVUPS      16(AX)(R9*8), X0
 	VINSERTF128  $0x01, 48(AX)(R9*8), Y0, Y14
-	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      Y14, 1760(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), X0
 	VINSERTF128  $0x01, 32(AX)(R9*8), Y0, Y14
@@ -27424,52 +31077,52 @@ loop1:
 	VINSERTF128  $0x01, 48(AX)(R9*8), Y0, Y14
 	VMOVUPS      Y14, 1824(SI)
 	VMOVUPS      1952(SI), Y14
-	VCMPPD       $0x02, 1568(SI), Y14, Y1
+	VCMPPD       $0x02, 1664(SI), Y14, Y1
 	VMOVUPS      1952(SI), Y14
-	VCMPPD       $0x02, 1536(SI), Y14, Y0
+	VCMPPD       $0x02, 1632(SI), Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
-	VMOVUPS      1568(SI), Y14
-	VCMPPD       $0x01, 2624(SI), Y14, Y1
-	VMOVUPS      1536(SI), Y14
-	VCMPPD       $0x01, 2624(SI), Y14, Y0
+	VMOVUPS      1664(SI), Y14
+	VCMPPD       $0x01, 2592(SI), Y14, Y1
+	VMOVUPS      1632(SI), Y14
+	VCMPPD       $0x01, 2592(SI), Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDPS       Y0, Y2, Y3
-	VMOVUPS      1568(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y0
-	VMOVUPS      1536(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Y1, Y0
+	VMOVUPS      1664(SI), Y14
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VMOVUPS      1632(SI), Y14
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VORPS        Y0, Y3, Y14
 	VMOVUPS      Y14, 1504(SI)
 	VMOVUPS      1504(SI), Y14
 	VANDNPS      1056(SI), Y14, Y14
-	VMOVUPS      Y14, 2304(SI)
-	VMOVUPS      2304(SI), Y14
+	VMOVUPS      Y14, 2272(SI)
+	VMOVUPS      2272(SI), Y14
 	VTESTPS      Y14, Y14
 	JEQ          arm3
-	VMOVUPS      1568(SI), Y14
+	VMOVUPS      1664(SI), Y14
 	VSUBPD       1952(SI), Y14, Y0
-	VMOVUPS      1536(SI), Y14
+	VMOVUPS      1632(SI), Y14
 	VSUBPD       1952(SI), Y14, Y1
-	VDIVPD       1792(SI), Y0, Y0
-	VDIVPD       1792(SI), Y1, Y1
+	VDIVPD       1600(SI), Y0, Y0
+	VDIVPD       1600(SI), Y1, Y1
 	VROUNDPD     $0x09, Y0, Y0
 	VROUNDPD     $0x09, Y1, Y1
-	VMULPD       1792(SI), Y0, Y0
-	VMULPD       1792(SI), Y1, Y1
-	VMOVUPS      1568(SI), Y14
+	VMULPD       1600(SI), Y0, Y0
+	VMULPD       1600(SI), Y1, Y1
+	VMOVUPS      1664(SI), Y14
 	VSUBPD       Y0, Y14, Y3
-	VMOVUPS      1536(SI), Y14
+	VMOVUPS      1632(SI), Y14
 	VSUBPD       Y1, Y14, Y4
 	VMOVUPS      1952(SI), Y14
 	VCMPPD       $0x02, Y3, Y14, Y1
 	VMOVUPS      1952(SI), Y14
 	VCMPPD       $0x02, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
-	VCMPPD       $0x01, 2624(SI), Y3, Y1
-	VCMPPD       $0x01, 2624(SI), Y4, Y0
+	VCMPPD       $0x01, 2592(SI), Y3, Y1
+	VCMPPD       $0x01, 2592(SI), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDPS       Y0, Y2, Y0
 
@@ -27484,57 +31137,57 @@ join2:
 	VUNPCKLPS 1504(SI), Y14, Y0
 	VMOVUPS   1504(SI), Y14
 	VUNPCKHPS 1504(SI), Y14, Y1
-	VBLENDVPS Y0, 1568(SI), Y2, Y14
+	VBLENDVPS Y0, 1664(SI), Y2, Y14
 	VMOVUPS   Y14, 1344(SI)
-	VBLENDVPS Y1, 1536(SI), Y3, Y14
+	VBLENDVPS Y1, 1632(SI), Y3, Y14
 	VMOVUPS   Y14, 1312(SI)
 	VMOVUPS   1920(SI), Y14
-	VCMPPD    $0x02, 1632(SI), Y14, Y1
+	VCMPPD    $0x02, 1728(SI), Y14, Y1
 	VMOVUPS   1920(SI), Y14
-	VCMPPD    $0x02, 1600(SI), Y14, Y0
+	VCMPPD    $0x02, 1696(SI), Y14, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y2
-	VMOVUPS   1632(SI), Y14
-	VCMPPD    $0x01, 2592(SI), Y14, Y1
-	VMOVUPS   1600(SI), Y14
-	VCMPPD    $0x01, 2592(SI), Y14, Y0
+	VMOVUPS   1728(SI), Y14
+	VCMPPD    $0x01, 2560(SI), Y14, Y1
+	VMOVUPS   1696(SI), Y14
+	VCMPPD    $0x01, 2560(SI), Y14, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y3
-	VMOVUPS   1632(SI), Y14
-	VANDPS    shoalConstants<>+1664(SB), Y14, Y0
-	VMOVUPS   1600(SI), Y14
-	VANDPS    shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD    $0x06, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD    $0x06, shoalConstants<>+1728(SB), Y1, Y0
+	VMOVUPS   1728(SI), Y14
+	VANDPS    shoalConstants<>+1792(SB), Y14, Y0
+	VMOVUPS   1696(SI), Y14
+	VANDPS    shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS   $0x88, Y0, Y2, Y0
 	VORPS     Y0, Y3, Y14
 	VMOVUPS   Y14, 1472(SI)
 	VMOVUPS   1472(SI), Y14
 	VANDNPS   1056(SI), Y14, Y14
-	VMOVUPS   Y14, 2272(SI)
-	VMOVUPS   2272(SI), Y14
+	VMOVUPS   Y14, 2240(SI)
+	VMOVUPS   2240(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm5
-	VMOVUPS   1632(SI), Y14
+	VMOVUPS   1728(SI), Y14
 	VSUBPD    1920(SI), Y14, Y0
-	VMOVUPS   1600(SI), Y14
+	VMOVUPS   1696(SI), Y14
 	VSUBPD    1920(SI), Y14, Y1
-	VDIVPD    1760(SI), Y0, Y0
-	VDIVPD    1760(SI), Y1, Y1
+	VDIVPD    1568(SI), Y0, Y0
+	VDIVPD    1568(SI), Y1, Y1
 	VROUNDPD  $0x09, Y0, Y0
 	VROUNDPD  $0x09, Y1, Y1
-	VMULPD    1760(SI), Y0, Y0
-	VMULPD    1760(SI), Y1, Y1
-	VMOVUPS   1632(SI), Y14
+	VMULPD    1568(SI), Y0, Y0
+	VMULPD    1568(SI), Y1, Y1
+	VMOVUPS   1728(SI), Y14
 	VSUBPD    Y0, Y14, Y3
-	VMOVUPS   1600(SI), Y14
+	VMOVUPS   1696(SI), Y14
 	VSUBPD    Y1, Y14, Y4
 	VMOVUPS   1920(SI), Y14
 	VCMPPD    $0x02, Y3, Y14, Y1
 	VMOVUPS   1920(SI), Y14
 	VCMPPD    $0x02, Y4, Y14, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y2
-	VCMPPD    $0x01, 2592(SI), Y3, Y1
-	VCMPPD    $0x01, 2592(SI), Y4, Y0
+	VCMPPD    $0x01, 2560(SI), Y3, Y1
+	VCMPPD    $0x01, 2560(SI), Y4, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y0
 
@@ -27549,37 +31202,37 @@ join4:
 	VUNPCKLPS   1472(SI), Y14, Y0
 	VMOVUPS     1472(SI), Y14
 	VUNPCKHPS   1472(SI), Y14, Y1
-	VBLENDVPS   Y0, 1632(SI), Y2, Y14
+	VBLENDVPS   Y0, 1728(SI), Y2, Y14
 	VMOVUPS     Y14, 1280(SI)
-	VBLENDVPS   Y1, 1600(SI), Y3, Y14
+	VBLENDVPS   Y1, 1696(SI), Y3, Y14
 	VMOVUPS     Y14, 1248(SI)
 	VMOVUPS     1344(SI), Y14
-	VANDPS      shoalConstants<>+1664(SB), Y14, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y14, Y0
 	VMOVUPS     1312(SI), Y14
-	VANDPS      shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VMOVUPS     1344(SI), Y14
-	VSUBPD      2560(SI), Y14, Y3
+	VSUBPD      2528(SI), Y14, Y3
 	VMOVUPS     1312(SI), Y14
-	VSUBPD      2560(SI), Y14, Y4
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VSUBPD      2528(SI), Y14, Y4
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VMOVUPS     1344(SI), Y14
@@ -27591,32 +31244,32 @@ join4:
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y10
 	VMOVUPS     1280(SI), Y14
-	VANDPS      shoalConstants<>+1664(SB), Y14, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y14, Y0
 	VMOVUPS     1248(SI), Y14
-	VANDPS      shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VMOVUPS     1280(SI), Y14
-	VSUBPD      2528(SI), Y14, Y3
+	VSUBPD      2496(SI), Y14, Y3
 	VMOVUPS     1248(SI), Y14
-	VSUBPD      2528(SI), Y14, Y4
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VSUBPD      2496(SI), Y14, Y4
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VMOVUPS     1280(SI), Y14
@@ -27634,52 +31287,52 @@ join4:
 	VMULPD      1824(SI), Y14, Y14
 	VMOVUPS     Y14, 1376(SI)
 	VMOVUPS     1888(SI), Y14
-	VCMPPD      $0x02, 1696(SI), Y14, Y1
+	VCMPPD      $0x02, 1792(SI), Y14, Y1
 	VMOVUPS     1888(SI), Y14
-	VCMPPD      $0x02, 1664(SI), Y14, Y0
+	VCMPPD      $0x02, 1760(SI), Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y2
-	VMOVUPS     1696(SI), Y14
-	VCMPPD      $0x01, 2496(SI), Y14, Y1
-	VMOVUPS     1664(SI), Y14
-	VCMPPD      $0x01, 2496(SI), Y14, Y0
+	VMOVUPS     1792(SI), Y14
+	VCMPPD      $0x01, 2464(SI), Y14, Y1
+	VMOVUPS     1760(SI), Y14
+	VCMPPD      $0x01, 2464(SI), Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y0
 	VANDPS      Y0, Y2, Y3
-	VMOVUPS     1696(SI), Y14
-	VANDPS      shoalConstants<>+1664(SB), Y14, Y0
-	VMOVUPS     1664(SI), Y14
-	VANDPS      shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD      $0x06, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x06, shoalConstants<>+1728(SB), Y1, Y0
+	VMOVUPS     1792(SI), Y14
+	VANDPS      shoalConstants<>+1792(SB), Y14, Y0
+	VMOVUPS     1760(SI), Y14
+	VANDPS      shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD      $0x06, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x06, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VORPS       Y0, Y3, Y14
 	VMOVUPS     Y14, 1440(SI)
 	VMOVUPS     1440(SI), Y14
 	VANDNPS     1056(SI), Y14, Y14
-	VMOVUPS     Y14, 2240(SI)
-	VMOVUPS     2240(SI), Y14
+	VMOVUPS     Y14, 2208(SI)
+	VMOVUPS     2208(SI), Y14
 	VTESTPS     Y14, Y14
 	JEQ         arm7
-	VMOVUPS     1696(SI), Y14
+	VMOVUPS     1792(SI), Y14
 	VSUBPD      1888(SI), Y14, Y0
-	VMOVUPS     1664(SI), Y14
+	VMOVUPS     1760(SI), Y14
 	VSUBPD      1888(SI), Y14, Y1
-	VDIVPD      1728(SI), Y0, Y0
-	VDIVPD      1728(SI), Y1, Y1
+	VDIVPD      1536(SI), Y0, Y0
+	VDIVPD      1536(SI), Y1, Y1
 	VROUNDPD    $0x09, Y0, Y0
 	VROUNDPD    $0x09, Y1, Y1
-	VMULPD      1728(SI), Y0, Y0
-	VMULPD      1728(SI), Y1, Y1
-	VMOVUPS     1696(SI), Y14
+	VMULPD      1536(SI), Y0, Y0
+	VMULPD      1536(SI), Y1, Y1
+	VMOVUPS     1792(SI), Y14
 	VSUBPD      Y0, Y14, Y3
-	VMOVUPS     1664(SI), Y14
+	VMOVUPS     1760(SI), Y14
 	VSUBPD      Y1, Y14, Y4
 	VMOVUPS     1888(SI), Y14
 	VCMPPD      $0x02, Y3, Y14, Y1
 	VMOVUPS     1888(SI), Y14
 	VCMPPD      $0x02, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y2
-	VCMPPD      $0x01, 2496(SI), Y3, Y1
-	VCMPPD      $0x01, 2496(SI), Y4, Y0
+	VCMPPD      $0x01, 2464(SI), Y3, Y1
+	VCMPPD      $0x01, 2464(SI), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y0
 	VANDPS      Y0, Y2, Y0
 
@@ -27694,37 +31347,37 @@ join6:
 	VUNPCKLPS    1440(SI), Y14, Y0
 	VMOVUPS      1440(SI), Y14
 	VUNPCKHPS    1440(SI), Y14, Y1
-	VBLENDVPS    Y0, 1696(SI), Y2, Y14
+	VBLENDVPS    Y0, 1792(SI), Y2, Y14
 	VMOVUPS      Y14, 1216(SI)
-	VBLENDVPS    Y1, 1664(SI), Y3, Y14
+	VBLENDVPS    Y1, 1760(SI), Y3, Y14
 	VMOVUPS      Y14, 1184(SI)
 	VMOVUPS      1216(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
 	VMOVUPS      1184(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
 	VMOVUPS      1216(SI), Y14
-	VSUBPD       2464(SI), Y14, Y3
+	VSUBPD       2432(SI), Y14, Y3
 	VMOVUPS      1184(SI), Y14
-	VSUBPD       2464(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VSUBPD       2432(SI), Y14, Y4
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
 	VMOVUPS      1216(SI), Y14
@@ -27736,87 +31389,87 @@ join6:
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y8
 	VMOVUPS      1856(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
 	VMOVUPS      1824(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y14
-	VMOVUPS      Y14, 2368(SI)
+	VMOVUPS      Y14, 2336(SI)
 	VMOVUPS      1856(SI), Y14
 	VCVTPD2PSY   Y14, X1
 	VMOVUPS      1824(SI), Y14
 	VCVTPD2PSY   Y14, X0
 	VINSERTF128  $0x01, X0, Y1, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 2336(SI)
+	VMOVUPS      Y14, 2304(SI)
 	VMOVUPS      1056(SI), Y14
-	VANDPS       2368(SI), Y14, Y2
+	VANDPS       2336(SI), Y14, Y2
 	VMOVUPS      1856(SI), Y14
 	VCMPPD       $0x01, shoalConstants<>+0(SB), Y14, Y1
 	VMOVUPS      1824(SI), Y14
 	VCMPPD       $0x01, shoalConstants<>+0(SB), Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y14
-	VMOVUPS      Y14, 2432(SI)
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
-	VMINPS       2336(SI), Y14, Y14
 	VMOVUPS      Y14, 2400(SI)
-	VMOVUPS      2432(SI), Y14
+	VMOVUPS      shoalConstants<>+2048(SB), Y14
+	VMINPS       2304(SI), Y14, Y14
+	VMOVUPS      Y14, 2368(SI)
+	VMOVUPS      2400(SI), Y14
 	VANDNPS      Y2, Y14, Y14
-	VMOVUPS      Y14, 2208(SI)
-	VMOVUPS      2208(SI), Y14
+	VMOVUPS      Y14, 2176(SI)
+	VMOVUPS      2176(SI), Y14
 	VTESTPS      Y14, Y14
 	JEQ          arm9
 	VPERMPD      $0xd8, Y10, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y6
-	VANDPS       shoalConstants<>+1664(SB), Y1, Y7
+	VANDPS       shoalConstants<>+1792(SB), Y0, Y6
+	VANDPS       shoalConstants<>+1792(SB), Y1, Y7
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y4
-	VANDPS       shoalConstants<>+1664(SB), Y1, Y5
+	VANDPS       shoalConstants<>+1792(SB), Y0, Y4
+	VANDPS       shoalConstants<>+1792(SB), Y1, Y5
 	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y2
-	VANDPS       shoalConstants<>+1664(SB), Y1, Y3
+	VANDPS       shoalConstants<>+1792(SB), Y0, Y2
+	VANDPS       shoalConstants<>+1792(SB), Y1, Y3
 	VADDPD       Y4, Y6, Y0
 	VADDPD       Y5, Y7, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VMOVUPS      1856(SI), Y14
-	VMULPD       shoalConstants<>+1984(SB), Y14, Y2
+	VMULPD       shoalConstants<>+2112(SB), Y14, Y2
 	VMOVUPS      1824(SI), Y14
-	VMULPD       shoalConstants<>+1984(SB), Y14, Y3
-	VMULPD       shoalConstants<>+2048(SB), Y0, Y0
-	VMULPD       shoalConstants<>+2048(SB), Y1, Y1
+	VMULPD       shoalConstants<>+2112(SB), Y14, Y3
+	VMULPD       shoalConstants<>+2176(SB), Y0, Y0
+	VMULPD       shoalConstants<>+2176(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
-	VADDPD       2752(SI), Y0, Y4
-	VADDPD       2752(SI), Y1, Y5
-	VCMPPD       $0x01, shoalConstants<>+2112(SB), Y4, Y1
-	VCMPPD       $0x01, shoalConstants<>+2112(SB), Y5, Y0
+	VADDPD       2720(SI), Y0, Y4
+	VADDPD       2720(SI), Y1, Y5
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y1
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y5, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y6
-	VMOVUPS      shoalConstants<>+2112(SB), Y14
+	VMOVUPS      shoalConstants<>+2240(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y1
-	VMOVUPS      shoalConstants<>+2112(SB), Y14
+	VMOVUPS      shoalConstants<>+2240(SB), Y14
 	VCMPPD       $0x01, Y5, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0x88, Y5, Y4, Y0
 	VSHUFPS      $0xdd, Y5, Y4, Y3
-	VORPS        shoalConstants<>+2176(SB), Y0, Y1
-	VORPS        shoalConstants<>+2240(SB), Y3, Y0
+	VORPS        shoalConstants<>+2304(SB), Y0, Y1
+	VORPS        shoalConstants<>+2368(SB), Y3, Y0
 	VUNPCKLPS    Y0, Y1, Y3
 	VUNPCKHPS    Y0, Y1, Y7
 	VUNPCKLPS    Y2, Y2, Y0
 	VUNPCKHPS    Y2, Y2, Y1
-	VBLENDVPS    Y0, shoalConstants<>+2112(SB), Y3, Y2
-	VBLENDVPS    Y1, shoalConstants<>+2112(SB), Y7, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2240(SB), Y7, Y3
 	VUNPCKLPS    Y6, Y6, Y0
 	VUNPCKHPS    Y6, Y6, Y1
 	VBLENDVPS    Y0, Y4, Y2, Y0
@@ -27825,12 +31478,12 @@ join6:
 	VCVTPD2PSY   Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VMOVUPS      2432(SI), Y14
-	VBLENDVPS    Y14, 2400(SI), Y0, Y0
+	VMOVUPS      2400(SI), Y14
+	VBLENDVPS    Y14, 2368(SI), Y0, Y0
 
 join8:
-	VMOVUPS   2368(SI), Y14
-	VMOVUPS   2336(SI), Y15
+	VMOVUPS   2336(SI), Y14
+	VMOVUPS   2304(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 	VMOVUPS   1056(SI), Y14
 	VMOVMSKPS Y14, AX
@@ -27857,8 +31510,8 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4628(AX), Y0
-	VANDPS       shoalConstants<>+2304(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+2304(SB), Y0, Y14
+	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
 	VMOVUPS      Y14, 1152(SI)
 	VMOVUPS      1056(SI), Y14
 	VANDPS       1152(SI), Y14, Y14
@@ -27879,7 +31532,7 @@ resume1:
 	VMOVUPS      Y14, 960(SI)
 	VMOVUPS      2048(SI), Y14
 	VMOVUPS      Y14, 736(SI)
-	VMOVUPS      1792(SI), Y14
+	VMOVUPS      1600(SI), Y14
 	VMOVUPS      Y14, 224(SI)
 	VMOVUPS      2144(SI), Y14
 	VMOVUPS      Y14, 704(SI)
@@ -27890,7 +31543,7 @@ resume1:
 	VMOVUPS      Y14, 896(SI)
 	VMOVUPS      2016(SI), Y14
 	VMOVUPS      Y14, 672(SI)
-	VMOVUPS      1760(SI), Y14
+	VMOVUPS      1568(SI), Y14
 	VMOVUPS      Y14, 192(SI)
 	VMOVUPS      2112(SI), Y14
 	VMOVUPS      Y14, 640(SI)
@@ -27901,7 +31554,7 @@ resume1:
 	VMOVUPS      Y14, 832(SI)
 	VMOVUPS      1984(SI), Y14
 	VMOVUPS      Y14, 608(SI)
-	VMOVUPS      1728(SI), Y14
+	VMOVUPS      1536(SI), Y14
 	VMOVUPS      Y14, 160(SI)
 	VMOVUPS      2080(SI), Y14
 	VMOVUPS      Y14, 576(SI)
@@ -28575,33 +32228,33 @@ paused45:
 	VTESTPS Y0, Y0
 	JNE     loop10
 	VMOVUPS 1024(SI), Y14
-	VMOVUPS Y14, 1312(SI)
+	VMOVUPS Y14, 1248(SI)
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
-	VMOVUPS  2304(SI), Y14
+	VMOVUPS  2272(SI), Y14
 	VTESTPS  Y14, Y14
 	JEQ      arm24
-	VMOVUPS  1568(SI), Y14
+	VMOVUPS  1664(SI), Y14
 	VSUBPD   1952(SI), Y14, Y0
-	VMOVUPS  1536(SI), Y14
+	VMOVUPS  1632(SI), Y14
 	VSUBPD   1952(SI), Y14, Y1
-	VDIVPD   1792(SI), Y0, Y0
-	VDIVPD   1792(SI), Y1, Y1
+	VDIVPD   1600(SI), Y0, Y0
+	VDIVPD   1600(SI), Y1, Y1
 	VROUNDPD $0x09, Y0, Y0
 	VROUNDPD $0x09, Y1, Y1
-	VMULPD   1792(SI), Y0, Y0
-	VMULPD   1792(SI), Y1, Y1
-	VMOVUPS  1568(SI), Y14
+	VMULPD   1600(SI), Y0, Y0
+	VMULPD   1600(SI), Y1, Y1
+	VMOVUPS  1664(SI), Y14
 	VSUBPD   Y0, Y14, Y3
-	VMOVUPS  1536(SI), Y14
+	VMOVUPS  1632(SI), Y14
 	VSUBPD   Y1, Y14, Y4
 	VMOVUPS  1952(SI), Y14
 	VCMPPD   $0x02, Y3, Y14, Y1
 	VMOVUPS  1952(SI), Y14
 	VCMPPD   $0x02, Y4, Y14, Y0
 	VSHUFPS  $0x88, Y0, Y1, Y2
-	VCMPPD   $0x01, 2624(SI), Y3, Y1
-	VCMPPD   $0x01, 2624(SI), Y4, Y0
+	VCMPPD   $0x01, 2592(SI), Y3, Y1
+	VCMPPD   $0x01, 2592(SI), Y4, Y0
 	VSHUFPS  $0x88, Y0, Y1, Y0
 	VANDPS   Y0, Y2, Y0
 
@@ -28616,34 +32269,34 @@ join23:
 	VUNPCKLPS 1504(SI), Y14, Y0
 	VMOVUPS   1504(SI), Y14
 	VUNPCKHPS 1504(SI), Y14, Y1
-	VBLENDVPS Y0, 1568(SI), Y2, Y14
-	VMOVUPS   Y14, 1216(SI)
-	VBLENDVPS Y1, 1536(SI), Y3, Y14
-	VMOVUPS   Y14, 1184(SI)
-	VMOVUPS   2272(SI), Y14
+	VBLENDVPS Y0, 1664(SI), Y2, Y14
+	VMOVUPS   Y14, 1152(SI)
+	VBLENDVPS Y1, 1632(SI), Y3, Y14
+	VMOVUPS   Y14, 1120(SI)
+	VMOVUPS   2240(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm26
-	VMOVUPS   1632(SI), Y14
+	VMOVUPS   1728(SI), Y14
 	VSUBPD    1920(SI), Y14, Y0
-	VMOVUPS   1600(SI), Y14
+	VMOVUPS   1696(SI), Y14
 	VSUBPD    1920(SI), Y14, Y1
-	VDIVPD    1760(SI), Y0, Y0
-	VDIVPD    1760(SI), Y1, Y1
+	VDIVPD    1568(SI), Y0, Y0
+	VDIVPD    1568(SI), Y1, Y1
 	VROUNDPD  $0x09, Y0, Y0
 	VROUNDPD  $0x09, Y1, Y1
-	VMULPD    1760(SI), Y0, Y0
-	VMULPD    1760(SI), Y1, Y1
-	VMOVUPS   1632(SI), Y14
+	VMULPD    1568(SI), Y0, Y0
+	VMULPD    1568(SI), Y1, Y1
+	VMOVUPS   1728(SI), Y14
 	VSUBPD    Y0, Y14, Y3
-	VMOVUPS   1600(SI), Y14
+	VMOVUPS   1696(SI), Y14
 	VSUBPD    Y1, Y14, Y4
 	VMOVUPS   1920(SI), Y14
 	VCMPPD    $0x02, Y3, Y14, Y1
 	VMOVUPS   1920(SI), Y14
 	VCMPPD    $0x02, Y4, Y14, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y2
-	VCMPPD    $0x01, 2592(SI), Y3, Y1
-	VCMPPD    $0x01, 2592(SI), Y4, Y0
+	VCMPPD    $0x01, 2560(SI), Y3, Y1
+	VCMPPD    $0x01, 2560(SI), Y4, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y0
 
@@ -28658,74 +32311,37 @@ join25:
 	VUNPCKLPS   1472(SI), Y14, Y0
 	VMOVUPS     1472(SI), Y14
 	VUNPCKHPS   1472(SI), Y14, Y1
-	VBLENDVPS   Y0, 1632(SI), Y2, Y14
-	VMOVUPS     Y14, 1152(SI)
-	VBLENDVPS   Y1, 1600(SI), Y3, Y14
-	VMOVUPS     Y14, 1120(SI)
-	VMOVUPS     1216(SI), Y14
-	VANDPS      shoalConstants<>+1664(SB), Y14, Y0
-	VMOVUPS     1184(SI), Y14
-	VANDPS      shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y1, Y0
-	VSHUFPS     $0x88, Y0, Y2, Y5
-	VMOVUPS     1216(SI), Y14
-	VSUBPD      2560(SI), Y14, Y3
-	VMOVUPS     1184(SI), Y14
-	VSUBPD      2560(SI), Y14, Y4
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
-	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
-	VCMPPD      $0x01, Y4, Y14, Y0
-	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y4, Y0
-	VSHUFPS     $0x88, Y0, Y2, Y0
-	VUNPCKLPS   Y0, Y0, Y2
-	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1856(SB), Y4, Y3
-	VUNPCKLPS   Y1, Y1, Y0
-	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1792(SB), Y3, Y3
-	VUNPCKLPS   Y5, Y5, Y0
-	VUNPCKHPS   Y5, Y5, Y1
-	VMOVUPS     1216(SI), Y14
-	VBLENDVPS   Y0, Y2, Y14, Y0
-	VMOVUPS     1184(SI), Y14
-	VBLENDVPS   Y1, Y3, Y14, Y1
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y10
+	VBLENDVPS   Y0, 1728(SI), Y2, Y14
+	VMOVUPS     Y14, 1088(SI)
+	VBLENDVPS   Y1, 1696(SI), Y3, Y14
+	VMOVUPS     Y14, 1024(SI)
 	VMOVUPS     1152(SI), Y14
-	VANDPS      shoalConstants<>+1664(SB), Y14, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y14, Y0
 	VMOVUPS     1120(SI), Y14
-	VANDPS      shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VMOVUPS     1152(SI), Y14
 	VSUBPD      2528(SI), Y14, Y3
 	VMOVUPS     1120(SI), Y14
 	VSUBPD      2528(SI), Y14, Y4
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VMOVUPS     1152(SI), Y14
@@ -28735,31 +32351,68 @@ join25:
 	VCVTPD2PSY  Y0, X2
 	VCVTPD2PSY  Y1, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y10
+	VMOVUPS     1088(SI), Y14
+	VANDPS      shoalConstants<>+1792(SB), Y14, Y0
+	VMOVUPS     1024(SI), Y14
+	VANDPS      shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VSHUFPS     $0x88, Y0, Y2, Y5
+	VMOVUPS     1088(SI), Y14
+	VSUBPD      2496(SI), Y14, Y3
+	VMOVUPS     1024(SI), Y14
+	VSUBPD      2496(SI), Y14, Y4
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VCMPPD      $0x01, Y3, Y14, Y1
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VCMPPD      $0x01, Y4, Y14, Y0
+	VSHUFPS     $0x88, Y0, Y1, Y1
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VSHUFPS     $0x88, Y0, Y2, Y0
+	VUNPCKLPS   Y0, Y0, Y2
+	VUNPCKHPS   Y0, Y0, Y0
+	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VUNPCKLPS   Y1, Y1, Y0
+	VUNPCKHPS   Y1, Y1, Y1
+	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VUNPCKLPS   Y5, Y5, Y0
+	VUNPCKHPS   Y5, Y5, Y1
+	VMOVUPS     1088(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y0
+	VMOVUPS     1024(SI), Y14
+	VBLENDVPS   Y1, Y3, Y14, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y9
-	VMOVUPS     2240(SI), Y14
+	VMOVUPS     2208(SI), Y14
 	VTESTPS     Y14, Y14
 	JEQ         arm28
-	VMOVUPS     1696(SI), Y14
+	VMOVUPS     1792(SI), Y14
 	VSUBPD      1888(SI), Y14, Y0
-	VMOVUPS     1664(SI), Y14
+	VMOVUPS     1760(SI), Y14
 	VSUBPD      1888(SI), Y14, Y1
-	VDIVPD      1728(SI), Y0, Y0
-	VDIVPD      1728(SI), Y1, Y1
+	VDIVPD      1536(SI), Y0, Y0
+	VDIVPD      1536(SI), Y1, Y1
 	VROUNDPD    $0x09, Y0, Y0
 	VROUNDPD    $0x09, Y1, Y1
-	VMULPD      1728(SI), Y0, Y0
-	VMULPD      1728(SI), Y1, Y1
-	VMOVUPS     1696(SI), Y14
+	VMULPD      1536(SI), Y0, Y0
+	VMULPD      1536(SI), Y1, Y1
+	VMOVUPS     1792(SI), Y14
 	VSUBPD      Y0, Y14, Y3
-	VMOVUPS     1664(SI), Y14
+	VMOVUPS     1760(SI), Y14
 	VSUBPD      Y1, Y14, Y4
 	VMOVUPS     1888(SI), Y14
 	VCMPPD      $0x02, Y3, Y14, Y1
 	VMOVUPS     1888(SI), Y14
 	VCMPPD      $0x02, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y2
-	VCMPPD      $0x01, 2496(SI), Y3, Y1
-	VCMPPD      $0x01, 2496(SI), Y4, Y0
+	VCMPPD      $0x01, 2464(SI), Y3, Y1
+	VCMPPD      $0x01, 2464(SI), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y0
 	VANDPS      Y0, Y2, Y0
 
@@ -28774,100 +32427,100 @@ join27:
 	VUNPCKLPS    1440(SI), Y14, Y0
 	VMOVUPS      1440(SI), Y14
 	VUNPCKHPS    1440(SI), Y14, Y1
-	VBLENDVPS    Y0, 1696(SI), Y2, Y14
-	VMOVUPS      Y14, 1088(SI)
-	VBLENDVPS    Y1, 1664(SI), Y3, Y14
-	VMOVUPS      Y14, 1024(SI)
-	VMOVUPS      1088(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y0
-	VMOVUPS      1024(SI), Y14
-	VANDPS       shoalConstants<>+1664(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VBLENDVPS    Y0, 1792(SI), Y2, Y14
+	VMOVUPS      Y14, 992(SI)
+	VBLENDVPS    Y1, 1760(SI), Y3, Y14
+	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      992(SI), Y14
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VMOVUPS      960(SI), Y14
+	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
-	VMOVUPS      1088(SI), Y14
-	VSUBPD       2464(SI), Y14, Y3
-	VMOVUPS      1024(SI), Y14
-	VSUBPD       2464(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VMOVUPS      992(SI), Y14
+	VSUBPD       2432(SI), Y14, Y3
+	VMOVUPS      960(SI), Y14
+	VSUBPD       2432(SI), Y14, Y4
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1792(SB), Y14
+	VMOVUPS      shoalConstants<>+1920(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
-	VMOVUPS      1088(SI), Y14
+	VMOVUPS      992(SI), Y14
 	VBLENDVPS    Y0, Y2, Y14, Y0
-	VMOVUPS      1024(SI), Y14
+	VMOVUPS      960(SI), Y14
 	VBLENDVPS    Y1, Y3, Y14, Y1
 	VCVTPD2PSY   Y0, X2
 	VCVTPD2PSY   Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y8
-	VMOVUPS      2208(SI), Y14
+	VMOVUPS      2176(SI), Y14
 	VTESTPS      Y14, Y14
 	JEQ          arm30
 	VPERMPD      $0xd8, Y10, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y6
-	VANDPS       shoalConstants<>+1664(SB), Y1, Y7
+	VANDPS       shoalConstants<>+1792(SB), Y0, Y6
+	VANDPS       shoalConstants<>+1792(SB), Y1, Y7
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y4
-	VANDPS       shoalConstants<>+1664(SB), Y1, Y5
+	VANDPS       shoalConstants<>+1792(SB), Y0, Y4
+	VANDPS       shoalConstants<>+1792(SB), Y1, Y5
 	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y2
-	VANDPS       shoalConstants<>+1664(SB), Y1, Y3
+	VANDPS       shoalConstants<>+1792(SB), Y0, Y2
+	VANDPS       shoalConstants<>+1792(SB), Y1, Y3
 	VADDPD       Y4, Y6, Y0
 	VADDPD       Y5, Y7, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VMOVUPS      1856(SI), Y14
-	VMULPD       shoalConstants<>+1984(SB), Y14, Y2
+	VMULPD       shoalConstants<>+2112(SB), Y14, Y2
 	VMOVUPS      1824(SI), Y14
-	VMULPD       shoalConstants<>+1984(SB), Y14, Y3
-	VMULPD       shoalConstants<>+2048(SB), Y0, Y0
-	VMULPD       shoalConstants<>+2048(SB), Y1, Y1
+	VMULPD       shoalConstants<>+2112(SB), Y14, Y3
+	VMULPD       shoalConstants<>+2176(SB), Y0, Y0
+	VMULPD       shoalConstants<>+2176(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
-	VADDPD       2752(SI), Y0, Y4
-	VADDPD       2752(SI), Y1, Y5
-	VCMPPD       $0x01, shoalConstants<>+2112(SB), Y4, Y1
-	VCMPPD       $0x01, shoalConstants<>+2112(SB), Y5, Y0
+	VADDPD       2720(SI), Y0, Y4
+	VADDPD       2720(SI), Y1, Y5
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y1
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y5, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y6
-	VMOVUPS      shoalConstants<>+2112(SB), Y14
+	VMOVUPS      shoalConstants<>+2240(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y1
-	VMOVUPS      shoalConstants<>+2112(SB), Y14
+	VMOVUPS      shoalConstants<>+2240(SB), Y14
 	VCMPPD       $0x01, Y5, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0x88, Y5, Y4, Y0
 	VSHUFPS      $0xdd, Y5, Y4, Y3
-	VORPS        shoalConstants<>+2176(SB), Y0, Y1
-	VORPS        shoalConstants<>+2240(SB), Y3, Y0
+	VORPS        shoalConstants<>+2304(SB), Y0, Y1
+	VORPS        shoalConstants<>+2368(SB), Y3, Y0
 	VUNPCKLPS    Y0, Y1, Y3
 	VUNPCKHPS    Y0, Y1, Y7
 	VUNPCKLPS    Y2, Y2, Y0
 	VUNPCKHPS    Y2, Y2, Y1
-	VBLENDVPS    Y0, shoalConstants<>+2112(SB), Y3, Y2
-	VBLENDVPS    Y1, shoalConstants<>+2112(SB), Y7, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2240(SB), Y7, Y3
 	VUNPCKLPS    Y6, Y6, Y0
 	VUNPCKHPS    Y6, Y6, Y1
 	VBLENDVPS    Y0, Y4, Y2, Y0
@@ -28876,14 +32529,14 @@ join27:
 	VCVTPD2PSY   Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VMOVUPS      2432(SI), Y14
-	VBLENDVPS    Y14, 2400(SI), Y0, Y14
-	VMOVUPS      Y14, 2400(SI)
+	VMOVUPS      2400(SI), Y14
+	VBLENDVPS    Y14, 2368(SI), Y0, Y14
+	VMOVUPS      Y14, 2368(SI)
 
 join29:
-	VMOVUPS   2368(SI), Y14
-	VMOVUPS   2336(SI), Y15
-	VBLENDVPS Y14, 2400(SI), Y15, Y0
+	VMOVUPS   2336(SI), Y14
+	VMOVUPS   2304(SI), Y15
+	VBLENDVPS Y14, 2368(SI), Y15, Y0
 	VMOVUPS   1056(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -28894,14 +32547,14 @@ join29:
 	VMOVUPS   Y9, 4704(AX)
 	VMOVUPS   Y8, 4768(AX)
 	VMOVUPS   Y0, 4832(AX)
-	VMOVUPS   2816(SI), Y14
-	VORPS     2720(SI), Y14, Y14
-	VMOVUPS   Y14, 1280(SI)
 	VMOVUPS   2784(SI), Y14
 	VORPS     2688(SI), Y14, Y14
-	VMOVUPS   Y14, 1248(SI)
-	VMOVUPS   2656(SI), Y14
-	VMOVUPS   Y14, 896(SI)
+	VMOVUPS   Y14, 1216(SI)
+	VMOVUPS   2752(SI), Y14
+	VORPS     2656(SI), Y14, Y14
+	VMOVUPS   Y14, 1184(SI)
+	VMOVUPS   2624(SI), Y14
+	VMOVUPS   Y14, 832(SI)
 	VMOVUPS   shoalConstants<>+384(SB), Y0
 
 loop31:
@@ -28916,67 +32569,62 @@ resume2:
 	MOVL         $0x00000000, 9252(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9268(AX), Y0
-	VANDPS       shoalConstants<>+2304(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+2304(SB), Y0, Y14
-	VMOVUPS      Y14, 992(SI)
+	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VMOVUPS      Y14, 928(SI)
 	VMOVUPS      1056(SI), Y14
-	VANDPS       992(SI), Y14, Y14
-	VMOVUPS      Y14, 960(SI)
+	VANDPS       928(SI), Y14, Y14
+	VMOVUPS      Y14, 896(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9272(AX), Y0
 	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS      Y14, 928(SI)
-	VMOVUPS      960(SI), Y14
-	VANDPS       928(SI), Y14, Y0
+	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      896(SI), Y14
+	VANDPS       864(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm33
-	VMOVUPS      896(SI), Y10
+	VMOVUPS      832(SI), Y9
 	MOVQ         168(R8), R12
-	VMOVUPS      1216(SI), Y14
-	VMOVUPS      Y14, 864(SI)
-	VMOVUPS      1184(SI), Y14
-	VMOVUPS      Y14, 832(SI)
-	VMOVUPS      2048(SI), Y14
-	VMOVUPS      Y14, 480(SI)
-	VMOVUPS      1792(SI), Y14
-	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      2144(SI), Y14
-	VMOVUPS      Y14, 448(SI)
-	MOVQ         192(R8), R13
 	VMOVUPS      1152(SI), Y14
 	VMOVUPS      Y14, 800(SI)
 	VMOVUPS      1120(SI), Y14
 	VMOVUPS      Y14, 768(SI)
-	VMOVUPS      2016(SI), Y14
-	VMOVUPS      Y14, 416(SI)
-	VMOVUPS      1760(SI), Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      2112(SI), Y14
-	VMOVUPS      Y14, 384(SI)
-	MOVQ         216(R8), R14
+	VMOVUPS      2048(SI), Y14
+	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      1600(SI), Y14
+	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      2144(SI), Y14
+	VMOVUPS      Y14, 448(SI)
+	MOVQ         192(R8), R13
 	VMOVUPS      1088(SI), Y14
 	VMOVUPS      Y14, 736(SI)
 	VMOVUPS      1024(SI), Y14
 	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      2016(SI), Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      1568(SI), Y13
+	VMOVUPS      2112(SI), Y14
+	VMOVUPS      Y14, 384(SI)
+	MOVQ         216(R8), R14
+	VMOVUPS      992(SI), Y14
+	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      960(SI), Y14
+	VMOVUPS      Y14, 640(SI)
 	VMOVUPS      1984(SI), Y14
 	VMOVUPS      Y14, 352(SI)
-	VMOVUPS      1728(SI), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      1536(SI), Y12
 	VMOVUPS      2080(SI), Y14
 	VMOVUPS      Y14, 320(SI)
 	VMOVUPS      1408(SI), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 608(SI)
 	VMOVUPS      1376(SI), Y14
-	VMOVUPS      Y14, 640(SI)
-	VMOVUPS      Y0, 608(SI)
-	MOVQ         264(R8), R15
-	VMOVUPS      2176(SI), Y14
 	VMOVUPS      Y14, 576(SI)
-	MOVQ         288(R8), CX
-	VMOVUPS      1280(SI), Y14
+	MOVQ         264(R8), R15
+	VMOVUPS      1216(SI), Y14
 	VMOVUPS      Y14, 544(SI)
-	VMOVUPS      1248(SI), Y14
+	VMOVUPS      1184(SI), Y14
 	VMOVUPS      Y14, 512(SI)
+	MOVQ         240(R8), CX
 	MOVQ         48(DI), AX
 	MOVL         9264(AX), DX
 	LEAQ         4896(AX), AX
@@ -28984,7 +32632,7 @@ resume2:
 	MOVQ         DX, 8(SI)
 	MOVQ         AX, R10
 	SUBQ         AX, DX
-	IMUL3Q       $0x00000013, DX, DX
+	IMUL3Q       $0x00000010, DX, DX
 	SUBQ         DX, 152(DI)
 	MOVQ         8(SI), DX
 	SUBQ         R10, DX
@@ -28997,20 +32645,21 @@ resume2:
 loop36:
 	MOVL         (R10), BX
 	VBROADCASTSD (R12)(BX*8), Y0
-	VSUBPD       864(SI), Y0, Y5
-	VSUBPD       832(SI), Y0, Y6
+	VSUBPD       800(SI), Y0, Y5
+	VSUBPD       768(SI), Y0, Y6
 	MOVL         4(R10), BX
 	VBROADCASTSD (R12)(BX*8), Y0
-	VSUBPD       864(SI), Y0, Y7
-	VSUBPD       832(SI), Y0, Y8
+	VSUBPD       800(SI), Y0, Y7
+	VSUBPD       768(SI), Y0, Y8
 	VMOVUPS      480(SI), Y14
 	VCMPPD       $0x01, Y5, Y14, Y1
 	VMOVUPS      480(SI), Y14
 	VCMPPD       $0x01, Y6, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y11
-	VSUBPD       160(SI), Y5, Y12
-	VSUBPD       160(SI), Y6, Y14
+	VSUBPD       32(SI), Y5, Y14
 	VMOVUPS      Y14, 64(SI)
+	VSUBPD       32(SI), Y6, Y14
+	VMOVUPS      Y14, 160(SI)
 	VCMPPD       $0x01, 448(SI), Y5, Y1
 	VCMPPD       $0x01, 448(SI), Y6, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
@@ -29018,65 +32667,68 @@ loop36:
 	VCMPPD       $0x01, Y7, Y14, Y1
 	VMOVUPS      480(SI), Y14
 	VCMPPD       $0x01, Y8, Y14, Y0
-	VSHUFPS      $0x88, Y0, Y1, Y9
-	VSUBPD       160(SI), Y7, Y13
-	VSUBPD       160(SI), Y8, Y14
-	VMOVUPS      Y14, 32(SI)
+	VSHUFPS      $0x88, Y0, Y1, Y10
+	VSUBPD       32(SI), Y7, Y14
+	VMOVUPS      Y14, 96(SI)
+	VSUBPD       32(SI), Y8, Y14
+	VMOVUPS      Y14, 128(SI)
 	VCMPPD       $0x01, 448(SI), Y7, Y1
 	VCMPPD       $0x01, 448(SI), Y8, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
-	VADDPD       160(SI), Y5, Y3
-	VADDPD       160(SI), Y6, Y4
+	VADDPD       32(SI), Y5, Y3
+	VADDPD       32(SI), Y6, Y4
 	VUNPCKLPS    Y2, Y2, Y1
 	VUNPCKHPS    Y2, Y2, Y2
 	VBLENDVPS    Y1, Y3, Y5, Y5
 	VBLENDVPS    Y2, Y4, Y6, Y4
-	VADDPD       160(SI), Y7, Y2
-	VADDPD       160(SI), Y8, Y3
+	VADDPD       32(SI), Y7, Y2
+	VADDPD       32(SI), Y8, Y3
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VBLENDVPS    Y1, Y2, Y7, Y2
 	VBLENDVPS    Y0, Y3, Y8, Y6
 	VUNPCKLPS    Y11, Y11, Y0
 	VUNPCKHPS    Y11, Y11, Y1
-	VBLENDVPS    Y0, Y12, Y5, Y11
-	VBLENDVPS    Y1, 64(SI), Y4, Y12
+	VBLENDVPS    Y0, 64(SI), Y5, Y11
+	VBLENDVPS    Y1, 160(SI), Y4, Y14
+	VMOVUPS      Y14, 64(SI)
 	MOVL         (R10), BX
 	VBROADCASTSD (R13)(BX*8), Y3
-	VUNPCKLPS    Y9, Y9, Y0
-	VUNPCKHPS    Y9, Y9, Y1
-	VBLENDVPS    Y0, Y13, Y2, Y13
-	VBLENDVPS    Y1, 32(SI), Y6, Y14
-	VMOVUPS      Y14, 32(SI)
+	VUNPCKLPS    Y10, Y10, Y0
+	VUNPCKHPS    Y10, Y10, Y1
+	VBLENDVPS    Y0, 96(SI), Y2, Y14
+	VMOVUPS      Y14, 96(SI)
+	VBLENDVPS    Y1, 128(SI), Y6, Y14
+	VMOVUPS      Y14, 128(SI)
 	MOVL         4(R10), BX
 	VBROADCASTSD (R13)(BX*8), Y5
-	VSUBPD       800(SI), Y3, Y2
-	VSUBPD       768(SI), Y3, Y3
+	VSUBPD       736(SI), Y3, Y2
+	VSUBPD       704(SI), Y3, Y3
 	VMOVUPS      416(SI), Y14
 	VCMPPD       $0x01, Y2, Y14, Y1
 	VMOVUPS      416(SI), Y14
 	VCMPPD       $0x01, Y3, Y14, Y0
-	VSHUFPS      $0x88, Y0, Y1, Y9
-	VSUBPD       128(SI), Y2, Y14
+	VSHUFPS      $0x88, Y0, Y1, Y10
+	VSUBPD       Y13, Y2, Y14
 	VMOVUPS      Y14, 224(SI)
-	VSUBPD       128(SI), Y3, Y14
+	VSUBPD       Y13, Y3, Y14
 	VMOVUPS      Y14, 256(SI)
-	VSUBPD       800(SI), Y5, Y4
-	VSUBPD       768(SI), Y5, Y5
+	VSUBPD       736(SI), Y5, Y4
+	VSUBPD       704(SI), Y5, Y5
 	VMOVUPS      416(SI), Y14
 	VCMPPD       $0x01, Y4, Y14, Y1
 	VMOVUPS      416(SI), Y14
 	VCMPPD       $0x01, Y5, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y8
-	VSUBPD       128(SI), Y4, Y14
-	VMOVUPS      Y14, 64(SI)
-	VSUBPD       128(SI), Y5, Y14
+	VSUBPD       Y13, Y4, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSUBPD       Y13, Y5, Y14
 	VMOVUPS      Y14, 192(SI)
 	VCMPPD       $0x01, 384(SI), Y2, Y1
 	VCMPPD       $0x01, 384(SI), Y3, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
-	VADDPD       128(SI), Y2, Y6
-	VADDPD       128(SI), Y3, Y7
+	VADDPD       Y2, Y13, Y6
+	VADDPD       Y3, Y13, Y7
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VBLENDVPS    Y1, Y6, Y2, Y6
@@ -29084,28 +32736,30 @@ loop36:
 	VCMPPD       $0x01, 384(SI), Y4, Y1
 	VCMPPD       $0x01, 384(SI), Y5, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
-	VADDPD       128(SI), Y4, Y2
-	VADDPD       128(SI), Y5, Y3
+	VADDPD       Y4, Y13, Y2
+	VADDPD       Y5, Y13, Y3
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VBLENDVPS    Y1, Y2, Y4, Y2
 	VBLENDVPS    Y0, Y3, Y5, Y3
-	VUNPCKLPS    Y9, Y9, Y0
-	VUNPCKHPS    Y9, Y9, Y1
+	VUNPCKLPS    Y10, Y10, Y0
+	VUNPCKHPS    Y10, Y10, Y1
 	VBLENDVPS    Y0, 224(SI), Y6, Y4
 	VBLENDVPS    Y1, 256(SI), Y7, Y5
-	VMULPD       Y11, Y11, Y9
-	VMULPD       Y12, Y12, Y11
+	VMULPD       Y11, Y11, Y10
+	VMOVUPS      64(SI), Y14
+	VMULPD       64(SI), Y14, Y11
 	VUNPCKLPS    Y8, Y8, Y0
 	VUNPCKHPS    Y8, Y8, Y1
-	VBLENDVPS    Y0, 64(SI), Y2, Y2
+	VBLENDVPS    Y0, 160(SI), Y2, Y2
 	VBLENDVPS    Y1, 192(SI), Y3, Y3
-	VMULPD       Y13, Y13, Y6
-	VMOVUPS      32(SI), Y14
-	VMULPD       32(SI), Y14, Y7
+	VMOVUPS      96(SI), Y14
+	VMULPD       96(SI), Y14, Y6
+	VMOVUPS      128(SI), Y14
+	VMULPD       128(SI), Y14, Y7
 	VMULPD       Y4, Y4, Y0
 	VMULPD       Y5, Y5, Y1
-	VADDPD       Y0, Y9, Y14
+	VADDPD       Y0, Y10, Y14
 	VMOVUPS      Y14, 192(SI)
 	VADDPD       Y1, Y11, Y14
 	VMOVUPS      Y14, 224(SI)
@@ -29117,21 +32771,21 @@ loop36:
 	VMOVUPS      Y14, 288(SI)
 	MOVL         (R10), BX
 	VBROADCASTSD (R14)(BX*8), Y0
-	VSUBPD       736(SI), Y0, Y5
-	VSUBPD       704(SI), Y0, Y6
+	VSUBPD       672(SI), Y0, Y5
+	VSUBPD       640(SI), Y0, Y6
 	MOVL         4(R10), BX
 	VBROADCASTSD (R14)(BX*8), Y0
-	VSUBPD       736(SI), Y0, Y7
-	VSUBPD       704(SI), Y0, Y8
+	VSUBPD       672(SI), Y0, Y7
+	VSUBPD       640(SI), Y0, Y8
 	VMOVUPS      352(SI), Y14
 	VCMPPD       $0x01, Y5, Y14, Y1
 	VMOVUPS      352(SI), Y14
 	VCMPPD       $0x01, Y6, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y11
-	VSUBPD       96(SI), Y5, Y14
-	VMOVUPS      Y14, 32(SI)
-	VSUBPD       96(SI), Y6, Y14
-	VMOVUPS      Y14, 64(SI)
+	VSUBPD       Y12, Y5, Y14
+	VMOVUPS      Y14, 128(SI)
+	VSUBPD       Y12, Y6, Y14
+	VMOVUPS      Y14, 160(SI)
 	VCMPPD       $0x01, 320(SI), Y5, Y1
 	VCMPPD       $0x01, 320(SI), Y6, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
@@ -29139,121 +32793,85 @@ loop36:
 	VCMPPD       $0x01, Y7, Y14, Y1
 	VMOVUPS      352(SI), Y14
 	VCMPPD       $0x01, Y8, Y14, Y0
-	VSHUFPS      $0x88, Y0, Y1, Y9
-	VSUBPD       96(SI), Y7, Y12
-	VSUBPD       96(SI), Y8, Y13
+	VSHUFPS      $0x88, Y0, Y1, Y10
+	VSUBPD       Y12, Y7, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSUBPD       Y12, Y8, Y14
+	VMOVUPS      Y14, 96(SI)
 	VCMPPD       $0x01, 320(SI), Y7, Y1
 	VCMPPD       $0x01, 320(SI), Y8, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
-	VADDPD       96(SI), Y5, Y3
-	VADDPD       96(SI), Y6, Y4
+	VADDPD       Y5, Y12, Y3
+	VADDPD       Y6, Y12, Y4
 	VUNPCKLPS    Y2, Y2, Y1
 	VUNPCKHPS    Y2, Y2, Y2
 	VBLENDVPS    Y1, Y3, Y5, Y5
 	VBLENDVPS    Y2, Y4, Y6, Y4
-	VADDPD       96(SI), Y7, Y2
-	VADDPD       96(SI), Y8, Y3
+	VADDPD       Y7, Y12, Y2
+	VADDPD       Y8, Y12, Y3
 	VUNPCKLPS    Y0, Y0, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VBLENDVPS    Y1, Y2, Y7, Y6
 	VBLENDVPS    Y0, Y3, Y8, Y7
 	VUNPCKLPS    Y11, Y11, Y0
 	VUNPCKHPS    Y11, Y11, Y1
-	VBLENDVPS    Y0, 32(SI), Y5, Y0
-	VBLENDVPS    Y1, 64(SI), Y4, Y1
+	VBLENDVPS    Y0, 128(SI), Y5, Y0
+	VBLENDVPS    Y1, 160(SI), Y4, Y1
 	VMULPD       Y0, Y0, Y2
 	VMULPD       Y1, Y1, Y3
-	VUNPCKLPS    Y9, Y9, Y0
-	VUNPCKHPS    Y9, Y9, Y1
-	VBLENDVPS    Y0, Y12, Y6, Y0
-	VBLENDVPS    Y1, Y13, Y7, Y1
+	VUNPCKLPS    Y10, Y10, Y0
+	VUNPCKHPS    Y10, Y10, Y1
+	VBLENDVPS    Y0, 64(SI), Y6, Y0
+	VBLENDVPS    Y1, 96(SI), Y7, Y1
 	VMULPD       Y0, Y0, Y4
 	VMULPD       Y1, Y1, Y5
 	VADDPD       192(SI), Y2, Y0
 	VADDPD       224(SI), Y3, Y1
-	VCMPPD       $0x02, 672(SI), Y0, Y2
-	VCMPPD       $0x02, 640(SI), Y1, Y0
-	VSHUFPS      $0x88, Y0, Y2, Y8
-	VANDPS       608(SI), Y8, Y3
+	VCMPPD       $0x02, 608(SI), Y0, Y2
+	VCMPPD       $0x02, 576(SI), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y10
+	MOVL         (R10), BX
+	VBROADCASTSS (R15)(BX*8), Y0
+	VBROADCASTSS 4(R15)(BX*8), Y6
+	VMOVUPS      544(SI), Y14
+	VPCMPEQD     Y0, Y14, Y7
 	VADDPD       256(SI), Y4, Y0
 	VADDPD       288(SI), Y5, Y1
-	VCMPPD       $0x02, 672(SI), Y0, Y2
-	VCMPPD       $0x02, 640(SI), Y1, Y0
-	VSHUFPS      $0x88, Y0, Y2, Y7
-	VANDPS       608(SI), Y7, Y4
-	MOVL         (R10), BX
-	VBROADCASTSS (R15)(BX*4), Y2
-	VPMAXUD      576(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y0
-	VANDNPS      Y3, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X2, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y6
+	VCMPPD       $0x02, 608(SI), Y0, Y2
+	VCMPPD       $0x02, 576(SI), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y8
 	MOVL         4(R10), BX
-	VBROADCASTSS (R15)(BX*4), Y1
-	VPMAXUD      576(SI), Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y0
-	VANDNPS      Y4, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X1, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y5
-	VMOVD        X2, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
-	VMOVD        X1, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y3
+	VBROADCASTSS (R15)(BX*8), Y0
+	VBROADCASTSS 4(R15)(BX*8), Y2
 	VMOVUPS      544(SI), Y14
-	VPCMPEQD     Y6, Y14, Y1
+	VPCMPEQD     Y0, Y14, Y3
 	VMOVUPS      512(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y1, Y6
+	VPCMPEQD     Y6, Y14, Y0
+	VANDPS       Y0, Y7, Y5
 
 	// spatial64.go:71: a.Others.Add(*row)
 	MOVL         (R10), BX
-	MOVQ         240(R8), AX
-	VBROADCASTSS (AX)(BX*4), Y4
+	VBROADCASTSS (CX)(BX*4), Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y10, Y2
+	VPMULLD shoalConstants<>+576(SB), Y9, Y0
+	VPADDD  Y0, Y1, Y1
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
-	VMOVUPS  544(SI), Y14
-	VPCMPEQD Y5, Y14, Y1
 	VMOVUPS  512(SI), Y14
-	VPCMPEQD Y3, Y14, Y0
-	VANDPS   Y0, Y1, Y5
+	VPCMPEQD Y2, Y14, Y0
+	VANDPS   Y0, Y3, Y4
 
 	// spatial64.go:71: a.Others.Add(*row)
 	MOVL         4(R10), BX
-	MOVQ         240(R8), AX
-	VBROADCASTSS (AX)(BX*4), Y3
+	VBROADCASTSS (CX)(BX*4), Y3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPADDD Y2, Y4, Y0
-	VPADDD shoalConstants<>+64(SB), Y0, Y1
+	VPADDD shoalConstants<>+64(SB), Y1, Y1
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
-	VANDNPS   Y8, Y6, Y0
-	VBLENDVPS Y0, Y1, Y10, Y2
+	VANDNPS   Y10, Y5, Y0
+	VBLENDVPS Y0, Y1, Y9, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+576(SB), Y2, Y0
@@ -29261,8 +32879,8 @@ loop36:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y1
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
-	VANDNPS   Y7, Y5, Y0
-	VBLENDVPS Y0, Y1, Y2, Y10
+	VANDNPS   Y8, Y4, Y0
+	VBLENDVPS Y0, Y1, Y2, Y9
 	ADDQ      $0x00000008, R10
 	CMPQ      R10, R11
 	JNE       loop36
@@ -29277,20 +32895,20 @@ rest35:
 loop38:
 	MOVL         (R10), BX
 	VBROADCASTSD (R12)(BX*8), Y0
-	VSUBPD       864(SI), Y0, Y1
-	VSUBPD       832(SI), Y0, Y2
+	VSUBPD       800(SI), Y0, Y1
+	VSUBPD       768(SI), Y0, Y2
 	VMOVUPS      480(SI), Y14
 	VCMPPD       $0x01, Y1, Y14, Y3
 	VMOVUPS      480(SI), Y14
 	VCMPPD       $0x01, Y2, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y3, Y4
-	VSUBPD       160(SI), Y1, Y7
-	VSUBPD       160(SI), Y2, Y8
+	VSUBPD       32(SI), Y1, Y7
+	VSUBPD       32(SI), Y2, Y8
 	VCMPPD       $0x01, 448(SI), Y1, Y3
 	VCMPPD       $0x01, 448(SI), Y2, Y0
 	VSHUFPS      $0x88, Y0, Y3, Y0
-	VADDPD       160(SI), Y1, Y5
-	VADDPD       160(SI), Y2, Y6
+	VADDPD       32(SI), Y1, Y5
+	VADDPD       32(SI), Y2, Y6
 	VUNPCKLPS    Y0, Y0, Y3
 	VUNPCKHPS    Y0, Y0, Y0
 	VBLENDVPS    Y3, Y5, Y1, Y3
@@ -29300,49 +32918,49 @@ loop38:
 	VBLENDVPS    Y0, Y7, Y3, Y7
 	VBLENDVPS    Y1, Y8, Y2, Y8
 	VBROADCASTSD (R13)(BX*8), Y0
-	VSUBPD       800(SI), Y0, Y1
-	VSUBPD       768(SI), Y0, Y2
+	VSUBPD       736(SI), Y0, Y1
+	VSUBPD       704(SI), Y0, Y2
 	VMOVUPS      416(SI), Y14
 	VCMPPD       $0x01, Y1, Y14, Y3
 	VMOVUPS      416(SI), Y14
 	VCMPPD       $0x01, Y2, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y3, Y4
-	VSUBPD       128(SI), Y1, Y9
-	VSUBPD       128(SI), Y2, Y11
+	VSUBPD       Y13, Y1, Y10
+	VSUBPD       Y13, Y2, Y11
 	VCMPPD       $0x01, 384(SI), Y1, Y3
 	VCMPPD       $0x01, 384(SI), Y2, Y0
 	VSHUFPS      $0x88, Y0, Y3, Y0
-	VADDPD       128(SI), Y1, Y5
-	VADDPD       128(SI), Y2, Y6
+	VADDPD       Y1, Y13, Y5
+	VADDPD       Y2, Y13, Y6
 	VUNPCKLPS    Y0, Y0, Y3
 	VUNPCKHPS    Y0, Y0, Y0
 	VBLENDVPS    Y3, Y5, Y1, Y3
 	VBLENDVPS    Y0, Y6, Y2, Y2
 	VUNPCKLPS    Y4, Y4, Y0
 	VUNPCKHPS    Y4, Y4, Y1
-	VBLENDVPS    Y0, Y9, Y3, Y0
+	VBLENDVPS    Y0, Y10, Y3, Y0
 	VBLENDVPS    Y1, Y11, Y2, Y1
 	VMULPD       Y7, Y7, Y2
 	VMULPD       Y8, Y8, Y3
 	VMULPD       Y0, Y0, Y0
 	VMULPD       Y1, Y1, Y1
-	VADDPD       Y0, Y2, Y9
+	VADDPD       Y0, Y2, Y10
 	VADDPD       Y1, Y3, Y11
 	VBROADCASTSD (R14)(BX*8), Y0
-	VSUBPD       736(SI), Y0, Y1
-	VSUBPD       704(SI), Y0, Y2
+	VSUBPD       672(SI), Y0, Y1
+	VSUBPD       640(SI), Y0, Y2
 	VMOVUPS      352(SI), Y14
 	VCMPPD       $0x01, Y1, Y14, Y3
 	VMOVUPS      352(SI), Y14
 	VCMPPD       $0x01, Y2, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y3, Y4
-	VSUBPD       96(SI), Y1, Y7
-	VSUBPD       96(SI), Y2, Y8
+	VSUBPD       Y12, Y1, Y7
+	VSUBPD       Y12, Y2, Y8
 	VCMPPD       $0x01, 320(SI), Y1, Y3
 	VCMPPD       $0x01, 320(SI), Y2, Y0
 	VSHUFPS      $0x88, Y0, Y3, Y0
-	VADDPD       96(SI), Y1, Y5
-	VADDPD       96(SI), Y2, Y6
+	VADDPD       Y1, Y12, Y5
+	VADDPD       Y2, Y12, Y6
 	VUNPCKLPS    Y0, Y0, Y3
 	VUNPCKHPS    Y0, Y0, Y0
 	VBLENDVPS    Y3, Y5, Y1, Y3
@@ -29353,83 +32971,57 @@ loop38:
 	VBLENDVPS    Y1, Y8, Y2, Y1
 	VMULPD       Y0, Y0, Y0
 	VMULPD       Y1, Y1, Y1
-	VADDPD       Y0, Y9, Y0
+	VADDPD       Y0, Y10, Y0
 	VADDPD       Y1, Y11, Y1
-	VCMPPD       $0x02, 672(SI), Y0, Y2
-	VCMPPD       $0x02, 640(SI), Y1, Y0
+	VCMPPD       $0x02, 608(SI), Y0, Y2
+	VCMPPD       $0x02, 576(SI), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y3
-	VANDPS       608(SI), Y3, Y2
-	VBROADCASTSS (R15)(BX*4), Y1
-	VPMAXUD      576(SI), Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y0
-	VANDNPS      Y2, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X1, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y2
-	VMOVD        X1, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
+	VBROADCASTSS (R15)(BX*8), Y0
+	VBROADCASTSS 4(R15)(BX*8), Y1
 	VMOVUPS      544(SI), Y14
-	VPCMPEQD     Y2, Y14, Y1
+	VPCMPEQD     Y0, Y14, Y2
 	VMOVUPS      512(SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y1, Y2
+	VPCMPEQD     Y1, Y14, Y0
+	VANDPS       Y0, Y2, Y2
 
 	// spatial64.go:71: a.Others.Add(*row)
-	MOVL         (R10), BX
-	MOVQ         240(R8), AX
-	VBROADCASTSS (AX)(BX*4), Y1
+	VBROADCASTSS (CX)(BX*4), Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y10, Y0
+	VPMULLD shoalConstants<>+576(SB), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y1
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
 	VANDNPS   Y3, Y2, Y0
-	VBLENDVPS Y0, Y1, Y10, Y10
+	VBLENDVPS Y0, Y1, Y9, Y9
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JNE       loop38
 
 rest37:
-	VMOVUPS Y10, Y2
-
 join32:
-	VMOVUPS 928(SI), Y14
-	VANDNPS 960(SI), Y14, Y0
+	VMOVUPS 864(SI), Y14
+	VANDNPS 896(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm40
-	VMOVUPS 896(SI), Y2
+	VMOVUPS 832(SI), Y0
 	MOVQ    168(R8), R12
-	VMOVUPS 1216(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 1184(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	MOVQ    192(R8), R13
 	VMOVUPS 1152(SI), Y14
 	VMOVUPS Y14, 32(SI)
 	VMOVUPS 1120(SI), Y13
-	MOVQ    216(R8), R14
+	MOVQ    192(R8), R13
 	VMOVUPS 1088(SI), Y12
 	VMOVUPS 1024(SI), Y11
-	VMOVUPS 1408(SI), Y10
-	VMOVUPS 1376(SI), Y9
-	VMOVUPS Y0, Y8
+	MOVQ    216(R8), R14
+	VMOVUPS 992(SI), Y10
+	VMOVUPS 960(SI), Y9
+	VMOVUPS 1408(SI), Y8
+	VMOVUPS 1376(SI), Y7
 	MOVQ    264(R8), R15
-	VMOVUPS 2176(SI), Y7
-	MOVQ    288(R8), CX
-	VMOVUPS 1280(SI), Y6
-	VMOVUPS 1248(SI), Y5
+	VMOVUPS 1216(SI), Y6
+	VMOVUPS 1184(SI), Y5
+	MOVQ    240(R8), CX
 	MOVQ    48(DI), AX
 	MOVL    9264(AX), DX
 	LEAQ    4896(AX), AX
@@ -29437,7 +33029,7 @@ join32:
 	MOVQ    DX, R11
 	MOVQ    AX, R10
 	SUBQ    AX, DX
-	IMUL3Q  $0x0000000b, DX, DX
+	IMUL3Q  $0x00000008, DX, DX
 	SUBQ    DX, 152(DI)
 	MOVQ    R11, DX
 	SUBQ    R10, DX
@@ -29448,92 +33040,74 @@ join32:
 
 loop43:
 	MOVL         (R10), BX
-	VBROADCASTSD (R12)(BX*8), Y0
-	VSUBPD       96(SI), Y0, Y3
-	VSUBPD       64(SI), Y0, Y4
-	VBROADCASTSD (R13)(BX*8), Y0
-	VSUBPD       32(SI), Y0, Y1
-	VSUBPD       Y13, Y0, Y0
+	VBROADCASTSD (R12)(BX*8), Y1
+	VSUBPD       32(SI), Y1, Y3
+	VSUBPD       Y13, Y1, Y4
+	VBROADCASTSD (R13)(BX*8), Y1
+	VSUBPD       Y12, Y1, Y2
+	VSUBPD       Y11, Y1, Y1
 	VMULPD       Y3, Y3, Y3
 	VMULPD       Y4, Y4, Y4
+	VMULPD       Y2, Y2, Y2
 	VMULPD       Y1, Y1, Y1
-	VMULPD       Y0, Y0, Y0
-	VADDPD       Y1, Y3, Y3
-	VADDPD       Y0, Y4, Y4
-	VBROADCASTSD (R14)(BX*8), Y0
-	VSUBPD       Y12, Y0, Y1
-	VSUBPD       Y11, Y0, Y0
+	VADDPD       Y2, Y3, Y3
+	VADDPD       Y1, Y4, Y4
+	VBROADCASTSD (R14)(BX*8), Y1
+	VSUBPD       Y10, Y1, Y2
+	VSUBPD       Y9, Y1, Y1
+	VMULPD       Y2, Y2, Y2
 	VMULPD       Y1, Y1, Y1
-	VMULPD       Y0, Y0, Y0
-	VADDPD       Y1, Y3, Y1
-	VADDPD       Y0, Y4, Y0
-	VCMPPD       $0x02, Y10, Y1, Y1
-	VCMPPD       $0x02, Y9, Y0, Y0
-	VSHUFPS      $0x88, Y0, Y1, Y4
-	VANDPS       Y4, Y8, Y3
-	VBROADCASTSS (R15)(BX*4), Y1
-	VPMAXUD      Y7, Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y0
-	VANDNPS      Y3, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X1, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y3
-	VMOVD        X1, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
-	VPCMPEQD     Y3, Y6, Y1
-	VPCMPEQD     Y0, Y5, Y0
-	VANDPS       Y0, Y1, Y3
+	VADDPD       Y2, Y3, Y2
+	VADDPD       Y1, Y4, Y1
+	VCMPPD       $0x02, Y8, Y2, Y2
+	VCMPPD       $0x02, Y7, Y1, Y1
+	VSHUFPS      $0x88, Y1, Y2, Y4
+	VBROADCASTSS (R15)(BX*8), Y1
+	VBROADCASTSS 4(R15)(BX*8), Y2
+	VPCMPEQD     Y1, Y6, Y3
+	VPCMPEQD     Y2, Y5, Y1
+	VANDPS       Y1, Y3, Y3
 
 	// spatial64.go:71: a.Others.Add(*row)
-	MOVL         (R10), BX
-	MOVQ         240(R8), AX
-	VBROADCASTSS (AX)(BX*4), Y1
+	VBROADCASTSS (CX)(BX*4), Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y1
+	VPMULLD shoalConstants<>+576(SB), Y0, Y1
+	VPADDD  Y1, Y2, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y2
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
-	VANDNPS   Y4, Y3, Y0
-	VBLENDVPS Y0, Y1, Y2, Y2
+	VANDNPS   Y4, Y3, Y1
+	VBLENDVPS Y1, Y2, Y0, Y0
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JNE       loop43
 
 rest42:
+	VMOVUPS Y0, Y9
+
 join39:
-	VMOVUPS      992(SI), Y14
-	VMOVUPS      896(SI), Y15
-	VBLENDVPS    Y14, Y2, Y15, Y15
-	VMOVUPS      Y15, 896(SI)
+	VMOVUPS      928(SI), Y14
+	VMOVUPS      832(SI), Y15
+	VBLENDVPS    Y14, Y9, Y15, Y15
+	VMOVUPS      Y15, 832(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9276(AX), Y0
 	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
 	VANDPS       1056(SI), Y0, Y0
-	SUBQ         $0x00000082, 152(DI)
+	SUBQ         $0x0000006a, 152(DI)
 	JS           pause46
 
 paused47:
 	VTESTPS Y0, Y0
 	JNE     loop31
-	VMOVUPS 896(SI), Y0
-	MOVQ    312(R8), AX
-	VMOVUPS 1312(SI), Y14
+	VMOVUPS 832(SI), Y0
+	MOVQ    288(R8), AX
+	VMOVUPS 1248(SI), Y14
 	VMOVUPS Y14, (AX)(R9*4)
-	MOVQ    336(R8), AX
+	MOVQ    312(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x000002a2, 152(DI)
+	SUBQ    $0x0000028a, 152(DI)
 	JS      pause48
 
 paused49:
@@ -29547,12 +33121,6 @@ paused49:
 
 	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
 	MOVQ $-1, ret+8(FP)
-	VZEROUPPER
-	RET
-
-failed:
-	MOVQ R9, 128(DI)
-	MOVQ $-3, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -29575,7 +33143,7 @@ arm7:
 	JMP    join6
 
 arm9:
-	VMOVUPS 2400(SI), Y0
+	VMOVUPS 2368(SI), Y0
 	JMP     join8
 
 arm12:
@@ -29608,14 +33176,14 @@ arm30:
 	JMP join29
 
 arm33:
-	VXORPS X2, X2, X2
+	VXORPS X9, X9, X9
 	JMP    join32
 
 arm40:
 	JMP join39
 
 pause44:
-	VMOVUPS Y0, 2848(SI)
+	VMOVUPS Y0, 2816(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -29623,11 +33191,11 @@ pause44:
 	RET
 
 resume3:
-	VMOVUPS 2848(SI), Y0
+	VMOVUPS 2816(SI), Y0
 	JMP     paused45
 
 pause46:
-	VMOVUPS Y0, 2880(SI)
+	VMOVUPS Y0, 2848(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -29635,7 +33203,7 @@ pause46:
 	RET
 
 resume4:
-	VMOVUPS 2880(SI), Y0
+	VMOVUPS 2848(SI), Y0
 	JMP     paused47
 
 pause48:
@@ -29649,7 +33217,7 @@ resume5:
 	JMP paused49
 
 // func shoalAVX512_Read3D64(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_Read3D64(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -29734,56 +33302,53 @@ TEXT ·shoalAVX512_Read3D64(SB), $0-16
 	VBROADCASTSS 124(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 128(AX), Z14
-	VMOVUPS      Z14, 4352(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 132(AX), Z14
 	VMOVUPS      Z14, 4288(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 136(AX), Z14
-	VMOVUPS      Z14, 3072(SI)
+	VBROADCASTSS 132(AX), Z14
+	VMOVUPS      Z14, 4224(SI)
 
 	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
 	VMOVUPS   128(SI), Z14
 	VUNPCKLPS 64(SI), Z14, Z14
-	VMOVUPS   Z14, 2432(SI)
-	VUNPCKLPS Z30, Z31, Z14
-	VMOVUPS   Z14, 3968(SI)
-	VUNPCKLPS Z28, Z29, Z14
-	VMOVUPS   Z14, 2112(SI)
-	VUNPCKLPS Z26, Z27, Z14
-	VMOVUPS   Z14, 2368(SI)
-	VUNPCKLPS Z24, Z25, Z14
-	VMOVUPS   Z14, 3904(SI)
-	VUNPCKLPS Z22, Z23, Z14
-	VMOVUPS   Z14, 2048(SI)
-	VUNPCKLPS Z20, Z21, Z14
-	VMOVUPS   Z14, 3840(SI)
-	VUNPCKLPS Z18, Z19, Z14
-	VMOVUPS   Z14, 3776(SI)
-	VUNPCKLPS Z16, Z17, Z14
 	VMOVUPS   Z14, 2304(SI)
-	VUNPCKLPS Z12, Z13, Z14
+	VUNPCKLPS Z30, Z31, Z14
+	VMOVUPS   Z14, 3904(SI)
+	VUNPCKLPS Z28, Z29, Z14
+	VMOVUPS   Z14, 1728(SI)
+	VUNPCKLPS Z26, Z27, Z14
+	VMOVUPS   Z14, 2240(SI)
+	VUNPCKLPS Z24, Z25, Z14
+	VMOVUPS   Z14, 3840(SI)
+	VUNPCKLPS Z22, Z23, Z14
+	VMOVUPS   Z14, 1664(SI)
+	VUNPCKLPS Z20, Z21, Z14
+	VMOVUPS   Z14, 3776(SI)
+	VUNPCKLPS Z18, Z19, Z14
 	VMOVUPS   Z14, 3712(SI)
-	VUNPCKLPS Z10, Z11, Z14
-	VMOVUPS   Z14, 1984(SI)
-	VUNPCKLPS Z8, Z9, Z14
+	VUNPCKLPS Z16, Z17, Z14
+	VMOVUPS   Z14, 2176(SI)
+	VUNPCKLPS Z12, Z13, Z14
 	VMOVUPS   Z14, 3648(SI)
+	VUNPCKLPS Z10, Z11, Z14
+	VMOVUPS   Z14, 1600(SI)
+	VUNPCKLPS Z8, Z9, Z14
+	VMOVUPS   Z14, 3584(SI)
 	VUNPCKLPS Z6, Z7, Z14
-	VMOVUPS   Z14, 4224(SI)
+	VMOVUPS   Z14, 4160(SI)
 	VUNPCKLPS Z3, Z5, Z14
 	VMOVUPS   Z14, 2816(SI)
 	VMOVUPS   2816(SI), Z14
-	VXORPS    shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS    shoalConstants<>+1728(SB), Z14, Z14
 	VMOVUPS   Z14, 3008(SI)
 	VUNPCKLPS Z1, Z4, Z14
 	VMOVUPS   Z14, 2752(SI)
 	VMOVUPS   2752(SI), Z14
-	VXORPS    shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS    shoalConstants<>+1728(SB), Z14, Z14
 	VMOVUPS   Z14, 2944(SI)
 	VUNPCKLPS Z0, Z2, Z14
 	VMOVUPS   Z14, 2688(SI)
 	VMOVUPS   2688(SI), Z14
-	VXORPS    shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS    shoalConstants<>+1728(SB), Z14, Z14
 	VMOVUPS   Z14, 2880(SI)
 
 loop1:
@@ -29792,13 +33357,13 @@ loop1:
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+1152(SB), Z14
 	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 4160(SI)
+	VMOVUPS      Z14, 4096(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+1152(SB), Z14
 	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 4096(SI)
+	VMOVUPS      Z14, 4032(SI)
 	MOVQ         24(R8), AX
 	MOVQ         24(R8), AX
 	MOVQ         48(R8), AX
@@ -29811,7 +33376,7 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Z11
 	MOVQ         144(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 4032(SI)
+	VMOVUPS      Z14, 3968(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -29822,181 +33387,181 @@ loop1:
 	KMOVW        K7, 896(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Z14
-	VMOVUPS      Z14, 1600(SI)
+	VMOVUPS      Z14, 1792(SI)
 	VMOVUPS      64(AX)(R9*8), Z14
-	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      Z14, 1856(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), Z14
-	VMOVUPS      Z14, 1728(SI)
+	VMOVUPS      Z14, 1920(SI)
 	VMOVUPS      64(AX)(R9*8), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      Z14, 1984(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*8), Z14
-	VMOVUPS      Z14, 1856(SI)
+	VMOVUPS      Z14, 2048(SI)
 	VMOVUPS      64(AX)(R9*8), Z14
-	VMOVUPS      Z14, 1920(SI)
+	VMOVUPS      Z14, 2112(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Z14
-	VMOVUPS      Z14, 2240(SI)
+	VMOVUPS      Z14, 2432(SI)
 	VMOVUPS      64(AX)(R9*8), Z14
-	VMOVUPS      Z14, 2176(SI)
-	VMOVUPS      2432(SI), Z14
-	VCMPPD       $0x02, 1600(SI), Z14, K2
-	VMOVUPS      2432(SI), Z14
-	VCMPPD       $0x02, 1664(SI), Z14, K1
+	VMOVUPS      Z14, 2368(SI)
+	VMOVUPS      2304(SI), Z14
+	VCMPPD       $0x02, 1792(SI), Z14, K2
+	VMOVUPS      2304(SI), Z14
+	VCMPPD       $0x02, 1856(SI), Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VMOVUPS      1600(SI), Z14
-	VCMPPD       $0x01, 3968(SI), Z14, K2
-	VMOVUPS      1664(SI), Z14
-	VCMPPD       $0x01, 3968(SI), Z14, K1
+	VMOVUPS      1792(SI), Z14
+	VCMPPD       $0x01, 3904(SI), Z14, K2
+	VMOVUPS      1856(SI), Z14
+	VCMPPD       $0x01, 3904(SI), Z14, K1
 	KUNPCKBW     K2, K1, K1
 	KANDW        K1, K3, K3
-	VMOVUPS      1600(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z0
-	VMOVUPS      1664(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Z1, K1
+	VMOVUPS      1792(SI), Z14
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS      1856(SI), Z14
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KORW         K1, K3, K7
 	KMOVW        K7, 2624(SI)
 	KMOVW        896(SI), K7
 	KMOVW        2624(SI), K0
 	KANDNW       K7, K0, K7
-	KMOVW        K7, 3328(SI)
-	KMOVW        3328(SI), K7
+	KMOVW        K7, 3264(SI)
+	KMOVW        3264(SI), K7
 	KORTESTW     K7, K7
 	JEQ          arm3
-	VMOVUPS      1600(SI), Z14
-	VSUBPD       2432(SI), Z14, Z0
-	VMOVUPS      1664(SI), Z14
-	VSUBPD       2432(SI), Z14, Z1
-	VDIVPD       2112(SI), Z0, Z0
-	VDIVPD       2112(SI), Z1, Z1
+	VMOVUPS      1792(SI), Z14
+	VSUBPD       2304(SI), Z14, Z0
+	VMOVUPS      1856(SI), Z14
+	VSUBPD       2304(SI), Z14, Z1
+	VDIVPD       1728(SI), Z0, Z0
+	VDIVPD       1728(SI), Z1, Z1
 	VRNDSCALEPD  $0x09, Z0, Z0
 	VRNDSCALEPD  $0x09, Z1, Z1
-	VMULPD       2112(SI), Z0, Z0
-	VMULPD       2112(SI), Z1, Z1
-	VMOVUPS      1600(SI), Z14
+	VMULPD       1728(SI), Z0, Z0
+	VMULPD       1728(SI), Z1, Z1
+	VMOVUPS      1792(SI), Z14
 	VSUBPD       Z0, Z14, Z0
-	VMOVUPS      1664(SI), Z14
+	VMOVUPS      1856(SI), Z14
 	VSUBPD       Z1, Z14, Z1
-	VMOVUPS      2432(SI), Z14
+	VMOVUPS      2304(SI), Z14
 	VCMPPD       $0x02, Z0, Z14, K2
-	VMOVUPS      2432(SI), Z14
+	VMOVUPS      2304(SI), Z14
 	VCMPPD       $0x02, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, 3968(SI), Z0, K2
-	VCMPPD       $0x01, 3968(SI), Z1, K1
+	VCMPPD       $0x01, 3904(SI), Z0, K2
+	VCMPPD       $0x01, 3904(SI), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KANDW        K1, K3, K2
 
 join2:
 	KMOVW       K2, K1
 	KSHIFTRW    $0x08, K2, K2
-	VMOVUPS     2432(SI), Z14
+	VMOVUPS     2304(SI), Z14
 	VBLENDMPD   Z0, Z14, K1, Z0
-	VMOVUPS     2432(SI), Z14
+	VMOVUPS     2304(SI), Z14
 	VBLENDMPD   Z1, Z14, K2, Z1
 	KMOVW       2624(SI), K1
 	KMOVW       2624(SI), K7
 	KSHIFTRW    $0x08, K7, K2
-	VBLENDMPD   1600(SI), Z0, K1, Z14
+	VBLENDMPD   1792(SI), Z0, K1, Z14
 	VMOVUPS     Z14, 1408(SI)
-	VBLENDMPD   1664(SI), Z1, K2, Z14
+	VBLENDMPD   1856(SI), Z1, K2, Z14
 	VMOVUPS     Z14, 1344(SI)
-	VMOVUPS     2368(SI), Z14
-	VCMPPD      $0x02, 1728(SI), Z14, K2
-	VMOVUPS     2368(SI), Z14
-	VCMPPD      $0x02, 1792(SI), Z14, K1
+	VMOVUPS     2240(SI), Z14
+	VCMPPD      $0x02, 1920(SI), Z14, K2
+	VMOVUPS     2240(SI), Z14
+	VCMPPD      $0x02, 1984(SI), Z14, K1
 	KUNPCKBW    K2, K1, K3
-	VMOVUPS     1728(SI), Z14
-	VCMPPD      $0x01, 3904(SI), Z14, K2
-	VMOVUPS     1792(SI), Z14
-	VCMPPD      $0x01, 3904(SI), Z14, K1
+	VMOVUPS     1920(SI), Z14
+	VCMPPD      $0x01, 3840(SI), Z14, K2
+	VMOVUPS     1984(SI), Z14
+	VCMPPD      $0x01, 3840(SI), Z14, K1
 	KUNPCKBW    K2, K1, K1
 	KANDW       K1, K3, K3
-	VMOVUPS     1728(SI), Z14
-	VANDPS      shoalConstants<>+1664(SB), Z14, Z0
-	VMOVUPS     1792(SI), Z14
-	VANDPS      shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD      $0x06, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD      $0x06, shoalConstants<>+1728(SB), Z1, K1
+	VMOVUPS     1920(SI), Z14
+	VANDPS      shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS     1984(SI), Z14
+	VANDPS      shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD      $0x06, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD      $0x06, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW    K2, K1, K1
 	KORW        K1, K3, K7
 	KMOVW       K7, 2560(SI)
 	KMOVW       896(SI), K7
 	KMOVW       2560(SI), K0
 	KANDNW      K7, K0, K7
-	KMOVW       K7, 3264(SI)
-	KMOVW       3264(SI), K7
+	KMOVW       K7, 3200(SI)
+	KMOVW       3200(SI), K7
 	KORTESTW    K7, K7
 	JEQ         arm5
-	VMOVUPS     1728(SI), Z14
-	VSUBPD      2368(SI), Z14, Z0
-	VMOVUPS     1792(SI), Z14
-	VSUBPD      2368(SI), Z14, Z1
-	VDIVPD      2048(SI), Z0, Z0
-	VDIVPD      2048(SI), Z1, Z1
+	VMOVUPS     1920(SI), Z14
+	VSUBPD      2240(SI), Z14, Z0
+	VMOVUPS     1984(SI), Z14
+	VSUBPD      2240(SI), Z14, Z1
+	VDIVPD      1664(SI), Z0, Z0
+	VDIVPD      1664(SI), Z1, Z1
 	VRNDSCALEPD $0x09, Z0, Z0
 	VRNDSCALEPD $0x09, Z1, Z1
-	VMULPD      2048(SI), Z0, Z0
-	VMULPD      2048(SI), Z1, Z1
-	VMOVUPS     1728(SI), Z14
+	VMULPD      1664(SI), Z0, Z0
+	VMULPD      1664(SI), Z1, Z1
+	VMOVUPS     1920(SI), Z14
 	VSUBPD      Z0, Z14, Z0
-	VMOVUPS     1792(SI), Z14
+	VMOVUPS     1984(SI), Z14
 	VSUBPD      Z1, Z14, Z1
-	VMOVUPS     2368(SI), Z14
+	VMOVUPS     2240(SI), Z14
 	VCMPPD      $0x02, Z0, Z14, K2
-	VMOVUPS     2368(SI), Z14
+	VMOVUPS     2240(SI), Z14
 	VCMPPD      $0x02, Z1, Z14, K1
 	KUNPCKBW    K2, K1, K3
-	VCMPPD      $0x01, 3904(SI), Z0, K2
-	VCMPPD      $0x01, 3904(SI), Z1, K1
+	VCMPPD      $0x01, 3840(SI), Z0, K2
+	VCMPPD      $0x01, 3840(SI), Z1, K1
 	KUNPCKBW    K2, K1, K1
 	KANDW       K1, K3, K2
 
 join4:
 	KMOVW        K2, K1
 	KSHIFTRW     $0x08, K2, K2
-	VMOVUPS      2368(SI), Z14
+	VMOVUPS      2240(SI), Z14
 	VBLENDMPD    Z0, Z14, K1, Z0
-	VMOVUPS      2368(SI), Z14
+	VMOVUPS      2240(SI), Z14
 	VBLENDMPD    Z1, Z14, K2, Z1
 	KMOVW        2560(SI), K1
 	KMOVW        2560(SI), K7
 	KSHIFTRW     $0x08, K7, K2
-	VBLENDMPD    1728(SI), Z0, K1, Z14
+	VBLENDMPD    1920(SI), Z0, K1, Z14
 	VMOVUPS      Z14, 1280(SI)
-	VBLENDMPD    1792(SI), Z1, K2, Z14
+	VBLENDMPD    1984(SI), Z1, K2, Z14
 	VMOVUPS      Z14, 1216(SI)
 	VMOVUPS      1408(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z0
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
 	VMOVUPS      1344(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW     K2, K1, K4
 	VMOVUPS      1408(SI), Z14
-	VSUBPD       3840(SI), Z14, Z0
+	VSUBPD       3776(SI), Z14, Z0
 	VMOVUPS      1344(SI), Z14
-	VSUBPD       3840(SI), Z14, Z1
-	VMOVUPS      shoalConstants<>+1792(SB), Z14
+	VSUBPD       3776(SI), Z14, Z1
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VCMPPD       $0x01, Z0, Z14, K2
-	VMOVUPS      shoalConstants<>+1792(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VCMPPD       $0x01, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Z1, K1
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z0, K2
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VBLENDMPD    shoalConstants<>+1856(SB), Z0, K2, Z0
-	VBLENDMPD    shoalConstants<>+1856(SB), Z1, K1, Z1
+	VBLENDMPD    shoalConstants<>+1984(SB), Z0, K2, Z0
+	VBLENDMPD    shoalConstants<>+1984(SB), Z1, K1, Z1
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    shoalConstants<>+1792(SB), Z0, K1, Z0
-	VBLENDMPD    shoalConstants<>+1792(SB), Z1, K2, Z1
+	VBLENDMPD    shoalConstants<>+1920(SB), Z0, K1, Z0
+	VBLENDMPD    shoalConstants<>+1920(SB), Z1, K2, Z1
 	KMOVW        K4, K1
 	KSHIFTRW     $0x08, K4, K2
 	VMOVUPS      1408(SI), Z14
@@ -30007,32 +33572,32 @@ join4:
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z10
 	VMOVUPS      1280(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z0
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
 	VMOVUPS      1216(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW     K2, K1, K4
 	VMOVUPS      1280(SI), Z14
-	VSUBPD       3776(SI), Z14, Z0
+	VSUBPD       3712(SI), Z14, Z0
 	VMOVUPS      1216(SI), Z14
-	VSUBPD       3776(SI), Z14, Z1
-	VMOVUPS      shoalConstants<>+1792(SB), Z14
+	VSUBPD       3712(SI), Z14, Z1
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VCMPPD       $0x01, Z0, Z14, K2
-	VMOVUPS      shoalConstants<>+1792(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VCMPPD       $0x01, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Z1, K1
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z0, K2
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VBLENDMPD    shoalConstants<>+1856(SB), Z0, K2, Z0
-	VBLENDMPD    shoalConstants<>+1856(SB), Z1, K1, Z1
+	VBLENDMPD    shoalConstants<>+1984(SB), Z0, K2, Z0
+	VBLENDMPD    shoalConstants<>+1984(SB), Z1, K1, Z1
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    shoalConstants<>+1792(SB), Z0, K1, Z0
-	VBLENDMPD    shoalConstants<>+1792(SB), Z1, K2, Z1
+	VBLENDMPD    shoalConstants<>+1920(SB), Z0, K1, Z0
+	VBLENDMPD    shoalConstants<>+1920(SB), Z1, K2, Z1
 	KMOVW        K4, K1
 	KSHIFTRW     $0x08, K4, K2
 	VMOVUPS      1280(SI), Z14
@@ -30042,104 +33607,104 @@ join4:
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z9
-	VMOVUPS      2240(SI), Z14
-	VMULPD       2240(SI), Z14, Z14
+	VMOVUPS      2432(SI), Z14
+	VMULPD       2432(SI), Z14, Z14
 	VMOVUPS      Z14, 1536(SI)
-	VMOVUPS      2176(SI), Z14
-	VMULPD       2176(SI), Z14, Z14
+	VMOVUPS      2368(SI), Z14
+	VMULPD       2368(SI), Z14, Z14
 	VMOVUPS      Z14, 1472(SI)
-	VMOVUPS      2304(SI), Z14
-	VCMPPD       $0x02, 1856(SI), Z14, K2
-	VMOVUPS      2304(SI), Z14
-	VCMPPD       $0x02, 1920(SI), Z14, K1
+	VMOVUPS      2176(SI), Z14
+	VCMPPD       $0x02, 2048(SI), Z14, K2
+	VMOVUPS      2176(SI), Z14
+	VCMPPD       $0x02, 2112(SI), Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VMOVUPS      1856(SI), Z14
-	VCMPPD       $0x01, 3712(SI), Z14, K2
-	VMOVUPS      1920(SI), Z14
-	VCMPPD       $0x01, 3712(SI), Z14, K1
+	VMOVUPS      2048(SI), Z14
+	VCMPPD       $0x01, 3648(SI), Z14, K2
+	VMOVUPS      2112(SI), Z14
+	VCMPPD       $0x01, 3648(SI), Z14, K1
 	KUNPCKBW     K2, K1, K1
 	KANDW        K1, K3, K3
-	VMOVUPS      1856(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z0
-	VMOVUPS      1920(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Z1, K1
+	VMOVUPS      2048(SI), Z14
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS      2112(SI), Z14
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KORW         K1, K3, K7
 	KMOVW        K7, 2496(SI)
 	KMOVW        896(SI), K7
 	KMOVW        2496(SI), K0
 	KANDNW       K7, K0, K7
-	KMOVW        K7, 3200(SI)
-	KMOVW        3200(SI), K7
+	KMOVW        K7, 3136(SI)
+	KMOVW        3136(SI), K7
 	KORTESTW     K7, K7
 	JEQ          arm7
-	VMOVUPS      1856(SI), Z14
-	VSUBPD       2304(SI), Z14, Z0
-	VMOVUPS      1920(SI), Z14
-	VSUBPD       2304(SI), Z14, Z1
-	VDIVPD       1984(SI), Z0, Z0
-	VDIVPD       1984(SI), Z1, Z1
+	VMOVUPS      2048(SI), Z14
+	VSUBPD       2176(SI), Z14, Z0
+	VMOVUPS      2112(SI), Z14
+	VSUBPD       2176(SI), Z14, Z1
+	VDIVPD       1600(SI), Z0, Z0
+	VDIVPD       1600(SI), Z1, Z1
 	VRNDSCALEPD  $0x09, Z0, Z0
 	VRNDSCALEPD  $0x09, Z1, Z1
-	VMULPD       1984(SI), Z0, Z0
-	VMULPD       1984(SI), Z1, Z1
-	VMOVUPS      1856(SI), Z14
+	VMULPD       1600(SI), Z0, Z0
+	VMULPD       1600(SI), Z1, Z1
+	VMOVUPS      2048(SI), Z14
 	VSUBPD       Z0, Z14, Z0
-	VMOVUPS      1920(SI), Z14
+	VMOVUPS      2112(SI), Z14
 	VSUBPD       Z1, Z14, Z1
-	VMOVUPS      2304(SI), Z14
+	VMOVUPS      2176(SI), Z14
 	VCMPPD       $0x02, Z0, Z14, K2
-	VMOVUPS      2304(SI), Z14
+	VMOVUPS      2176(SI), Z14
 	VCMPPD       $0x02, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, 3712(SI), Z0, K2
-	VCMPPD       $0x01, 3712(SI), Z1, K1
+	VCMPPD       $0x01, 3648(SI), Z0, K2
+	VCMPPD       $0x01, 3648(SI), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KANDW        K1, K3, K2
 
 join6:
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VMOVUPS       2304(SI), Z14
+	VMOVUPS       2176(SI), Z14
 	VBLENDMPD     Z0, Z14, K1, Z0
-	VMOVUPS       2304(SI), Z14
+	VMOVUPS       2176(SI), Z14
 	VBLENDMPD     Z1, Z14, K2, Z1
 	KMOVW         2496(SI), K1
 	KMOVW         2496(SI), K7
 	KSHIFTRW      $0x08, K7, K2
-	VBLENDMPD     1856(SI), Z0, K1, Z14
+	VBLENDMPD     2048(SI), Z0, K1, Z14
 	VMOVUPS       Z14, 1152(SI)
-	VBLENDMPD     1920(SI), Z1, K2, Z14
+	VBLENDMPD     2112(SI), Z1, K2, Z14
 	VMOVUPS       Z14, 1088(SI)
 	VMOVUPS       1152(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z0
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
 	VMOVUPS       1088(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
 	VMOVUPS       1152(SI), Z14
-	VSUBPD        3648(SI), Z14, Z0
+	VSUBPD        3584(SI), Z14, Z0
 	VMOVUPS       1088(SI), Z14
-	VSUBPD        3648(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VSUBPD        3584(SI), Z14, Z1
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1856(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1856(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1792(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1792(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
 	VMOVUPS       1152(SI), Z14
@@ -30149,73 +33714,73 @@ join6:
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z8
-	VMOVUPS       2240(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z0
-	VMOVUPS       2176(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VMOVUPS       2432(SI), Z14
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS       2368(SI), Z14
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW      K2, K1, K7
-	KMOVW         K7, 3456(SI)
-	VMOVUPS       2240(SI), Z14
+	KMOVW         K7, 3392(SI)
+	VMOVUPS       2432(SI), Z14
 	VCVTPD2PS     Z14, Y1
-	VMOVUPS       2176(SI), Z14
+	VMOVUPS       2368(SI), Z14
 	VCVTPD2PS     Z14, Y0
 	VINSERTF64X4  $0x01, Y0, Z1, Z14
-	VMOVUPS       Z14, 3392(SI)
-	KMOVW         3456(SI), K7
+	VMOVUPS       Z14, 3328(SI)
+	KMOVW         3392(SI), K7
 	KMOVW         896(SI), K0
 	KANDW         K7, K0, K3
-	VMOVUPS       2240(SI), Z14
+	VMOVUPS       2432(SI), Z14
 	VCMPPD        $0x01, shoalConstants<>+0(SB), Z14, K2
-	VMOVUPS       2176(SI), Z14
+	VMOVUPS       2368(SI), Z14
 	VCMPPD        $0x01, shoalConstants<>+0(SB), Z14, K1
 	KUNPCKBW      K2, K1, K7
-	KMOVW         K7, 3584(SI)
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
-	VMINPS        3392(SI), Z14, Z14
-	VMOVUPS       Z14, 3520(SI)
-	KMOVW         3584(SI), K7
+	KMOVW         K7, 3520(SI)
+	VMOVUPS       shoalConstants<>+2048(SB), Z14
+	VMINPS        3328(SI), Z14, Z14
+	VMOVUPS       Z14, 3456(SI)
+	KMOVW         3520(SI), K7
 	KANDNW        K3, K7, K7
-	KMOVW         K7, 3136(SI)
-	KMOVW         3136(SI), K7
+	KMOVW         K7, 3072(SI)
+	KMOVW         3072(SI), K7
 	KORTESTW      K7, K7
 	JEQ           arm9
 	VEXTRACTF64X4 $0x01, Z10, Y1
 	VCVTPS2PD     Y10, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1664(SB), Z0, Z6
-	VANDPS        shoalConstants<>+1664(SB), Z1, Z7
+	VANDPS        shoalConstants<>+1792(SB), Z0, Z6
+	VANDPS        shoalConstants<>+1792(SB), Z1, Z7
 	VEXTRACTF64X4 $0x01, Z9, Y1
 	VCVTPS2PD     Y9, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1664(SB), Z0, Z4
-	VANDPS        shoalConstants<>+1664(SB), Z1, Z5
+	VANDPS        shoalConstants<>+1792(SB), Z0, Z4
+	VANDPS        shoalConstants<>+1792(SB), Z1, Z5
 	VEXTRACTF64X4 $0x01, Z8, Y1
 	VCVTPS2PD     Y8, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1664(SB), Z0, Z2
-	VANDPS        shoalConstants<>+1664(SB), Z1, Z3
+	VANDPS        shoalConstants<>+1792(SB), Z0, Z2
+	VANDPS        shoalConstants<>+1792(SB), Z1, Z3
 	VADDPD        Z4, Z6, Z0
 	VADDPD        Z5, Z7, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
-	VMOVUPS       2240(SI), Z14
-	VMULPD        shoalConstants<>+1984(SB), Z14, Z2
-	VMOVUPS       2176(SI), Z14
-	VMULPD        shoalConstants<>+1984(SB), Z14, Z3
-	VMULPD        shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD        shoalConstants<>+2048(SB), Z1, Z1
+	VMOVUPS       2432(SI), Z14
+	VMULPD        shoalConstants<>+2112(SB), Z14, Z2
+	VMOVUPS       2368(SI), Z14
+	VMULPD        shoalConstants<>+2112(SB), Z14, Z3
+	VMULPD        shoalConstants<>+2176(SB), Z0, Z0
+	VMULPD        shoalConstants<>+2176(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
-	VADDPD        4224(SI), Z0, Z3
-	VADDPD        4224(SI), Z1, Z4
-	VCMPPD        $0x01, shoalConstants<>+2112(SB), Z3, K2
-	VCMPPD        $0x01, shoalConstants<>+2112(SB), Z4, K1
+	VADDPD        4160(SI), Z0, Z3
+	VADDPD        4160(SI), Z1, Z4
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z3, K2
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z4, K1
 	KUNPCKBW      K2, K1, K3
-	VMOVUPS       shoalConstants<>+2112(SB), Z14
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
 	VCMPPD        $0x01, Z3, Z14, K2
-	VMOVUPS       shoalConstants<>+2112(SB), Z14
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
 	VCMPPD        $0x01, Z4, Z14, K1
 	KUNPCKBW      K2, K1, K2
 	VMOVUPS       Z3, Z1
@@ -30224,17 +33789,17 @@ join6:
 	VMOVUPS       Z3, Z0
 	VMOVUPS       shoalConstants<>+1344(SB), Z14
 	VPERMT2PS     Z4, Z14, Z0
-	VORPS         shoalConstants<>+2176(SB), Z1, Z1
-	VORPS         shoalConstants<>+2240(SB), Z0, Z0
+	VORPS         shoalConstants<>+2304(SB), Z1, Z1
+	VORPS         shoalConstants<>+2368(SB), Z0, Z0
 	VMOVUPS       Z1, Z2
-	VMOVUPS       shoalConstants<>+2368(SB), Z14
-	VPERMT2PS     Z0, Z14, Z2
 	VMOVUPS       shoalConstants<>+2432(SB), Z14
+	VPERMT2PS     Z0, Z14, Z2
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VPERMT2PS     Z0, Z14, Z1
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VBLENDMPD     shoalConstants<>+2112(SB), Z2, K1, Z0
-	VBLENDMPD     shoalConstants<>+2112(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2240(SB), Z2, K1, Z0
+	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K2, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
 	VBLENDMPD     Z3, Z0, K1, Z0
@@ -30242,12 +33807,12 @@ join6:
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	KMOVW         3584(SI), K7
-	VBLENDMPS     3520(SI), Z0, K7, Z0
+	KMOVW         3520(SI), K7
+	VBLENDMPS     3456(SI), Z0, K7, Z0
 
 join8:
-	VMOVUPS   3392(SI), Z14
-	KMOVW     3456(SI), K7
+	VMOVUPS   3328(SI), Z14
+	KMOVW     3392(SI), K7
 	VBLENDMPS Z0, Z14, K7, Z0
 	KMOVW     896(SI), K7
 	KMOVW     K7, AX
@@ -30295,7 +33860,7 @@ resume1:
 	VMOVUPS      Z14, 704(SI)
 	VMOVUPS      2816(SI), Z14
 	VMOVUPS      Z14, 256(SI)
-	VMOVUPS      2112(SI), Z19
+	VMOVUPS      1728(SI), Z19
 	VMOVUPS      3008(SI), Z14
 	VMOVUPS      Z14, 192(SI)
 	MOVQ         192(R8), R13
@@ -30305,7 +33870,7 @@ resume1:
 	VMOVUPS      Z14, 576(SI)
 	VMOVUPS      2752(SI), Z14
 	VMOVUPS      Z14, 128(SI)
-	VMOVUPS      2048(SI), Z18
+	VMOVUPS      1664(SI), Z18
 	VMOVUPS      2944(SI), Z14
 	VMOVUPS      Z14, 64(SI)
 	MOVQ         216(R8), R14
@@ -30314,7 +33879,7 @@ resume1:
 	VMOVUPS      1088(SI), Z14
 	VMOVUPS      Z14, 448(SI)
 	VMOVUPS      2688(SI), Z31
-	VMOVUPS      1984(SI), Z17
+	VMOVUPS      1600(SI), Z17
 	VMOVUPS      2880(SI), Z30
 	VMOVUPS      1536(SI), Z14
 	VMOVUPS      Z14, 384(SI)
@@ -30956,70 +34521,29 @@ paused45:
 	KORTESTW K1, K1
 	JNE      loop10
 	VMOVUPS  832(SI), Z14
-	VMOVUPS  Z14, 1216(SI)
+	VMOVUPS  Z14, 1088(SI)
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
-	KMOVW       3328(SI), K7
-	KORTESTW    K7, K7
-	JEQ         arm24
-	VMOVUPS     1600(SI), Z14
-	VSUBPD      2432(SI), Z14, Z0
-	VMOVUPS     1664(SI), Z14
-	VSUBPD      2432(SI), Z14, Z1
-	VDIVPD      2112(SI), Z0, Z0
-	VDIVPD      2112(SI), Z1, Z1
-	VRNDSCALEPD $0x09, Z0, Z0
-	VRNDSCALEPD $0x09, Z1, Z1
-	VMULPD      2112(SI), Z0, Z0
-	VMULPD      2112(SI), Z1, Z1
-	VMOVUPS     1600(SI), Z14
-	VSUBPD      Z0, Z14, Z0
-	VMOVUPS     1664(SI), Z14
-	VSUBPD      Z1, Z14, Z1
-	VMOVUPS     2432(SI), Z14
-	VCMPPD      $0x02, Z0, Z14, K2
-	VMOVUPS     2432(SI), Z14
-	VCMPPD      $0x02, Z1, Z14, K1
-	KUNPCKBW    K2, K1, K3
-	VCMPPD      $0x01, 3968(SI), Z0, K2
-	VCMPPD      $0x01, 3968(SI), Z1, K1
-	KUNPCKBW    K2, K1, K1
-	KANDW       K1, K3, K2
-
-join23:
-	KMOVW       K2, K1
-	KSHIFTRW    $0x08, K2, K2
-	VMOVUPS     2432(SI), Z14
-	VBLENDMPD   Z0, Z14, K1, Z0
-	VMOVUPS     2432(SI), Z14
-	VBLENDMPD   Z1, Z14, K2, Z1
-	KMOVW       2624(SI), K1
-	KMOVW       2624(SI), K7
-	KSHIFTRW    $0x08, K7, K2
-	VBLENDMPD   1600(SI), Z0, K1, Z14
-	VMOVUPS     Z14, 1024(SI)
-	VBLENDMPD   1664(SI), Z1, K2, Z14
-	VMOVUPS     Z14, 960(SI)
 	KMOVW       3264(SI), K7
 	KORTESTW    K7, K7
-	JEQ         arm26
-	VMOVUPS     1728(SI), Z14
-	VSUBPD      2368(SI), Z14, Z0
+	JEQ         arm24
 	VMOVUPS     1792(SI), Z14
-	VSUBPD      2368(SI), Z14, Z1
-	VDIVPD      2048(SI), Z0, Z0
-	VDIVPD      2048(SI), Z1, Z1
+	VSUBPD      2304(SI), Z14, Z0
+	VMOVUPS     1856(SI), Z14
+	VSUBPD      2304(SI), Z14, Z1
+	VDIVPD      1728(SI), Z0, Z0
+	VDIVPD      1728(SI), Z1, Z1
 	VRNDSCALEPD $0x09, Z0, Z0
 	VRNDSCALEPD $0x09, Z1, Z1
-	VMULPD      2048(SI), Z0, Z0
-	VMULPD      2048(SI), Z1, Z1
-	VMOVUPS     1728(SI), Z14
-	VSUBPD      Z0, Z14, Z0
+	VMULPD      1728(SI), Z0, Z0
+	VMULPD      1728(SI), Z1, Z1
 	VMOVUPS     1792(SI), Z14
+	VSUBPD      Z0, Z14, Z0
+	VMOVUPS     1856(SI), Z14
 	VSUBPD      Z1, Z14, Z1
-	VMOVUPS     2368(SI), Z14
+	VMOVUPS     2304(SI), Z14
 	VCMPPD      $0x02, Z0, Z14, K2
-	VMOVUPS     2368(SI), Z14
+	VMOVUPS     2304(SI), Z14
 	VCMPPD      $0x02, Z1, Z14, K1
 	KUNPCKBW    K2, K1, K3
 	VCMPPD      $0x01, 3904(SI), Z0, K2
@@ -31027,83 +34551,88 @@ join23:
 	KUNPCKBW    K2, K1, K1
 	KANDW       K1, K3, K2
 
+join23:
+	KMOVW       K2, K1
+	KSHIFTRW    $0x08, K2, K2
+	VMOVUPS     2304(SI), Z14
+	VBLENDMPD   Z0, Z14, K1, Z0
+	VMOVUPS     2304(SI), Z14
+	VBLENDMPD   Z1, Z14, K2, Z1
+	KMOVW       2624(SI), K1
+	KMOVW       2624(SI), K7
+	KSHIFTRW    $0x08, K7, K2
+	VBLENDMPD   1792(SI), Z0, K1, Z14
+	VMOVUPS     Z14, 832(SI)
+	VBLENDMPD   1856(SI), Z1, K2, Z14
+	VMOVUPS     Z14, 768(SI)
+	KMOVW       3200(SI), K7
+	KORTESTW    K7, K7
+	JEQ         arm26
+	VMOVUPS     1920(SI), Z14
+	VSUBPD      2240(SI), Z14, Z0
+	VMOVUPS     1984(SI), Z14
+	VSUBPD      2240(SI), Z14, Z1
+	VDIVPD      1664(SI), Z0, Z0
+	VDIVPD      1664(SI), Z1, Z1
+	VRNDSCALEPD $0x09, Z0, Z0
+	VRNDSCALEPD $0x09, Z1, Z1
+	VMULPD      1664(SI), Z0, Z0
+	VMULPD      1664(SI), Z1, Z1
+	VMOVUPS     1920(SI), Z14
+	VSUBPD      Z0, Z14, Z0
+	VMOVUPS     1984(SI), Z14
+	VSUBPD      Z1, Z14, Z1
+	VMOVUPS     2240(SI), Z14
+	VCMPPD      $0x02, Z0, Z14, K2
+	VMOVUPS     2240(SI), Z14
+	VCMPPD      $0x02, Z1, Z14, K1
+	KUNPCKBW    K2, K1, K3
+	VCMPPD      $0x01, 3840(SI), Z0, K2
+	VCMPPD      $0x01, 3840(SI), Z1, K1
+	KUNPCKBW    K2, K1, K1
+	KANDW       K1, K3, K2
+
 join25:
 	KMOVW        K2, K1
 	KSHIFTRW     $0x08, K2, K2
-	VMOVUPS      2368(SI), Z14
+	VMOVUPS      2240(SI), Z14
 	VBLENDMPD    Z0, Z14, K1, Z0
-	VMOVUPS      2368(SI), Z14
+	VMOVUPS      2240(SI), Z14
 	VBLENDMPD    Z1, Z14, K2, Z1
 	KMOVW        2560(SI), K1
 	KMOVW        2560(SI), K7
 	KSHIFTRW     $0x08, K7, K2
-	VBLENDMPD    1728(SI), Z0, K1, Z14
-	VMOVUPS      Z14, 832(SI)
-	VBLENDMPD    1792(SI), Z1, K2, Z14
-	VMOVUPS      Z14, 768(SI)
-	VMOVUPS      1024(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z0
-	VMOVUPS      960(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Z1, K1
-	KUNPCKBW     K2, K1, K4
-	VMOVUPS      1024(SI), Z14
-	VSUBPD       3840(SI), Z14, Z0
-	VMOVUPS      960(SI), Z14
-	VSUBPD       3840(SI), Z14, Z1
-	VMOVUPS      shoalConstants<>+1792(SB), Z14
-	VCMPPD       $0x01, Z0, Z14, K2
-	VMOVUPS      shoalConstants<>+1792(SB), Z14
-	VCMPPD       $0x01, Z1, Z14, K1
-	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Z1, K1
-	KUNPCKBW     K2, K1, K1
-	KMOVW        K1, K2
-	KSHIFTRW     $0x08, K1, K1
-	VBLENDMPD    shoalConstants<>+1856(SB), Z0, K2, Z0
-	VBLENDMPD    shoalConstants<>+1856(SB), Z1, K1, Z1
-	KMOVW        K3, K1
-	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    shoalConstants<>+1792(SB), Z0, K1, Z0
-	VBLENDMPD    shoalConstants<>+1792(SB), Z1, K2, Z1
-	KMOVW        K4, K1
-	KSHIFTRW     $0x08, K4, K2
-	VMOVUPS      1024(SI), Z14
-	VBLENDMPD    Z0, Z14, K1, Z0
-	VMOVUPS      960(SI), Z14
-	VBLENDMPD    Z1, Z14, K2, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z10
+	VBLENDMPD    1920(SI), Z0, K1, Z14
+	VMOVUPS      Z14, 704(SI)
+	VBLENDMPD    1984(SI), Z1, K2, Z14
+	VMOVUPS      Z14, 640(SI)
 	VMOVUPS      832(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z0
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
 	VMOVUPS      768(SI), Z14
-	VANDPS       shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD       $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW     K2, K1, K4
 	VMOVUPS      832(SI), Z14
 	VSUBPD       3776(SI), Z14, Z0
 	VMOVUPS      768(SI), Z14
 	VSUBPD       3776(SI), Z14, Z1
-	VMOVUPS      shoalConstants<>+1792(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VCMPPD       $0x01, Z0, Z14, K2
-	VMOVUPS      shoalConstants<>+1792(SB), Z14
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
 	VCMPPD       $0x01, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x01, shoalConstants<>+1856(SB), Z1, K1
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z0, K2
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VBLENDMPD    shoalConstants<>+1856(SB), Z0, K2, Z0
-	VBLENDMPD    shoalConstants<>+1856(SB), Z1, K1, Z1
+	VBLENDMPD    shoalConstants<>+1984(SB), Z0, K2, Z0
+	VBLENDMPD    shoalConstants<>+1984(SB), Z1, K1, Z1
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    shoalConstants<>+1792(SB), Z0, K1, Z0
-	VBLENDMPD    shoalConstants<>+1792(SB), Z1, K2, Z1
+	VBLENDMPD    shoalConstants<>+1920(SB), Z0, K1, Z0
+	VBLENDMPD    shoalConstants<>+1920(SB), Z1, K2, Z1
 	KMOVW        K4, K1
 	KSHIFTRW     $0x08, K4, K2
 	VMOVUPS      832(SI), Z14
@@ -31112,122 +34641,158 @@ join25:
 	VBLENDMPD    Z1, Z14, K2, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z10
+	VMOVUPS      704(SI), Z14
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS      640(SI), Z14
+	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z1, K1
+	KUNPCKBW     K2, K1, K4
+	VMOVUPS      704(SI), Z14
+	VSUBPD       3712(SI), Z14, Z0
+	VMOVUPS      640(SI), Z14
+	VSUBPD       3712(SI), Z14, Z1
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VCMPPD       $0x01, Z0, Z14, K2
+	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VCMPPD       $0x01, Z1, Z14, K1
+	KUNPCKBW     K2, K1, K3
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z0, K2
+	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z1, K1
+	KUNPCKBW     K2, K1, K1
+	KMOVW        K1, K2
+	KSHIFTRW     $0x08, K1, K1
+	VBLENDMPD    shoalConstants<>+1984(SB), Z0, K2, Z0
+	VBLENDMPD    shoalConstants<>+1984(SB), Z1, K1, Z1
+	KMOVW        K3, K1
+	KSHIFTRW     $0x08, K3, K2
+	VBLENDMPD    shoalConstants<>+1920(SB), Z0, K1, Z0
+	VBLENDMPD    shoalConstants<>+1920(SB), Z1, K2, Z1
+	KMOVW        K4, K1
+	KSHIFTRW     $0x08, K4, K2
+	VMOVUPS      704(SI), Z14
+	VBLENDMPD    Z0, Z14, K1, Z0
+	VMOVUPS      640(SI), Z14
+	VBLENDMPD    Z1, Z14, K2, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z9
-	KMOVW        3200(SI), K7
+	KMOVW        3136(SI), K7
 	KORTESTW     K7, K7
 	JEQ          arm28
-	VMOVUPS      1856(SI), Z14
-	VSUBPD       2304(SI), Z14, Z0
-	VMOVUPS      1920(SI), Z14
-	VSUBPD       2304(SI), Z14, Z1
-	VDIVPD       1984(SI), Z0, Z0
-	VDIVPD       1984(SI), Z1, Z1
+	VMOVUPS      2048(SI), Z14
+	VSUBPD       2176(SI), Z14, Z0
+	VMOVUPS      2112(SI), Z14
+	VSUBPD       2176(SI), Z14, Z1
+	VDIVPD       1600(SI), Z0, Z0
+	VDIVPD       1600(SI), Z1, Z1
 	VRNDSCALEPD  $0x09, Z0, Z0
 	VRNDSCALEPD  $0x09, Z1, Z1
-	VMULPD       1984(SI), Z0, Z0
-	VMULPD       1984(SI), Z1, Z1
-	VMOVUPS      1856(SI), Z14
+	VMULPD       1600(SI), Z0, Z0
+	VMULPD       1600(SI), Z1, Z1
+	VMOVUPS      2048(SI), Z14
 	VSUBPD       Z0, Z14, Z0
-	VMOVUPS      1920(SI), Z14
+	VMOVUPS      2112(SI), Z14
 	VSUBPD       Z1, Z14, Z1
-	VMOVUPS      2304(SI), Z14
+	VMOVUPS      2176(SI), Z14
 	VCMPPD       $0x02, Z0, Z14, K2
-	VMOVUPS      2304(SI), Z14
+	VMOVUPS      2176(SI), Z14
 	VCMPPD       $0x02, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, 3712(SI), Z0, K2
-	VCMPPD       $0x01, 3712(SI), Z1, K1
+	VCMPPD       $0x01, 3648(SI), Z0, K2
+	VCMPPD       $0x01, 3648(SI), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KANDW        K1, K3, K2
 
 join27:
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VMOVUPS       2304(SI), Z14
+	VMOVUPS       2176(SI), Z14
 	VBLENDMPD     Z0, Z14, K1, Z0
-	VMOVUPS       2304(SI), Z14
+	VMOVUPS       2176(SI), Z14
 	VBLENDMPD     Z1, Z14, K2, Z1
 	KMOVW         2496(SI), K1
 	KMOVW         2496(SI), K7
 	KSHIFTRW      $0x08, K7, K2
-	VBLENDMPD     1856(SI), Z0, K1, Z14
-	VMOVUPS       Z14, 704(SI)
-	VBLENDMPD     1920(SI), Z1, K2, Z14
-	VMOVUPS       Z14, 640(SI)
-	VMOVUPS       704(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z0
-	VMOVUPS       640(SI), Z14
-	VANDPS        shoalConstants<>+1664(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1728(SB), Z1, K1
+	VBLENDMPD     2048(SI), Z0, K1, Z14
+	VMOVUPS       Z14, 576(SI)
+	VBLENDMPD     2112(SI), Z1, K2, Z14
+	VMOVUPS       Z14, 512(SI)
+	VMOVUPS       576(SI), Z14
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VMOVUPS       512(SI), Z14
+	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
-	VMOVUPS       704(SI), Z14
-	VSUBPD        3648(SI), Z14, Z0
-	VMOVUPS       640(SI), Z14
-	VSUBPD        3648(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VMOVUPS       576(SI), Z14
+	VSUBPD        3584(SI), Z14, Z0
+	VMOVUPS       512(SI), Z14
+	VSUBPD        3584(SI), Z14, Z1
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1792(SB), Z14
+	VMOVUPS       shoalConstants<>+1920(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1856(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1856(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1856(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1792(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1792(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
-	VMOVUPS       704(SI), Z14
+	VMOVUPS       576(SI), Z14
 	VBLENDMPD     Z0, Z14, K1, Z0
-	VMOVUPS       640(SI), Z14
+	VMOVUPS       512(SI), Z14
 	VBLENDMPD     Z1, Z14, K2, Z1
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z8
-	KMOVW         3136(SI), K7
+	KMOVW         3072(SI), K7
 	KORTESTW      K7, K7
 	JEQ           arm30
 	VEXTRACTF64X4 $0x01, Z10, Y1
 	VCVTPS2PD     Y10, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1664(SB), Z0, Z6
-	VANDPS        shoalConstants<>+1664(SB), Z1, Z7
+	VANDPS        shoalConstants<>+1792(SB), Z0, Z6
+	VANDPS        shoalConstants<>+1792(SB), Z1, Z7
 	VEXTRACTF64X4 $0x01, Z9, Y1
 	VCVTPS2PD     Y9, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1664(SB), Z0, Z4
-	VANDPS        shoalConstants<>+1664(SB), Z1, Z5
+	VANDPS        shoalConstants<>+1792(SB), Z0, Z4
+	VANDPS        shoalConstants<>+1792(SB), Z1, Z5
 	VEXTRACTF64X4 $0x01, Z8, Y1
 	VCVTPS2PD     Y8, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1664(SB), Z0, Z2
-	VANDPS        shoalConstants<>+1664(SB), Z1, Z3
+	VANDPS        shoalConstants<>+1792(SB), Z0, Z2
+	VANDPS        shoalConstants<>+1792(SB), Z1, Z3
 	VADDPD        Z4, Z6, Z0
 	VADDPD        Z5, Z7, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
-	VMOVUPS       2240(SI), Z14
-	VMULPD        shoalConstants<>+1984(SB), Z14, Z2
-	VMOVUPS       2176(SI), Z14
-	VMULPD        shoalConstants<>+1984(SB), Z14, Z3
-	VMULPD        shoalConstants<>+2048(SB), Z0, Z0
-	VMULPD        shoalConstants<>+2048(SB), Z1, Z1
+	VMOVUPS       2432(SI), Z14
+	VMULPD        shoalConstants<>+2112(SB), Z14, Z2
+	VMOVUPS       2368(SI), Z14
+	VMULPD        shoalConstants<>+2112(SB), Z14, Z3
+	VMULPD        shoalConstants<>+2176(SB), Z0, Z0
+	VMULPD        shoalConstants<>+2176(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
-	VADDPD        4224(SI), Z0, Z3
-	VADDPD        4224(SI), Z1, Z4
-	VCMPPD        $0x01, shoalConstants<>+2112(SB), Z3, K2
-	VCMPPD        $0x01, shoalConstants<>+2112(SB), Z4, K1
+	VADDPD        4160(SI), Z0, Z3
+	VADDPD        4160(SI), Z1, Z4
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z3, K2
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z4, K1
 	KUNPCKBW      K2, K1, K3
-	VMOVUPS       shoalConstants<>+2112(SB), Z14
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
 	VCMPPD        $0x01, Z3, Z14, K2
-	VMOVUPS       shoalConstants<>+2112(SB), Z14
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
 	VCMPPD        $0x01, Z4, Z14, K1
 	KUNPCKBW      K2, K1, K2
 	VMOVUPS       Z3, Z1
@@ -31236,17 +34801,17 @@ join27:
 	VMOVUPS       Z3, Z0
 	VMOVUPS       shoalConstants<>+1344(SB), Z14
 	VPERMT2PS     Z4, Z14, Z0
-	VORPS         shoalConstants<>+2176(SB), Z1, Z1
-	VORPS         shoalConstants<>+2240(SB), Z0, Z0
+	VORPS         shoalConstants<>+2304(SB), Z1, Z1
+	VORPS         shoalConstants<>+2368(SB), Z0, Z0
 	VMOVUPS       Z1, Z2
-	VMOVUPS       shoalConstants<>+2368(SB), Z14
-	VPERMT2PS     Z0, Z14, Z2
 	VMOVUPS       shoalConstants<>+2432(SB), Z14
+	VPERMT2PS     Z0, Z14, Z2
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VPERMT2PS     Z0, Z14, Z1
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VBLENDMPD     shoalConstants<>+2112(SB), Z2, K1, Z0
-	VBLENDMPD     shoalConstants<>+2112(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2240(SB), Z2, K1, Z0
+	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K2, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
 	VBLENDMPD     Z3, Z0, K1, Z0
@@ -31254,14 +34819,14 @@ join27:
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	KMOVW         3584(SI), K7
-	VBLENDMPS     3520(SI), Z0, K7, Z14
-	VMOVUPS       Z14, 3520(SI)
+	KMOVW         3520(SI), K7
+	VBLENDMPS     3456(SI), Z0, K7, Z14
+	VMOVUPS       Z14, 3456(SI)
 
 join29:
-	VMOVUPS   3392(SI), Z14
-	KMOVW     3456(SI), K7
-	VBLENDMPS 3520(SI), Z14, K7, Z0
+	VMOVUPS   3328(SI), Z14
+	KMOVW     3392(SI), K7
+	VBLENDMPS 3456(SI), Z14, K7, Z0
 	KMOVW     896(SI), K7
 	KMOVW     K7, AX
 	MOVL      AX, DX
@@ -31272,14 +34837,14 @@ join29:
 	VMOVUPS   Z9, 4704(AX)
 	VMOVUPS   Z8, 4768(AX)
 	VMOVUPS   Z0, 4832(AX)
-	VMOVUPS   4352(SI), Z14
-	VORPS     4160(SI), Z14, Z14
-	VMOVUPS   Z14, 1152(SI)
 	VMOVUPS   4288(SI), Z14
 	VORPS     4096(SI), Z14, Z14
-	VMOVUPS   Z14, 1088(SI)
-	VMOVUPS   4032(SI), Z14
-	VMOVUPS   Z14, 384(SI)
+	VMOVUPS   Z14, 1024(SI)
+	VMOVUPS   4224(SI), Z14
+	VORPS     4032(SI), Z14, Z14
+	VMOVUPS   Z14, 960(SI)
+	VMOVUPS   3968(SI), Z14
+	VMOVUPS   Z14, 320(SI)
 	KMOVW     shoalConstants<>+384(SB), K1
 
 loop31:
@@ -31294,53 +34859,48 @@ resume2:
 	MOVL         $0x00000000, 9252(AX)
 	MOVQ         48(DI), AX
 	KMOVW        9268(AX), K7
-	KMOVW        K7, 576(SI)
-	KMOVW        576(SI), K7
+	KMOVW        K7, 448(SI)
+	KMOVW        448(SI), K7
 	KMOVW        896(SI), K0
 	KANDW        K7, K0, K7
-	KMOVW        K7, 512(SI)
+	KMOVW        K7, 384(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9272(AX), Z0
 	VMOVUPS      shoalConstants<>+0(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 448(SI)
-	KMOVW        448(SI), K7
-	KMOVW        512(SI), K0
-	KANDW        K7, K0, K1
+	VPCMPD       $0x01, Z0, Z14, K6
+	KMOVW        384(SI), K7
+	KANDW        K6, K7, K1
 	KORTESTW     K1, K1
 	JEQ          arm33
-	VMOVUPS      384(SI), Z6
+	VMOVUPS      320(SI), Z4
 	MOVQ         168(R8), R12
-	VMOVUPS      1024(SI), Z14
-	VMOVUPS      Z14, 320(SI)
-	VMOVUPS      960(SI), Z14
+	VMOVUPS      832(SI), Z14
 	VMOVUPS      Z14, 256(SI)
+	VMOVUPS      768(SI), Z14
+	VMOVUPS      Z14, 192(SI)
 	VMOVUPS      2816(SI), Z25
-	VMOVUPS      2112(SI), Z17
+	VMOVUPS      1728(SI), Z13
 	VMOVUPS      3008(SI), Z24
 	MOVQ         192(R8), R13
-	VMOVUPS      832(SI), Z14
-	VMOVUPS      Z14, 192(SI)
-	VMOVUPS      768(SI), Z14
+	VMOVUPS      704(SI), Z14
 	VMOVUPS      Z14, 128(SI)
+	VMOVUPS      640(SI), Z14
+	VMOVUPS      Z14, 64(SI)
 	VMOVUPS      2752(SI), Z23
-	VMOVUPS      2048(SI), Z16
+	VMOVUPS      1664(SI), Z12
 	VMOVUPS      2944(SI), Z22
 	MOVQ         216(R8), R14
-	VMOVUPS      704(SI), Z14
-	VMOVUPS      Z14, 64(SI)
-	VMOVUPS      640(SI), Z31
+	VMOVUPS      576(SI), Z31
+	VMOVUPS      512(SI), Z30
 	VMOVUPS      2688(SI), Z21
-	VMOVUPS      1984(SI), Z13
+	VMOVUPS      1600(SI), Z11
 	VMOVUPS      2880(SI), Z20
-	VMOVUPS      1536(SI), Z30
-	VMOVUPS      1472(SI), Z29
-	KMOVW        K1, K6
+	VMOVUPS      1536(SI), Z29
+	VMOVUPS      1472(SI), Z28
 	MOVQ         264(R8), R15
-	VMOVUPS      3072(SI), Z28
-	MOVQ         288(R8), CX
-	VMOVUPS      1152(SI), Z27
-	VMOVUPS      1088(SI), Z26
+	VMOVUPS      1024(SI), Z27
+	VMOVUPS      960(SI), Z26
+	MOVQ         240(R8), CX
 	MOVQ         48(DI), AX
 	MOVL         9264(AX), DX
 	LEAQ         4896(AX), AX
@@ -31348,7 +34908,7 @@ resume2:
 	MOVQ         DX, 8(SI)
 	MOVQ         AX, R10
 	SUBQ         AX, DX
-	IMUL3Q       $0x00000013, DX, DX
+	IMUL3Q       $0x00000010, DX, DX
 	SUBQ         DX, 152(DI)
 	MOVQ         8(SI), DX
 	SUBQ         R10, DX
@@ -31361,119 +34921,27 @@ resume2:
 loop36:
 	MOVL         (R10), BX
 	VBROADCASTSD (R12)(BX*8), Z0
-	VSUBPD       320(SI), Z0, Z1
-	VSUBPD       256(SI), Z0, Z2
+	VSUBPD       256(SI), Z0, Z1
+	VSUBPD       192(SI), Z0, Z2
 	MOVL         4(R10), BX
 	VBROADCASTSD (R12)(BX*8), Z0
-	VSUBPD       320(SI), Z0, Z3
-	VSUBPD       256(SI), Z0, Z4
+	VSUBPD       256(SI), Z0, Z3
+	VSUBPD       192(SI), Z0, Z5
 	VCMPPD       $0x01, Z1, Z25, K2
 	VCMPPD       $0x01, Z2, Z25, K1
 	KUNPCKBW     K2, K1, K5
-	VSUBPD       Z17, Z1, Z0
-	VSUBPD       Z17, Z2, Z8
+	VSUBPD       Z13, Z1, Z0
+	VSUBPD       Z13, Z2, Z8
 	VCMPPD       $0x01, Z24, Z1, K2
 	VCMPPD       $0x01, Z24, Z2, K1
 	KUNPCKBW     K2, K1, K3
 	VCMPPD       $0x01, Z3, Z25, K2
-	VCMPPD       $0x01, Z4, Z25, K1
+	VCMPPD       $0x01, Z5, Z25, K1
 	KUNPCKBW     K2, K1, K4
-	VSUBPD       Z17, Z3, Z5
-	VSUBPD       Z17, Z4, Z9
+	VSUBPD       Z13, Z3, Z6
+	VSUBPD       Z13, Z5, Z9
 	VCMPPD       $0x01, Z24, Z3, K2
-	VCMPPD       $0x01, Z24, Z4, K1
-	KUNPCKBW     K2, K1, K2
-	KMOVW        K3, K1
-	KSHIFTRW     $0x08, K3, K3
-	VADDPD       Z1, Z17, K1, Z1
-	VADDPD       Z2, Z17, K3, Z2
-	KMOVW        K2, K1
-	KSHIFTRW     $0x08, K2, K2
-	VADDPD       Z3, Z17, K1, Z3
-	VADDPD       Z4, Z17, K2, Z4
-	KMOVW        K5, K1
-	KSHIFTRW     $0x08, K5, K2
-	VBLENDMPD    Z0, Z1, K1, Z7
-	VBLENDMPD    Z8, Z2, K2, Z8
-	MOVL         (R10), BX
-	VBROADCASTSD (R13)(BX*8), Z0
-	KMOVW        K4, K1
-	KSHIFTRW     $0x08, K4, K2
-	VBLENDMPD    Z5, Z3, K1, Z11
-	VBLENDMPD    Z9, Z4, K2, Z12
-	MOVL         4(R10), BX
-	VBROADCASTSD (R13)(BX*8), Z1
-	VSUBPD       192(SI), Z0, Z2
-	VSUBPD       128(SI), Z0, Z3
-	VCMPPD       $0x01, Z2, Z23, K2
-	VCMPPD       $0x01, Z3, Z23, K1
-	KUNPCKBW     K2, K1, K4
-	VSUBPD       Z16, Z2, Z4
-	VSUBPD       Z16, Z3, Z5
-	VSUBPD       192(SI), Z1, Z0
-	VSUBPD       128(SI), Z1, Z1
-	VCMPPD       $0x01, Z0, Z23, K2
-	VCMPPD       $0x01, Z1, Z23, K1
-	KUNPCKBW     K2, K1, K3
-	VSUBPD       Z16, Z0, Z18
-	VSUBPD       Z16, Z1, Z19
-	VCMPPD       $0x01, Z22, Z2, K2
-	VCMPPD       $0x01, Z22, Z3, K1
-	KUNPCKBW     K2, K1, K1
-	KMOVW        K1, K2
-	KSHIFTRW     $0x08, K1, K1
-	VADDPD       Z2, Z16, K2, Z2
-	VADDPD       Z3, Z16, K1, Z3
-	VCMPPD       $0x01, Z22, Z0, K2
-	VCMPPD       $0x01, Z22, Z1, K1
-	KUNPCKBW     K2, K1, K1
-	KMOVW        K1, K2
-	KSHIFTRW     $0x08, K1, K1
-	VADDPD       Z0, Z16, K2, Z0
-	VADDPD       Z1, Z16, K1, Z1
-	KMOVW        K4, K1
-	KSHIFTRW     $0x08, K4, K2
-	VBLENDMPD    Z4, Z2, K1, Z4
-	VBLENDMPD    Z5, Z3, K2, Z5
-	VMULPD       Z7, Z7, Z9
-	VMULPD       Z8, Z8, Z10
-	KMOVW        K3, K1
-	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    Z18, Z0, K1, Z2
-	VBLENDMPD    Z19, Z1, K2, Z3
-	VMULPD       Z11, Z11, Z7
-	VMULPD       Z12, Z12, Z8
-	VMULPD       Z4, Z4, Z0
-	VMULPD       Z5, Z5, Z1
-	VADDPD       Z0, Z9, Z9
-	VADDPD       Z1, Z10, Z10
-	VMULPD       Z2, Z2, Z0
-	VMULPD       Z3, Z3, Z1
-	VADDPD       Z0, Z7, Z11
-	VADDPD       Z1, Z8, Z12
-	MOVL         (R10), BX
-	VBROADCASTSD (R14)(BX*8), Z0
-	VSUBPD       64(SI), Z0, Z1
-	VSUBPD       Z31, Z0, Z2
-	MOVL         4(R10), BX
-	VBROADCASTSD (R14)(BX*8), Z0
-	VSUBPD       64(SI), Z0, Z3
-	VSUBPD       Z31, Z0, Z4
-	VCMPPD       $0x01, Z1, Z21, K2
-	VCMPPD       $0x01, Z2, Z21, K1
-	KUNPCKBW     K2, K1, K5
-	VSUBPD       Z13, Z1, Z0
-	VSUBPD       Z13, Z2, Z5
-	VCMPPD       $0x01, Z20, Z1, K2
-	VCMPPD       $0x01, Z20, Z2, K1
-	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, Z3, Z21, K2
-	VCMPPD       $0x01, Z4, Z21, K1
-	KUNPCKBW     K2, K1, K4
-	VSUBPD       Z13, Z3, Z7
-	VSUBPD       Z13, Z4, Z8
-	VCMPPD       $0x01, Z20, Z3, K2
-	VCMPPD       $0x01, Z20, Z4, K1
+	VCMPPD       $0x01, Z24, Z5, K1
 	KUNPCKBW     K2, K1, K2
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K3
@@ -31482,96 +34950,154 @@ loop36:
 	KMOVW        K2, K1
 	KSHIFTRW     $0x08, K2, K2
 	VADDPD       Z3, Z13, K1, Z3
-	VADDPD       Z4, Z13, K2, Z4
+	VADDPD       Z5, Z13, K2, Z5
+	KMOVW        K5, K1
+	KSHIFTRW     $0x08, K5, K2
+	VBLENDMPD    Z0, Z1, K1, Z7
+	VBLENDMPD    Z8, Z2, K2, Z8
+	MOVL         (R10), BX
+	VBROADCASTSD (R13)(BX*8), Z0
+	KMOVW        K4, K1
+	KSHIFTRW     $0x08, K4, K2
+	VBLENDMPD    Z6, Z3, K1, Z16
+	VBLENDMPD    Z9, Z5, K2, Z17
+	MOVL         4(R10), BX
+	VBROADCASTSD (R13)(BX*8), Z1
+	VSUBPD       128(SI), Z0, Z2
+	VSUBPD       64(SI), Z0, Z3
+	VCMPPD       $0x01, Z2, Z23, K2
+	VCMPPD       $0x01, Z3, Z23, K1
+	KUNPCKBW     K2, K1, K4
+	VSUBPD       Z12, Z2, Z5
+	VSUBPD       Z12, Z3, Z6
+	VSUBPD       128(SI), Z1, Z0
+	VSUBPD       64(SI), Z1, Z1
+	VCMPPD       $0x01, Z0, Z23, K2
+	VCMPPD       $0x01, Z1, Z23, K1
+	KUNPCKBW     K2, K1, K3
+	VSUBPD       Z12, Z0, Z18
+	VSUBPD       Z12, Z1, Z19
+	VCMPPD       $0x01, Z22, Z2, K2
+	VCMPPD       $0x01, Z22, Z3, K1
+	KUNPCKBW     K2, K1, K1
+	KMOVW        K1, K2
+	KSHIFTRW     $0x08, K1, K1
+	VADDPD       Z2, Z12, K2, Z2
+	VADDPD       Z3, Z12, K1, Z3
+	VCMPPD       $0x01, Z22, Z0, K2
+	VCMPPD       $0x01, Z22, Z1, K1
+	KUNPCKBW     K2, K1, K1
+	KMOVW        K1, K2
+	KSHIFTRW     $0x08, K1, K1
+	VADDPD       Z0, Z12, K2, Z0
+	VADDPD       Z1, Z12, K1, Z1
+	KMOVW        K4, K1
+	KSHIFTRW     $0x08, K4, K2
+	VBLENDMPD    Z5, Z2, K1, Z5
+	VBLENDMPD    Z6, Z3, K2, Z6
+	VMULPD       Z7, Z7, Z9
+	VMULPD       Z8, Z8, Z10
+	KMOVW        K3, K1
+	KSHIFTRW     $0x08, K3, K2
+	VBLENDMPD    Z18, Z0, K1, Z2
+	VBLENDMPD    Z19, Z1, K2, Z3
+	VMULPD       Z16, Z16, Z7
+	VMULPD       Z17, Z17, Z8
+	VMULPD       Z5, Z5, Z0
+	VMULPD       Z6, Z6, Z1
+	VADDPD       Z0, Z9, Z9
+	VADDPD       Z1, Z10, Z10
+	VMULPD       Z2, Z2, Z0
+	VMULPD       Z3, Z3, Z1
+	VADDPD       Z0, Z7, Z16
+	VADDPD       Z1, Z8, Z17
+	MOVL         (R10), BX
+	VBROADCASTSD (R14)(BX*8), Z0
+	VSUBPD       Z31, Z0, Z1
+	VSUBPD       Z30, Z0, Z2
+	MOVL         4(R10), BX
+	VBROADCASTSD (R14)(BX*8), Z0
+	VSUBPD       Z31, Z0, Z3
+	VSUBPD       Z30, Z0, Z5
+	VCMPPD       $0x01, Z1, Z21, K2
+	VCMPPD       $0x01, Z2, Z21, K1
+	KUNPCKBW     K2, K1, K5
+	VSUBPD       Z11, Z1, Z0
+	VSUBPD       Z11, Z2, Z6
+	VCMPPD       $0x01, Z20, Z1, K2
+	VCMPPD       $0x01, Z20, Z2, K1
+	KUNPCKBW     K2, K1, K3
+	VCMPPD       $0x01, Z3, Z21, K2
+	VCMPPD       $0x01, Z5, Z21, K1
+	KUNPCKBW     K2, K1, K4
+	VSUBPD       Z11, Z3, Z7
+	VSUBPD       Z11, Z5, Z8
+	VCMPPD       $0x01, Z20, Z3, K2
+	VCMPPD       $0x01, Z20, Z5, K1
+	KUNPCKBW     K2, K1, K2
+	KMOVW        K3, K1
+	KSHIFTRW     $0x08, K3, K3
+	VADDPD       Z1, Z11, K1, Z1
+	VADDPD       Z2, Z11, K3, Z2
+	KMOVW        K2, K1
+	KSHIFTRW     $0x08, K2, K2
+	VADDPD       Z3, Z11, K1, Z3
+	VADDPD       Z5, Z11, K2, Z5
 	KMOVW        K5, K1
 	KSHIFTRW     $0x08, K5, K2
 	VBLENDMPD    Z0, Z1, K1, Z0
-	VBLENDMPD    Z5, Z2, K2, Z1
+	VBLENDMPD    Z6, Z2, K2, Z1
 	VMULPD       Z0, Z0, Z2
-	VMULPD       Z1, Z1, Z5
+	VMULPD       Z1, Z1, Z6
 	KMOVW        K4, K1
 	KSHIFTRW     $0x08, K4, K2
 	VBLENDMPD    Z7, Z3, K1, Z0
-	VBLENDMPD    Z8, Z4, K2, Z1
+	VBLENDMPD    Z8, Z5, K2, Z1
 	VMULPD       Z0, Z0, Z3
-	VMULPD       Z1, Z1, Z4
+	VMULPD       Z1, Z1, Z5
 	VADDPD       Z2, Z9, Z0
-	VADDPD       Z5, Z10, Z1
-	VCMPPD       $0x02, Z30, Z0, K2
-	VCMPPD       $0x02, Z29, Z1, K1
+	VADDPD       Z6, Z10, Z1
+	VCMPPD       $0x02, Z29, Z0, K2
+	VCMPPD       $0x02, Z28, Z1, K1
 	KUNPCKBW     K2, K1, K5
-	KANDW        K5, K6, K3
-	VADDPD       Z3, Z11, Z0
-	VADDPD       Z4, Z12, Z1
-	VCMPPD       $0x02, Z30, Z0, K2
-	VCMPPD       $0x02, Z29, Z1, K1
-	KUNPCKBW     K2, K1, K4
-	KANDW        K4, K6, K2
 	MOVL         (R10), BX
-	VBROADCASTSS (R15)(BX*4), Z1
-	VPCMPUD      $0x01, Z28, Z1, K1
-	KANDNW       K3, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X1, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z4
+	VBROADCASTSS (R15)(BX*8), Z0
+	VBROADCASTSS 4(R15)(BX*8), Z6
+	VPCMPD       $0x00, Z0, Z27, K3
+	VADDPD       Z3, Z16, Z0
+	VADDPD       Z5, Z17, Z1
+	VCMPPD       $0x02, Z29, Z0, K2
+	VCMPPD       $0x02, Z28, Z1, K1
+	KUNPCKBW     K2, K1, K4
 	MOVL         4(R10), BX
-	VBROADCASTSS (R15)(BX*4), Z0
-	VPCMPUD      $0x01, Z28, Z0, K1
-	KANDNW       K2, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X0, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z3
-	VMOVD        X1, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X0, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z2
-	VPCMPD       $0x00, Z4, Z27, K2
-	VPCMPD       $0x00, Z1, Z26, K1
-	KANDW        K1, K2, K3
+	VBROADCASTSS (R15)(BX*8), Z0
+	VBROADCASTSS 4(R15)(BX*8), Z2
+	VPCMPD       $0x00, Z0, Z27, K2
+	VPCMPD       $0x00, Z6, Z26, K1
+	KANDW        K1, K3, K3
 
 	// spatial64.go:71: a.Others.Add(*row)
 	MOVL         (R10), BX
-	MOVQ         240(R8), AX
-	VBROADCASTSS (AX)(BX*4), Z1
+	VBROADCASTSS (CX)(BX*4), Z1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z6, Z0
+	VPMULLD shoalConstants<>+576(SB), Z4, Z0
+	VPADDD  Z0, Z1, Z0
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
-	VPCMPD $0x00, Z3, Z27, K2
 	VPCMPD $0x00, Z2, Z26, K1
 	KANDW  K1, K2, K2
 
 	// spatial64.go:71: a.Others.Add(*row)
 	MOVL         4(R10), BX
-	MOVQ         240(R8), AX
-	VBROADCASTSS (AX)(BX*4), Z2
+	VBROADCASTSS (CX)(BX*4), Z2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPADDD Z0, Z1, Z0
 	VPADDD shoalConstants<>+64(SB), Z0, Z0
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
 	KANDNW    K5, K3, K1
-	VBLENDMPS Z0, Z6, K1, Z1
+	VBLENDMPS Z0, Z4, K1, Z1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+576(SB), Z1, Z0
@@ -31580,7 +35106,7 @@ loop36:
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
 	KANDNW    K4, K2, K1
-	VBLENDMPS Z0, Z1, K1, Z6
+	VBLENDMPS Z0, Z1, K1, Z4
 	ADDQ      $0x00000008, R10
 	CMPQ      R10, R11
 	JNE       loop36
@@ -31595,143 +35121,122 @@ rest35:
 loop38:
 	MOVL         (R10), BX
 	VBROADCASTSD (R12)(BX*8), Z0
-	VSUBPD       320(SI), Z0, Z1
-	VSUBPD       256(SI), Z0, Z0
+	VSUBPD       256(SI), Z0, Z1
+	VSUBPD       192(SI), Z0, Z0
 	VCMPPD       $0x01, Z1, Z25, K2
 	VCMPPD       $0x01, Z0, Z25, K1
 	KUNPCKBW     K2, K1, K3
-	VSUBPD       Z17, Z1, Z2
-	VSUBPD       Z17, Z0, Z4
+	VSUBPD       Z13, Z1, Z2
+	VSUBPD       Z13, Z0, Z5
 	VCMPPD       $0x01, Z24, Z1, K2
 	VCMPPD       $0x01, Z24, Z0, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VADDPD       Z1, Z17, K2, Z1
-	VADDPD       Z0, Z17, K1, Z0
+	VADDPD       Z1, Z13, K2, Z1
+	VADDPD       Z0, Z13, K1, Z0
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
 	VBLENDMPD    Z2, Z1, K1, Z3
-	VBLENDMPD    Z4, Z0, K2, Z4
+	VBLENDMPD    Z5, Z0, K2, Z5
 	VBROADCASTSD (R13)(BX*8), Z0
-	VSUBPD       192(SI), Z0, Z1
-	VSUBPD       128(SI), Z0, Z2
+	VSUBPD       128(SI), Z0, Z1
+	VSUBPD       64(SI), Z0, Z2
 	VCMPPD       $0x01, Z1, Z23, K2
 	VCMPPD       $0x01, Z2, Z23, K1
 	KUNPCKBW     K2, K1, K3
-	VSUBPD       Z16, Z1, Z0
-	VSUBPD       Z16, Z2, Z5
+	VSUBPD       Z12, Z1, Z0
+	VSUBPD       Z12, Z2, Z6
 	VCMPPD       $0x01, Z22, Z1, K2
 	VCMPPD       $0x01, Z22, Z2, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VADDPD       Z1, Z16, K2, Z1
-	VADDPD       Z2, Z16, K1, Z2
+	VADDPD       Z1, Z12, K2, Z1
+	VADDPD       Z2, Z12, K1, Z2
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
 	VBLENDMPD    Z0, Z1, K1, Z0
-	VBLENDMPD    Z5, Z2, K2, Z1
+	VBLENDMPD    Z6, Z2, K2, Z1
 	VMULPD       Z3, Z3, Z2
-	VMULPD       Z4, Z4, Z3
+	VMULPD       Z5, Z5, Z3
 	VMULPD       Z0, Z0, Z0
 	VMULPD       Z1, Z1, Z1
-	VADDPD       Z0, Z2, Z4
-	VADDPD       Z1, Z3, Z5
+	VADDPD       Z0, Z2, Z5
+	VADDPD       Z1, Z3, Z6
 	VBROADCASTSD (R14)(BX*8), Z0
-	VSUBPD       64(SI), Z0, Z1
-	VSUBPD       Z31, Z0, Z2
+	VSUBPD       Z31, Z0, Z1
+	VSUBPD       Z30, Z0, Z2
 	VCMPPD       $0x01, Z1, Z21, K2
 	VCMPPD       $0x01, Z2, Z21, K1
 	KUNPCKBW     K2, K1, K3
-	VSUBPD       Z13, Z1, Z0
-	VSUBPD       Z13, Z2, Z3
+	VSUBPD       Z11, Z1, Z0
+	VSUBPD       Z11, Z2, Z3
 	VCMPPD       $0x01, Z20, Z1, K2
 	VCMPPD       $0x01, Z20, Z2, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VADDPD       Z1, Z13, K2, Z1
-	VADDPD       Z2, Z13, K1, Z2
+	VADDPD       Z1, Z11, K2, Z1
+	VADDPD       Z2, Z11, K1, Z2
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
 	VBLENDMPD    Z0, Z1, K1, Z0
 	VBLENDMPD    Z3, Z2, K2, Z1
 	VMULPD       Z0, Z0, Z0
 	VMULPD       Z1, Z1, Z1
-	VADDPD       Z0, Z4, Z0
-	VADDPD       Z1, Z5, Z1
-	VCMPPD       $0x02, Z30, Z0, K2
-	VCMPPD       $0x02, Z29, Z1, K1
+	VADDPD       Z0, Z5, Z0
+	VADDPD       Z1, Z6, Z1
+	VCMPPD       $0x02, Z29, Z0, K2
+	VCMPPD       $0x02, Z28, Z1, K1
 	KUNPCKBW     K2, K1, K3
-	KANDW        K3, K6, K2
-	VBROADCASTSS (R15)(BX*4), Z0
-	VPCMPUD      $0x01, Z28, Z0, K1
-	KANDNW       K2, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X0, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X0, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z1, Z27, K2
-	VPCMPD       $0x00, Z0, Z26, K1
+	VBROADCASTSS (R15)(BX*8), Z0
+	VBROADCASTSS 4(R15)(BX*8), Z1
+	VPCMPD       $0x00, Z0, Z27, K2
+	VPCMPD       $0x00, Z1, Z26, K1
 	KANDW        K1, K2, K1
 
 	// spatial64.go:71: a.Others.Add(*row)
-	MOVL         (R10), BX
-	MOVQ         240(R8), AX
-	VBROADCASTSS (AX)(BX*4), Z1
+	VBROADCASTSS (CX)(BX*4), Z1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z6, Z0
+	VPMULLD shoalConstants<>+576(SB), Z4, Z0
 	VPADDD  Z0, Z1, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
 	KANDNW    K3, K1, K1
-	VBLENDMPS Z0, Z6, K1, Z6
+	VBLENDMPS Z0, Z4, K1, Z4
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JNE       loop38
 
 rest37:
-	VMOVUPS Z6, Z2
+	VMOVUPS Z4, Z0
 
 join32:
-	KMOVW    512(SI), K7
-	KMOVW    448(SI), K0
-	KANDNW   K7, K0, K1
+	KMOVW    384(SI), K7
+	KANDNW   K7, K6, K1
 	KORTESTW K1, K1
 	JEQ      arm40
-	VMOVUPS  384(SI), Z2
+	VMOVUPS  320(SI), Z0
 	MOVQ     168(R8), R12
-	VMOVUPS  1024(SI), Z17
-	VMOVUPS  960(SI), Z16
+	VMOVUPS  832(SI), Z16
+	VMOVUPS  768(SI), Z13
 	MOVQ     192(R8), R13
-	VMOVUPS  832(SI), Z13
-	VMOVUPS  768(SI), Z12
+	VMOVUPS  704(SI), Z12
+	VMOVUPS  640(SI), Z11
 	MOVQ     216(R8), R14
-	VMOVUPS  704(SI), Z11
-	VMOVUPS  640(SI), Z10
-	VMOVUPS  1536(SI), Z9
-	VMOVUPS  1472(SI), Z8
-	KMOVW    K1, K4
+	VMOVUPS  576(SI), Z10
+	VMOVUPS  512(SI), Z9
+	VMOVUPS  1536(SI), Z8
+	VMOVUPS  1472(SI), Z7
 	MOVQ     264(R8), R15
-	VMOVUPS  3072(SI), Z7
-	MOVQ     288(R8), CX
-	VMOVUPS  1152(SI), Z6
-	VMOVUPS  1088(SI), Z5
-	VMOVUPS  shoalConstants<>+576(SB), Z19
-	VMOVUPS  shoalConstants<>+64(SB), Z18
+	VMOVUPS  1024(SI), Z6
+	VMOVUPS  960(SI), Z5
+	MOVQ     240(R8), CX
+	VMOVUPS  shoalConstants<>+576(SB), Z18
+	VMOVUPS  shoalConstants<>+64(SB), Z17
 	MOVQ     48(DI), AX
 	MOVL     9264(AX), DX
 	LEAQ     4896(AX), AX
@@ -31739,7 +35244,7 @@ join32:
 	MOVQ     DX, R11
 	MOVQ     AX, R10
 	SUBQ     AX, DX
-	IMUL3Q   $0x0000000b, DX, DX
+	IMUL3Q   $0x00000008, DX, DX
 	SUBQ     DX, 152(DI)
 	MOVQ     R11, DX
 	SUBQ     R10, DX
@@ -31750,92 +35255,74 @@ join32:
 
 loop43:
 	MOVL         (R10), BX
-	VBROADCASTSD (R12)(BX*8), Z0
-	VSUBPD       Z17, Z0, Z3
-	VSUBPD       Z16, Z0, Z4
-	VBROADCASTSD (R13)(BX*8), Z0
-	VSUBPD       Z13, Z0, Z1
-	VSUBPD       Z12, Z0, Z0
+	VBROADCASTSD (R12)(BX*8), Z1
+	VSUBPD       Z16, Z1, Z3
+	VSUBPD       Z13, Z1, Z4
+	VBROADCASTSD (R13)(BX*8), Z1
+	VSUBPD       Z12, Z1, Z2
+	VSUBPD       Z11, Z1, Z1
 	VMULPD       Z3, Z3, Z3
 	VMULPD       Z4, Z4, Z4
+	VMULPD       Z2, Z2, Z2
 	VMULPD       Z1, Z1, Z1
-	VMULPD       Z0, Z0, Z0
-	VADDPD       Z1, Z3, Z3
-	VADDPD       Z0, Z4, Z4
-	VBROADCASTSD (R14)(BX*8), Z0
-	VSUBPD       Z11, Z0, Z1
-	VSUBPD       Z10, Z0, Z0
+	VADDPD       Z2, Z3, Z3
+	VADDPD       Z1, Z4, Z4
+	VBROADCASTSD (R14)(BX*8), Z1
+	VSUBPD       Z10, Z1, Z2
+	VSUBPD       Z9, Z1, Z1
+	VMULPD       Z2, Z2, Z2
 	VMULPD       Z1, Z1, Z1
-	VMULPD       Z0, Z0, Z0
-	VADDPD       Z1, Z3, Z1
-	VADDPD       Z0, Z4, Z0
-	VCMPPD       $0x02, Z9, Z1, K2
-	VCMPPD       $0x02, Z8, Z0, K1
+	VADDPD       Z2, Z3, Z2
+	VADDPD       Z1, Z4, Z1
+	VCMPPD       $0x02, Z8, Z2, K2
+	VCMPPD       $0x02, Z7, Z1, K1
 	KUNPCKBW     K2, K1, K3
-	KANDW        K3, K4, K2
-	VBROADCASTSS (R15)(BX*4), Z0
-	VPCMPUD      $0x01, Z7, Z0, K1
-	KANDNW       K2, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X0, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z1
-	VMOVD        X0, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         BX, 296(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
+	VBROADCASTSS (R15)(BX*8), Z1
+	VBROADCASTSS 4(R15)(BX*8), Z2
 	VPCMPD       $0x00, Z1, Z6, K2
-	VPCMPD       $0x00, Z0, Z5, K1
+	VPCMPD       $0x00, Z2, Z5, K1
 	KANDW        K1, K2, K1
 
 	// spatial64.go:71: a.Others.Add(*row)
-	MOVL         (R10), BX
-	MOVQ         240(R8), AX
-	VBROADCASTSS (AX)(BX*4), Z1
+	VBROADCASTSS (CX)(BX*4), Z2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD Z19, Z2, Z0
-	VPADDD  Z0, Z1, Z0
-	VPADDD  Z18, Z0, Z0
+	VPMULLD Z18, Z0, Z1
+	VPADDD  Z1, Z2, Z1
+	VPADDD  Z17, Z1, Z1
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
 	KANDNW    K3, K1, K1
-	VBLENDMPS Z0, Z2, K1, Z2
+	VBLENDMPS Z1, Z0, K1, Z0
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JNE       loop43
 
 rest42:
 join39:
-	VMOVUPS      384(SI), Z14
-	KMOVW        576(SI), K7
-	VBLENDMPS    Z2, Z14, K7, Z14
-	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      320(SI), Z14
+	KMOVW        448(SI), K7
+	VBLENDMPS    Z0, Z14, K7, Z14
+	VMOVUPS      Z14, 320(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9276(AX), Z0
 	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        896(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x00000082, 152(DI)
+	SUBQ         $0x0000006a, 152(DI)
 	JS           pause46
 
 paused47:
 	KORTESTW K1, K1
 	JNE      loop31
-	VMOVUPS  384(SI), Z0
-	MOVQ     312(R8), AX
-	VMOVUPS  1216(SI), Z14
+	VMOVUPS  320(SI), Z0
+	MOVQ     288(R8), AX
+	VMOVUPS  1088(SI), Z14
 	VMOVUPS  Z14, (AX)(R9*4)
-	MOVQ     336(R8), AX
+	MOVQ     312(R8), AX
 	VMOVUPS  Z0, (AX)(R9*4)
-	SUBQ     $0x000002a2, 152(DI)
+	SUBQ     $0x0000028a, 152(DI)
 	JS       pause48
 
 paused49:
@@ -31849,12 +35336,6 @@ paused49:
 
 	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
 	MOVQ $-1, ret+8(FP)
-	VZEROUPPER
-	RET
-
-failed:
-	MOVQ R9, 128(DI)
-	MOVQ $-3, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -31877,7 +35358,7 @@ arm7:
 	JMP    join6
 
 arm9:
-	VMOVUPS 3520(SI), Z0
+	VMOVUPS 3456(SI), Z0
 	JMP     join8
 
 arm12:
@@ -31910,14 +35391,14 @@ arm30:
 	JMP join29
 
 arm33:
-	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
 	JMP    join32
 
 arm40:
 	JMP join39
 
 pause44:
-	KMOVW K1, 4416(SI)
+	KMOVW K1, 4352(SI)
 	MOVQ  $0x00000003, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -31925,11 +35406,11 @@ pause44:
 	RET
 
 resume3:
-	KMOVW 4416(SI), K1
+	KMOVW 4352(SI), K1
 	JMP   paused45
 
 pause46:
-	KMOVW K1, 4480(SI)
+	KMOVW K1, 4416(SI)
 	MOVQ  $0x00000004, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -31937,7 +35418,7 @@ pause46:
 	RET
 
 resume4:
-	KMOVW 4480(SI), K1
+	KMOVW 4416(SI), K1
 	JMP   paused47
 
 pause48:
@@ -32092,10 +35573,10 @@ loop1:
 	VCMPPD       $0x01, 192(SI), Y6, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDPS       Y0, Y2, Y3
-	VANDPS       shoalConstants<>+1664(SB), Y7, Y0
-	VANDPS       shoalConstants<>+1664(SB), Y6, Y1
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD       $0x06, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y7, Y0
+	VANDPS       shoalConstants<>+1792(SB), Y6, Y1
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VORPS        Y0, Y3, Y2
 	VANDNPS      96(SI), Y2, Y0
@@ -32141,10 +35622,10 @@ join2:
 	VCMPPD    $0x01, 160(SI), Y8, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y3
-	VANDPS    shoalConstants<>+1664(SB), Y9, Y0
-	VANDPS    shoalConstants<>+1664(SB), Y8, Y1
-	VCMPPD    $0x06, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD    $0x06, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS    shoalConstants<>+1792(SB), Y9, Y0
+	VANDPS    shoalConstants<>+1792(SB), Y8, Y1
+	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS   $0x88, Y0, Y2, Y0
 	VORPS     Y0, Y3, Y2
 	VANDNPS   96(SI), Y2, Y0
@@ -32181,29 +35662,29 @@ join4:
 	VUNPCKHPS   Y2, Y2, Y1
 	VBLENDVPS   Y0, Y9, Y3, Y6
 	VBLENDVPS   Y1, Y8, Y4, Y7
-	VANDPS      shoalConstants<>+1664(SB), Y10, Y0
-	VANDPS      shoalConstants<>+1664(SB), Y11, Y1
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y10, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y11, Y1
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VSUBPD      288(SI), Y10, Y3
 	VSUBPD      288(SI), Y11, Y4
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VBLENDVPS   Y0, Y2, Y10, Y0
@@ -32212,29 +35693,29 @@ join4:
 	VCVTPD2PSY  Y1, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y9
-	VANDPS      shoalConstants<>+1664(SB), Y6, Y0
-	VANDPS      shoalConstants<>+1664(SB), Y7, Y1
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y6, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y7, Y1
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VSUBPD      256(SI), Y6, Y3
 	VSUBPD      256(SI), Y7, Y4
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VBLENDVPS   Y0, Y2, Y6, Y0
@@ -32252,10 +35733,10 @@ join4:
 	VCMPPD      $0x01, 128(SI), Y12, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y0
 	VANDPS      Y0, Y2, Y3
-	VANDPS      shoalConstants<>+1664(SB), Y13, Y0
-	VANDPS      shoalConstants<>+1664(SB), Y12, Y1
-	VCMPPD      $0x06, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x06, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y13, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y12, Y1
+	VCMPPD      $0x06, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x06, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VORPS       Y0, Y3, Y2
 	VANDNPS     96(SI), Y2, Y0
@@ -32292,29 +35773,29 @@ join6:
 	VUNPCKHPS   Y2, Y2, Y1
 	VBLENDVPS   Y0, Y13, Y3, Y6
 	VBLENDVPS   Y1, Y12, Y4, Y7
-	VANDPS      shoalConstants<>+1664(SB), Y6, Y0
-	VANDPS      shoalConstants<>+1664(SB), Y7, Y1
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1728(SB), Y1, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y6, Y0
+	VANDPS      shoalConstants<>+1792(SB), Y7, Y1
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VSUBPD      224(SI), Y6, Y3
 	VSUBPD      224(SI), Y7, Y4
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1792(SB), Y14
+	VMOVUPS     shoalConstants<>+1920(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1856(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1856(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1856(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1792(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1792(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VBLENDVPS   Y0, Y2, Y6, Y0
@@ -32446,12 +35927,12 @@ TEXT ·shoalLocatorAVX512_Read3D64(SB), $0-16
 	VUNPCKLPS Z0, Z3, Z0
 	VMOVUPS   shoalConstants<>+192(SB), Z27
 	VMOVUPS   Z1, Z20
-	VMOVUPS   shoalConstants<>+1664(SB), Z17
-	VMOVUPS   shoalConstants<>+1728(SB), Z16
+	VMOVUPS   shoalConstants<>+1792(SB), Z17
+	VMOVUPS   shoalConstants<>+1856(SB), Z16
 	VMOVUPS   Z4, Z19
 	VMOVUPS   Z2, Z23
-	VMOVUPS   shoalConstants<>+1792(SB), Z13
-	VMOVUPS   shoalConstants<>+1856(SB), Z12
+	VMOVUPS   shoalConstants<>+1920(SB), Z13
+	VMOVUPS   shoalConstants<>+1984(SB), Z12
 	VMOVUPS   Z6, Z22
 	VMOVUPS   Z7, Z18
 	VMOVUPS   Z0, Z21
@@ -32975,119 +36456,127 @@ DATA shoalConstants<>+1568(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1576(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1584(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1592(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1600(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1608(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1616(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1624(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1632(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1640(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1648(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1656(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1664(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1672(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1680(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1688(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1696(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1704(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1712(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1720(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1728(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1736(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1744(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1752(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1760(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1768(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1776(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1784(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1792(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1800(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1808(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1816(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1824(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1832(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1840(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1848(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1856(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+1864(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+1872(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+1880(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+1888(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+1896(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+1904(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+1912(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+1920(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+1928(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+1936(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+1944(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+1952(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+1960(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+1968(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+1976(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+1984(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+1992(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2000(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2008(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2016(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2024(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2032(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2040(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2048(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2056(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2064(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2072(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2080(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2088(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2096(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2104(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2112(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2120(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2128(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2136(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2144(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2152(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2160(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2168(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2176(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2184(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2192(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2200(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2208(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2216(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2224(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2232(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2240(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2248(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2256(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2264(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2272(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2280(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2288(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2296(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2304(SB)/8, $0x0000000200000001
-DATA shoalConstants<>+2312(SB)/8, $0x0000000800000004
-DATA shoalConstants<>+2320(SB)/8, $0x0000002000000010
-DATA shoalConstants<>+2328(SB)/8, $0x0000008000000040
-DATA shoalConstants<>+2336(SB)/8, $0x0000020000000100
-DATA shoalConstants<>+2344(SB)/8, $0x0000080000000400
-DATA shoalConstants<>+2352(SB)/8, $0x0000200000001000
-DATA shoalConstants<>+2360(SB)/8, $0x0000800000004000
-DATA shoalConstants<>+2368(SB)/8, $0x0000001000000000
-DATA shoalConstants<>+2376(SB)/8, $0x0000001100000001
-DATA shoalConstants<>+2384(SB)/8, $0x0000001200000002
-DATA shoalConstants<>+2392(SB)/8, $0x0000001300000003
-DATA shoalConstants<>+2400(SB)/8, $0x0000001400000004
-DATA shoalConstants<>+2408(SB)/8, $0x0000001500000005
-DATA shoalConstants<>+2416(SB)/8, $0x0000001600000006
-DATA shoalConstants<>+2424(SB)/8, $0x0000001700000007
-DATA shoalConstants<>+2432(SB)/8, $0x0000001800000008
-DATA shoalConstants<>+2440(SB)/8, $0x0000001900000009
-DATA shoalConstants<>+2448(SB)/8, $0x0000001a0000000a
-DATA shoalConstants<>+2456(SB)/8, $0x0000001b0000000b
-DATA shoalConstants<>+2464(SB)/8, $0x0000001c0000000c
-DATA shoalConstants<>+2472(SB)/8, $0x0000001d0000000d
-DATA shoalConstants<>+2480(SB)/8, $0x0000001e0000000e
-DATA shoalConstants<>+2488(SB)/8, $0x0000001f0000000f
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2496
+DATA shoalConstants<>+1600(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1608(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1616(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1624(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1632(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1640(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1648(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1656(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1664(SB)/8, $0x0000000200000001
+DATA shoalConstants<>+1672(SB)/8, $0x0000000800000004
+DATA shoalConstants<>+1680(SB)/8, $0x0000002000000010
+DATA shoalConstants<>+1688(SB)/8, $0x0000008000000040
+DATA shoalConstants<>+1696(SB)/8, $0x0000020000000100
+DATA shoalConstants<>+1704(SB)/8, $0x0000080000000400
+DATA shoalConstants<>+1712(SB)/8, $0x0000200000001000
+DATA shoalConstants<>+1720(SB)/8, $0x0000800000004000
+DATA shoalConstants<>+1728(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1736(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1744(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1752(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1760(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1768(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1776(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1784(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1792(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1800(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1808(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1816(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1824(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1832(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1840(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1848(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1856(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1864(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1872(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1880(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1888(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1896(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1904(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1912(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1920(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1928(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1936(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1944(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1952(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1960(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1968(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1976(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1984(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+1992(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2000(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2008(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2016(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2024(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2032(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2040(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2048(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2056(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2064(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2072(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2080(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2088(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2096(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2104(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2112(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2120(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2128(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2136(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2144(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2152(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2160(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2168(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2176(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2184(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2192(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2200(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2208(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2216(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2224(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2232(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2240(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2248(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2256(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2264(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2272(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2280(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2288(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2296(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2304(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2312(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2320(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2328(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2336(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2344(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2352(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2360(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2368(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2376(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2384(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2392(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2400(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2408(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2416(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2424(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2432(SB)/8, $0x0000001000000000
+DATA shoalConstants<>+2440(SB)/8, $0x0000001100000001
+DATA shoalConstants<>+2448(SB)/8, $0x0000001200000002
+DATA shoalConstants<>+2456(SB)/8, $0x0000001300000003
+DATA shoalConstants<>+2464(SB)/8, $0x0000001400000004
+DATA shoalConstants<>+2472(SB)/8, $0x0000001500000005
+DATA shoalConstants<>+2480(SB)/8, $0x0000001600000006
+DATA shoalConstants<>+2488(SB)/8, $0x0000001700000007
+DATA shoalConstants<>+2496(SB)/8, $0x0000001800000008
+DATA shoalConstants<>+2504(SB)/8, $0x0000001900000009
+DATA shoalConstants<>+2512(SB)/8, $0x0000001a0000000a
+DATA shoalConstants<>+2520(SB)/8, $0x0000001b0000000b
+DATA shoalConstants<>+2528(SB)/8, $0x0000001c0000000c
+DATA shoalConstants<>+2536(SB)/8, $0x0000001d0000000d
+DATA shoalConstants<>+2544(SB)/8, $0x0000001e0000000e
+DATA shoalConstants<>+2552(SB)/8, $0x0000001f0000000f
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2560
 
-DATA ·shoalAssembly+0(SB)/8, $0x5c85a6b0b93a08cc
+DATA ·shoalAssembly+0(SB)/8, $0x8b4c695620ff2ae9
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

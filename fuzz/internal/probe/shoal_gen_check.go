@@ -36,6 +36,6 @@ type (
 )
 
 const (
-	shoalChecks  = 0x7364c149fe14bbeb
+	shoalChecks  = 0xc35351eee3000e6
 	shoalLeftOut = ""
 )

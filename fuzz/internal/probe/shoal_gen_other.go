@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0x5c85a6b0b93a08cc
+const shoalAssembly = 0x8b4c695620ff2ae9
 
 func shoalAVX2_WriteGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
@@ -55,6 +55,38 @@ func shoalAVX2_ReadKeys(f *shoalimpl.Frame) shoalimpl.Status {
 }
 
 func shoalAVX512_ReadKeys(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_WriteSized2D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_WriteSized2D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_ReadSized2D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_ReadSized2D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_WriteSized3D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_WriteSized3D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_ReadSized3D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_ReadSized3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 

@@ -50,6 +50,30 @@ func FuzzShoal_ReadKeys(shoalF *testing.F) {
 	)
 }
 
+func FuzzShoal_WriteSized2D(shoalF *testing.F) {
+	ruletest.Fuzz[WriteSized2D, Toucher](shoalF, nil,
+		ruletest.SizedOut2D[int32](),
+	)
+}
+
+func FuzzShoal_ReadSized2D(shoalF *testing.F) {
+	ruletest.Fuzz[ReadSized2D, Toucher](shoalF, nil,
+		ruletest.SizedIn2D[int32](),
+	)
+}
+
+func FuzzShoal_WriteSized3D(shoalF *testing.F) {
+	ruletest.Fuzz[WriteSized3D, Toucher](shoalF, nil,
+		ruletest.SizedOut3D[int32](),
+	)
+}
+
+func FuzzShoal_ReadSized3D(shoalF *testing.F) {
+	ruletest.Fuzz[ReadSized3D, Toucher](shoalF, nil,
+		ruletest.SizedIn3D[int32](),
+	)
+}
+
 func FuzzShoal_Write2D64(shoalF *testing.F) {
 	ruletest.Fuzz[Write2D64, Asker64](shoalF, nil,
 		ruletest.Out2D64[int32](),

@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/internal/executor/specimen",
-	Version: "3-d5230d18eca09b75",
+	Version: "3-a8f3d188309f2fc4",
 	Written: 0xb4bfaf96ea3a6a44,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
@@ -256,7 +256,7 @@ var shoalKernel_Scout = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.In.#search", Cost: 8},
+		{Path: "r.In.#all", Cost: 8},
 	},
 	Locator:  &shoalLocatorKernel_Scout,
 	AVX2:     shoalAVX2_Scout,
