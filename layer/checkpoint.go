@@ -70,6 +70,7 @@ func (s *Simulation) WriteCheckpoint(to io.Writer, label Label) error {
 	if err := s.checkSavable(); err != nil {
 		return err
 	}
+	defer s.beginSaving()()
 	states := s.State()
 	header := checkpointHeader{label.Model, s.seed, s.tick, s.stopped, slices.Sorted(maps.Keys(label.Notes)), layoutsOf(states)}
 	w := newPartWriter(to)

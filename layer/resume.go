@@ -107,6 +107,7 @@ func runCopy(ctx context.Context, build func() (*Simulation, error), from *Check
 }
 
 func (s *Simulation) digest() (digest, error) {
+	defer s.beginSaving()()
 	d := digest{"the tick": sha256.Sum256(fmt.Append(nil, s.tick, s.stopped))}
 	for _, part := range s.State()[1:] { // The first is the fields, which are told apart below.
 		hash := sha256.New()
@@ -115,7 +116,7 @@ func (s *Simulation) digest() (digest, error) {
 		}
 		d[part.Name] = [sha256.Size]byte(hash.Sum(nil))
 	}
-	fields, err := s.state.graph.Fields(s.state.regions())
+	fields, err := s.state.graph.Fields(s.regions())
 	for _, f := range fields {
 		d[f.Name] = sha256.Sum256(f.Data)
 	}

@@ -16,8 +16,6 @@ import (
 // Simulation is an ordered list of layers, and the tick that they have reached. It serves one goroutine at a time. It has
 // goroutines of its own only during [Simulation.Run], so it needs no closing.
 type Simulation struct {
-	_ struct{} `shoal:"-"` // No part of a model that holds it.
-
 	seed, tick uint64
 	workers    int
 	err        error // The first mistake in building it.
@@ -34,6 +32,7 @@ type Simulation struct {
 	context Context
 	running bool
 	stopped bool
+	saving  bool
 	torn    error // What cut a tick short.
 
 	timed      bool

@@ -89,7 +89,7 @@ func (s *Simulation) State() []NamedState {
 	if s.torn == nil {
 		s.state.followColumns(s.state.tables)
 	}
-	return slices.Insert(s.parts(), 0, NamedState{fieldsName, s.state.graph.State(s.state.regions())})
+	return slices.Insert(s.parts(), 0, NamedState{fieldsName, s.state.graph.State(s.regions())})
 }
 
 // parts lists the states that save themselves, in order of name.
@@ -103,14 +103,16 @@ func (s *Simulation) parts() []NamedState {
 }
 
 // regions tells the graph which memory is saved elsewhere.
-func (r *registry) regions() (all []snapshot.Named) {
-	add := func(name string, s step.State) {
-		if v, ok := s.(variable); ok {
+func (s *Simulation) regions() (all []snapshot.Named) {
+	r := &s.state
+	add := func(name string, state step.State) {
+		if v, ok := state.(variable); ok {
 			all = append(all, snapshot.Named{Name: name, Region: v.region()})
-		} else if s != nil && isPointer(s) {
-			all = append(all, snapshot.Named{Name: name, Region: reach.RegionOf(reflect.ValueOf(s))})
+		} else if state != nil && isPointer(state) {
+			all = append(all, snapshot.Named{Name: name, Region: reach.RegionOf(reflect.ValueOf(state))})
 		}
 	}
+	add("simulation", s)
 	for _, m := range r.members {
 		add(populationPrefix+m.Name, m.Store)
 		add("space/"+m.Name, store.AnyOf(m.Store).Space())
@@ -124,7 +126,7 @@ func (r *registry) regions() (all []snapshot.Named) {
 // start notes the model as it was built, before a run changes it. What cannot be saved matters only to one who saves.
 func (s *Simulation) start() {
 	if !s.state.graph.IsStarted() {
-		_ = s.state.graph.Start(s.state.regions())
+		_ = s.state.graph.Start(s.regions())
 	}
 	if !s.state.isStarted {
 		s.state.isStarted, s.twins = true, findTwins(&s.state)
@@ -138,6 +140,7 @@ func (s *Simulation) CanSave() error {
 	if err := s.checkSavable(); err != nil {
 		return err
 	}
+	defer s.beginSaving()()
 	for _, state := range s.State() {
 		if err := state.save(io.Discard); err != nil {
 			return err

@@ -106,6 +106,18 @@ var changingModels = map[string]func(sim *layer.Simulation, p *agents.Population
 				s.X += float32(space.Count(m.nests, at, 2, 1))
 			}))
 	},
+	"a simulation inside the model": func(sim *layer.Simulation, p *agents.Population[speck]) {
+		type nest struct{ outer, inner *layer.Simulation }
+		m, one := &nest{sim, layer.New()}, agents.New[speck]()
+		one.Add(speck{})
+		m.inner.Add("grow", layer.Agents(one, struct{ outer *layer.Simulation }{sim}, func(s *speck, t *layer.Turn[speck, struct{ outer *layer.Simulation }]) {
+			s.X += t.Float32()
+		}))
+		sim.Add("all", layer.Agents(p, m, func(s *speck, t *layer.Turn[speck, *nest]) {
+			_ = m.inner.Run(t.Context.Context(), 1)
+			s.X += float32(m.inner.Tick()) + agents.Column[float32](one, "X")[0]
+		}))
+	},
 	"a registered sentinel": func(sim *layer.Simulation, p *agents.Population[speck]) {
 		m := new(struct{ state error })
 		sim.Register("sentinel", layer.Value(&errCrowded))

@@ -27,7 +27,9 @@ func findPorts(rule reflect.Value) ([]NamedPort, error) {
 	found := map[step.Port]NamedPort{}
 	w := reach.Walker{
 		Wanted: func(t reflect.Type) bool { return isPort(t) || isPortPointer(t) },
-		Opaque: func(t reflect.Type) bool { return isPort(t) || reach.Is[step.List](t) || reach.Is[store.Holder](t) },
+		Opaque: func(t reflect.Type) bool {
+			return isPort(t) || reach.Is[step.List](t) || reach.IsShoals(t) && reach.Is[step.State](t)
+		},
 		Passes: isOtherRule,
 	}
 	w.Visit = func(s reach.Spot) (bool, error) {

@@ -56,7 +56,7 @@ type World struct {
 	Atoms   *agents.Population[Atom]
 	box     float64
 	measure measure
-	gauge   *layer.Simulation // Runs measure alone, so that no tick pays for it.
+	gauge   *layer.Simulation `shoal:"-"` // Runs measure alone, so that no tick pays for it.
 }
 
 // New adds the model to sim. Unless start gives them, atoms stand on a face-centred cubic lattice with uniform velocities.
