@@ -54,6 +54,16 @@ func TestMoreAgentsThanMemoryHoldsAreOneLine(t *testing.T) {
 	assert.Equal(t, map[string]string{"r.csv": "precious"}, snapshot(t))
 }
 
+func TestWhatGrowsWithTheAgentsFailsInOneLine(t *testing.T) {
+	scratch(t)
+	for _, args := range []string{
+		"flocking --agents 6e5", "schelling --agents 1.5e6", "wolfsheep --agents 4e5 --steps 9",
+		"sir --agents 1.3e6 --set side=2000 --png a.png", "life --set side=1100 --set density=1 --png a.png",
+	} {
+		assert.Regexp(t, `^[^\n]*not enough memory[^\n]*\nexit 1\n$`, capped(`"$0" run --steps 0 `+args+`; echo exit $?`), args)
+	}
+}
+
 func TestATableOnStandardOutputIsAlone(t *testing.T) {
 	scratch(t)
 	succeed(t, "run walk --out want.csv")

@@ -25,7 +25,7 @@ const beProgram = "SHOAL_TEST_BE_PROGRAM"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(beProgram) != "" {
-		cli.Main(toy.Walk, toy.Chase, hazard)
+		cli.Main(append([]*model.Model{toy.Walk, toy.Chase, hazard}, tableModels...)...)
 	}
 	m.Run()
 }

@@ -8,19 +8,26 @@ import (
 	"math"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"unsafe"
 )
 
 // ErrExhausted reports an allocation that does not fit.
 var ErrExhausted = errors.New("not enough memory")
 
-// unchecked is the size below which asking the system would cost more than the allocation.
+// unchecked is how much may be taken between two questions to the system, each of which costs more than a small allocation.
 const unchecked = 32 << 20
+
+// taken is the bytes that Check has let pass since it last asked.
+var taken atomic.Int64
 
 // Check fails unless there is room for n more values of that size.
 func Check(n int, size uintptr) error {
 	need := float64(n) * float64(size)
-	if need < unchecked || need <= room() {
+	if need < unchecked && taken.Add(int64(need)) < unchecked {
+		return nil
+	}
+	if taken.Store(0); need <= room() {
 		return nil
 	}
 	debug.FreeOSMemory()
@@ -32,11 +39,14 @@ func Check(n int, size uintptr) error {
 
 // room returns the bytes that the process may still take.
 func room() float64 {
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(samples)
 	mapped, released := float64(samples[0].Value.Uint64()), float64(samples[1].Value.Uint64())
+	// Go never unmaps what it frees. An array that has grown by quarters leaves up to four times its size in holes that
+	// are too small for its next size, so only what lies beyond that counts as free address space.
+	reusable := max(released-4*float64(samples[2].Value.Uint64()), 0)
 	// Pages that Go has handed out count as taken, though the system sees them only once they are written.
-	return min(min(capacity(), math.MaxInt)-(mapped-released), addressSpace()+released)
+	return min(min(capacity(), math.MaxInt)-(mapped-released), addressSpace()+reusable)
 }
 
 // Resize returns a slice of length n, in the memory of s if that is large enough, and otherwise in new memory that is zero.
