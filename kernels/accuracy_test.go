@@ -57,7 +57,7 @@ func (w *worst) within(t *testing.T, bound float64) {
 func corners() []float32 {
 	var all []float32
 	for _, x := range []float32{
-		0, 0x1p-126, 0.5, math.Sqrt2 / 2, 1, 1.5, 2, 2.5, 3, 10, 88.72284, 103.97208, 512,
+		0, 0x1p-126, 0.5, math.Sqrt2 / 2, 1, 1.5, 2, 2.5, 3, 10, 88.72284, 87.33655, 103.97208, 512, 1 << 16,
 		1 << 23, 1 << 24, 1 << 31, math.MaxFloat32, nan,
 	} {
 		for _, y := range []float32{math.Nextafter32(x, -inf), x, math.Nextafter32(x, inf)} {
@@ -83,7 +83,7 @@ func sinPi(x float64) float64 {
 
 func TestUnaryBounds(t *testing.T) {
 	hard := corners()
-	for n := range 700 {
+	for n := range 42_000 {
 		hard = append(hard, float32(float64(n)*math.Pi/2))
 	}
 	hard = append(hard, 0x1.f37c8ap95, 0x1.47d0fep34) // The nearest of all to a multiple of π/2.
@@ -104,6 +104,14 @@ func TestUnaryBounds(t *testing.T) {
 		{"Exp", kernels.Exp, math.Exp, 1.1, math.Inf(1)},
 		{"Log", kernels.Log, math.Log, 1, math.Inf(1)},
 		{"Tanh", kernels.Tanh, math.Tanh, 3, 1},
+		{"PreciseExp", kernels.PreciseExp, math.Exp, 1, math.Inf(1)},
+		{"PreciseTanh", kernels.PreciseTanh, math.Tanh, 1, 1},
+		{"PreciseSin", kernels.PreciseSin, math.Sin, 1, 1},
+		{"PreciseCos", kernels.PreciseCos, math.Cos, 1, 1},
+		{"Tan", kernels.Tan, math.Tan, 1, math.Inf(1)},
+		{"Asin", kernels.Asin, math.Asin, 1, float64(float32(math.Pi / 2))},
+		{"Acos", kernels.Acos, math.Acos, 1, float64(float32(math.Pi))},
+		{"Atan", kernels.Atan, math.Atan, 1, float64(float32(math.Pi / 2))},
 	} {
 		t.Run(f.name, func(t *testing.T) {
 			var w worst
@@ -139,14 +147,31 @@ func eachPair(likely func(r *rand.Rand) (a, b float32), try func(a, b float32)) 
 	}
 }
 
-func TestAtan2Bound(t *testing.T) {
-	var w worst
-	eachPair(func(r *rand.Rand) (y, x float32) {
-		return float32(r.NormFloat64()), float32(r.NormFloat64())
-	}, func(y, x float32) {
-		w.see(math.Atan2(float64(y), float64(x)), kernels.Atan2(y, x), y, x)
-	})
-	w.within(t, 2.5)
+func TestBinaryBounds(t *testing.T) {
+	for _, f := range []struct {
+		name string
+		got  func(a, b float32) float32
+		want func(a, b float64) float64
+		ulps float64
+	}{
+		{"Atan2", kernels.Atan2, math.Atan2, 2.5},
+		{"PreciseAtan2", kernels.PreciseAtan2, math.Atan2, 1},
+		{"Hypot", kernels.Hypot, math.Hypot, 0.51},
+		{"Mod", kernels.Mod, math.Mod, 0},
+	} {
+		t.Run(f.name, func(t *testing.T) {
+			var w worst
+			eachPair(func(r *rand.Rand) (a, b float32) {
+				if a, b = float32(r.NormFloat64()), float32(r.NormFloat64()); r.IntN(4) == 0 {
+					a = b * float32(r.Uint32()>>r.IntN(32)) // A quotient that is all but whole.
+				}
+				return a, b
+			}, func(a, b float32) {
+				w.see(f.want(float64(a), float64(b)), f.got(a, b), a, b)
+			})
+			w.within(t, f.ulps)
+		})
+	}
 }
 
 func TestPowBound(t *testing.T) {

@@ -1,12 +1,14 @@
-// Package kernels holds float32 maths and operations on whole columns. Both give the same bits on every CPU.
+// Package kernels holds maths and operations on whole columns. Both give the same bits on every CPU.
 //
 // Rules and plain Go call the same maths, one number at a time:
 //
 //   - To round or bound a number: [Floor], [Round], [Abs], [Min], [Max], [Clamp].
-//   - To wrap a position round a periodic box: [Wrap].
+//   - To wrap a position round a periodic box: [Wrap]. For a remainder with its sign: [Mod].
 //   - To blend two numbers: [Lerp]. To multiply and add with one rounding: [FMA].
-//   - To work with angles: [Sin], [Cos], [Atan2], and the cheaper [SinPi] and [CosPi].
-//   - To take roots, powers and logarithms: [Sqrt], [Pow], [Exp], [Log], [Tanh].
+//   - To work with angles: [Sin], [Cos], [Tan], [Asin], [Acos], [Atan], [Atan2], and the cheaper [SinPi] and [CosPi].
+//   - To take roots, powers and logarithms: [Sqrt], [Hypot], [Pow], [Exp], [Log], [Tanh].
+//   - To keep the error within 1 ulp: [PreciseSin], [PreciseCos], [PreciseAtan2], [PreciseExp], [PreciseTanh].
+//   - To work in float64: [Exp64], [Log64], [Pow64], [Sin64], [Atan2F64] and so on. In a kernel, [math.Exp] and its like mean these.
 //
 // The column operations work on the caller's own slices, run on the best vector path, and allocate nothing:
 //

@@ -68,6 +68,8 @@ func TestPairsOfCornersInEveryPlace(t *testing.T) {
 	}
 	inEveryPlace(t, func(c [4]column) error { return kernels.Atan2Into(c[0], c[1], c[2]) }, rows)
 	inEveryPlace(t, func(c [4]column) error { return kernels.WrapInto(c[0], c[1], c[2][0]) }, rows)
+	inEveryPlace(t, func(c [4]column) error { return kernels.HypotInto(c[0], c[1], c[2]) }, rows)
+	inEveryPlace(t, func(c [4]column) error { return kernels.ModInto(c[0], c[1], c[2]) }, rows)
 	// The exponents at which a power leaves the normal numbers, and then float32.
 	for _, x := range []float32{2, 1.99, 2.01, 0.5, -2} {
 		for y := float32(120); y < 155; y += 0.25 {
@@ -85,7 +87,9 @@ func TestEachExponentInEveryPlace(t *testing.T) {
 			rows = append(rows, [4]float32{0, float32(math.Ldexp(fraction, exponent))})
 		}
 	}
-	for _, into := range []func(dst, x column) error{kernels.SinInto, kernels.CosInto, kernels.SinPiInto, kernels.CosPiInto, kernels.ExpInto, kernels.LogInto} {
+	for _, into := range []func(dst, x column) error{
+		kernels.SinInto, kernels.CosInto, kernels.TanInto, kernels.SinPiInto, kernels.CosPiInto, kernels.ExpInto, kernels.LogInto,
+	} {
 		inEveryPlace(t, func(c [4]column) error { return into(c[0], c[1]) }, rows)
 	}
 }
@@ -105,6 +109,7 @@ func TestNearMultiplesOfARightAngleInEveryPlace(t *testing.T) {
 	}
 	inEveryPlace(t, func(c [4]column) error { return kernels.SinInto(c[0], c[1]) }, rows)
 	inEveryPlace(t, func(c [4]column) error { return kernels.CosInto(c[0], c[1]) }, rows)
+	inEveryPlace(t, func(c [4]column) error { return kernels.TanInto(c[0], c[1]) }, rows)
 }
 
 // nearlyWholeMultipliers returns the three greatest denominators of 24 bits in the continued fraction of a/b.

@@ -46,6 +46,29 @@ func Round(x float32) float32 {
 	return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 }
 
+// Hypot returns √(x² + y²), within 0.51 ulp, even where the squares would overflow or vanish. An infinity wins over NaN.
+func Hypot(x, y float32) float32 {
+	h := float32(length64(float64(x), float64(y)))
+	if Abs(x) == inf() || Abs(y) == inf() {
+		h = inf()
+	}
+	return h
+}
+
+// Mod is [math.Mod] in float32: the exact remainder of x/y, with the sign of x. It is slower where the quotient exceeds 2²³.
+func Mod(x, y float32) float32 {
+	a, b := Abs(x), Abs(y)
+	quotient := a / b
+	r := FMA(-b, Floor(quotient), a)
+	if r < 0 { // The quotient was rounded up.
+		r += b
+	}
+	if !(quotient < 1<<fractionBits && b < inf()) {
+		r = float32(Mod64(float64(a), float64(b)))
+	}
+	return flip(r, signOf(x))
+}
+
 // Wrap maps x into the periodic interval [0, w). An x inside is unchanged. Any other becomes its exact remainder, rounded
 // once, and a remainder that rounds to w becomes 0. The result is NaN unless x is finite and w is positive, and for
 // a negative x with an infinite w.

@@ -170,3 +170,57 @@ func fmaInto(dst, a, b, c []float32) {
 		dst[i] = FMA(a[i], b[i], c[i])
 	}
 }
+
+// TanInto sets dst[i] = [Tan](x[i]).
+//
+//shoal:kernel TanInto
+func tanInto(dst, x []float32) {
+	for i := range dst {
+		dst[i] = Tan(x[i])
+	}
+}
+
+// AsinInto sets dst[i] = [Asin](x[i]).
+//
+//shoal:kernel AsinInto
+func asinInto(dst, x []float32) {
+	for i := range dst {
+		dst[i] = Asin(x[i])
+	}
+}
+
+// AcosInto sets dst[i] = [Acos](x[i]).
+//
+//shoal:kernel AcosInto
+func acosInto(dst, x []float32) {
+	for i := range dst {
+		dst[i] = Acos(x[i])
+	}
+}
+
+// AtanInto sets dst[i] = [Atan](x[i]).
+//
+//shoal:kernel AtanInto
+func atanInto(dst, x []float32) {
+	for i := range dst {
+		dst[i] = Atan(x[i])
+	}
+}
+
+// HypotInto sets dst[i] = [Hypot](x[i], y[i]).
+//
+//shoal:kernel HypotInto
+func hypotInto(dst, x, y []float32) {
+	for i := range dst {
+		dst[i] = Hypot(x[i], y[i])
+	}
+}
+
+// ModInto sets dst[i] = [Mod](x[i], y[i]).
+//
+//shoal:kernel ModInto
+func modInto(dst, x, y []float32) {
+	for i := range dst {
+		dst[i] = Mod(x[i], y[i])
+	}
+}

@@ -216,6 +216,42 @@ func shoalAVX2_FMAInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 un
 func shoalAVX512_FMAInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
 
 //go:noescape
+func shoalAVX2_TanInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX512_TanInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX2_AsinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX512_AsinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX2_AcosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX512_AcosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX2_AtanInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX512_AtanInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX2_HypotInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX512_HypotInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX2_ModInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX512_ModInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int
+
+//go:noescape
 func shoalAVX2_Integrate2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, w0 uint32) int
 
 //go:noescape

@@ -38,6 +38,6 @@ type (
 )
 
 const (
-	shoalChecks  = 0xb8501d478d17b11d
+	shoalChecks  = 0xa5e8230e5caa8451
 	shoalLeftOut = ""
 )

@@ -54,22 +54,34 @@ func sinReduced(r float32) float32 {
 }
 
 // reduceFar finds r in [−π/2, π/2] such that the sine of |x| + phase is that of r, flipped by sign. The phase is in units
-// of 2⁻³² turns. This is Payne and Hanek's method: multiply by only those bits of 1/2π that reach the fraction of a turn.
+// of 2⁻³² turns.
 func reduceFar(x float32, phase uint32) (r float32, sign uint32) {
+	hi, lo := fractionOfTurn(x)
+	hi += phase
+	sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+}
+
+// radians converts a signed fraction of a turn.
+func radians(hi, lo uint32) float64 {
+	return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+}
+
+// fractionOfTurn returns the 64 bits of |x|/2π that follow the point. This is Payne and Hanek's method: multiply by only
+// those bits of 1/2π that reach them.
+func fractionOfTurn(x float32) (hi, lo uint32) {
 	b := math.Float32bits(Abs(x))
 	mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	left, right := skip&31, 32-skip&31
 	carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	hi += mantissa*(t0<<left|t1>>right) + phase
+	hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	hi += mantissa * (t0<<left | t1>>right)
 	if lo += carry; lo < carry {
 		hi++
 	}
-	sign = (hi + 1<<30) & signBit // The nearest half turn.
-	turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
+	return hi, lo
 }
 
 // turnsPerRadian returns words i to i+3 of 1/2π in fixed point, where word 0 is the integer part.

@@ -236,8 +236,15 @@ var builtins = func() []signature {
 	for name := range strings.FieldsSeq("Sqrt Abs Floor Round") {
 		all = append(all, light("kernels."+name+"(%s)", f, f))
 	}
-	for name := range strings.FieldsSeq("Sin Cos SinPi CosPi Exp Log Tanh") {
+	for name := range strings.FieldsSeq("Sin Cos SinPi CosPi Exp Log Tanh Tan Asin Acos Atan") {
 		all = append(all, heavy("kernels."+name+"(%s)", f, f))
+	}
+	for name := range strings.FieldsSeq("Exp Log Sin Cos Tan Asin Acos Atan Tanh Round") {
+		all = append(all, heavy("math."+name+"(%s)", d, d), heavy("float32(math."+name+"(float64(%s)))", f, f))
+	}
+	for name := range strings.FieldsSeq("Pow Atan2 Hypot Mod Min Max") {
+		all = append(all, heavy("math."+name+"(%s, %s)", d, d, d), heavy("float32(math."+name+"(float64(%s), float64(%s)))", f, f, f),
+			heavy("float32(math."+name+"(float64(%s), 2))", f, f))
 	}
 	return all
 }()

@@ -34,6 +34,9 @@ type Param struct {
 type Func struct {
 	Source   reflect.Value
 	Compiled reflect.Value
+	// SourceDiffers says that Source calls package math where the kernel calls shoal's own functions, so that the portable
+	// twin must be the reference.
+	SourceDiffers bool
 	// Assembly runs the active instruction set's routine alone, and returns the row at which it stopped.
 	Assembly reflect.Value
 	// Bounded is for a function with loops. It is the portable twin, made to panic with a fault if they run on.

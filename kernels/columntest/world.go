@@ -193,7 +193,7 @@ func (w *world) establish(c *kerneltest.Case, call *call) {
 	if errors.Is(call.want.err, asm.ErrStale) {
 		c.Fatal(call.want.err)
 	}
-	if trial.GoIsExact() && !errors.Is(call.want.err, asm.ErrOverlap) {
+	if trial.GoIsExact() && !w.SourceDiffers && !errors.Is(call.want.err, asm.ErrOverlap) {
 		call.want = w.run("Go", w.Source, call, nil)
 	}
 	w.compare(c, call, asm.Supported())

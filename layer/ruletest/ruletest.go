@@ -36,6 +36,13 @@ type Compiled[R, A any] interface {
 // wirings are for the types of port that it holds.
 func Fuzz[R, A any, P Compiled[R, A]](f *testing.F, compared []float64, wirings ...Wiring) {
 	f.Helper()
+	FuzzAgainst[R, A, P](f, func(rule *R) step.Rule[A] { return P(rule) }, compared, wirings...)
+}
+
+// FuzzAgainst is [Fuzz] for a rule that calls functions such as math.Exp, which mean shoal's own in a kernel. The reference
+// gives the very same fields with a Step that makes that substitution. If it is nil, the portable twin takes its place.
+func FuzzAgainst[R, A any, P Compiled[R, A]](f *testing.F, reference func(*R) step.Rule[A], compared []float64, wirings ...Wiring) {
+	f.Helper()
 	trial.Fuzz(f, trial.Kernel{Compared: compared, Span: span, Advice: advice, Build: func(tb testing.TB, s *trial.Source) trial.World {
 		rule, agents := P(new(R)), make([]A, candidates)
 		w := &world{rule: reflect.ValueOf(rule), kernel: rule.ShoalKernel(), agents: reflect.ValueOf(agents)}
@@ -44,7 +51,13 @@ func Fuzz[R, A any, P Compiled[R, A]](f *testing.F, compared []float64, wirings 
 			own.ShoalSetUp(agents, s.Rand)
 			w.chosen = true
 		}
-		return newWorld(tb, s, w, func(o executor.Options) (runner, error) { return executor.New[A](rule, o) })
+		w.plainDiffers = reference == nil
+		return newWorld(tb, s, w, func(o executor.Options) (runner, error) {
+			if o.Plain && reference != nil {
+				return executor.New[A](reference(rule), o)
+			}
+			return executor.New[A](rule, o)
+		})
 	}})
 }
 

@@ -39,6 +39,7 @@ type world struct {
 	rule            reflect.Value
 	kernel          *shoalimpl.Kernel
 	plain, compiled runner
+	plainDiffers    bool // Whether plain calls package math where the kernel calls shoal's own functions.
 	outputs         []output
 	run             step.Run
 	leaves          []layout.Leaf
@@ -155,7 +156,7 @@ func (w *world) Check(c *kerneltest.Case, rows []int) {
 
 // reference returns what the other paths are held to: the rule's own Go, or its twin where Go fuses products.
 func (w *world) reference() runner {
-	if trial.GoIsExact() {
+	if trial.GoIsExact() && !w.plainDiffers {
 		return w.plain
 	}
 	return w.compiled

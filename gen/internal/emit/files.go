@@ -11,6 +11,7 @@ import (
 func (u *unit) files(assembly []byte) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	body, stubs, others, tests := u.newWriter(), u.newWriter(), u.newWriter(), u.newWriter()
+	references := tests.newReference()
 	digest := shoalimpl.Digest(assembly)
 	if assembly != nil {
 		linked := u.name("Assembly")
@@ -24,10 +25,10 @@ func (u *unit) files(assembly []byte) (map[string][]byte, error) {
 			if err := body.rule(k); err != nil {
 				return nil, err
 			}
-			tests.ruleTest(k)
+			tests.ruleTest(k, references)
 		} else {
 			body.column(k)
-			tests.columnTest(k)
+			tests.columnTest(k, references)
 			signature = "(" + k.layout.Params() + ") int"
 		}
 		for _, k := range k.parts() {

@@ -10,18 +10,35 @@ import (
 	"github.com/shoal/shoal/gen/internal/ir"
 	"github.com/shoal/shoal/gen/internal/pass"
 	"github.com/shoal/shoal/gen/internal/portable"
+	"github.com/shoal/shoal/gen/internal/source"
 )
 
 // ruleTest and columnTest write the tests that hold a kernel's assembly against its twin and its source.
-func (w *writer) ruleTest(k *kernel) {
+func (w *writer) ruleTest(k *kernel, references *reference) {
+	fuzz, against, agent := "Fuzz", "", w.spell(k.agent())
+	if method, ok := references.of(k); !ok {
+		fuzz, against = "FuzzAgainst", "nil, "
+	} else if method != k.fn.Name() {
+		rule, r := k.symbol("ReferenceRule"), w.name("R")
+		w.printf("type %s %s\n", rule, k.name)
+		w.printf("func (%s *%s) Step(%[1]sA *%[3]s, %[1]sC %[4]s) { (*%[5]s)(%[1]s).%[6]s(%[1]sA, %[1]sC) }\n",
+			r, rule, agent, w.spell(k.fn.Signature().Params().At(1).Type()), k.name, method)
+		step := w.qualify(w.prog.Package(source.Module + "/step"))
+		fuzz, against = "FuzzAgainst", fmt.Sprintf("func(%s *%s) %s.Rule[%s] { return (*%s)(%[1]s) }, ", r, k.name, step, agent, rule)
+	}
 	w.printf("func %s(%s *testing.F) {", w.names.Free("FuzzShoal_"+k.name), w.name("F"))
 	wirings := strings.Join(w.wirings(k.fn.Signature().Recv().Type()), "")
-	w.printf("ruletest.Fuzz[%s, %s](%s, %s,%s\n)\n}\n", k.name, w.spell(k.agent()), w.name("F"), compared(k.Func), wirings)
+	w.printf("ruletest.%s[%s, %s](%s, %s%s,%s\n)\n}\n", fuzz, k.name, agent, w.name("F"), against, compared(k.Func), wirings)
 }
 
-func (w *writer) columnTest(k *kernel) {
+func (w *writer) columnTest(k *kernel, references *reference) {
+	plain, ok := references.of(k)
 	w.printf("func %s(%s *testing.F) {\ncolumntest.Fuzz(%[2]s, columntest.Func{", w.names.Free("FuzzShoal_"+k.name), w.name("F"))
-	w.printf("Source: reflect.ValueOf(%s),\nCompiled: reflect.ValueOf(%s),", k.fn.Name(), k.name)
+	if !ok {
+		plain = k.fn.Name()
+		w.printf("SourceDiffers: true,")
+	}
+	w.printf("Source: reflect.ValueOf(%s),\nCompiled: reflect.ValueOf(%s),", plain, k.name)
 	loops := ir.Contains(k.Func.Main().Body, ir.Loop)
 	params, over := w.params(k), k.param(k.Slices[0].Name)
 	args := "(0, len(" + over + ")" + k.arguments() + ")"

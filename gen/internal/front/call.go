@@ -213,6 +213,10 @@ func (m *machine) callsFirst(exprs ...ast.Expr) {
 			if _, isLit := e.(*ast.FuncLit); isLit || f.info.Types[e].Value != nil {
 				return false
 			}
+			if results, ok := m.narrowCall(e); ok {
+				f.calls[e] = results
+				return false
+			}
 			if call, ok := e.(*ast.CallExpr); ok && !f.info.Types[call.Fun].IsType() && !f.info.Types[call.Fun].IsBuiltin() {
 				f.calls[e] = m.call(call)
 				return false

@@ -223,7 +223,7 @@ func (m *machine) checkTyped(body *ast.BlockStmt, info *types.Info) {
 func insteadOf(fn *types.Func) string {
 	switch fn.Pkg().Path() {
 	case "math":
-		return "take maths from shoal's package kernels, which gives the same bits on every CPU"
+		return "write it in terms of those that are, such as math.Exp, math.Log and math.Pow"
 	case "math/rand", "math/rand/v2":
 		return "draw from the step's context, as in c.Float32()"
 	case "fmt", "log":

@@ -77,6 +77,9 @@ func (m *machine) intrinsic(fn *types.Func, args []value) (results []value, ok b
 		}
 		return []value{m.address(m.columnPlace(t.path, t.elem, true))}, true
 	default:
+		if s, ok := substitutes[name]; ok {
+			return m.maths(s.Wide, args), true
+		}
 		op, ok := floatIntrinsics[name]
 		if !ok {
 			return nil, false

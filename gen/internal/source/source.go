@@ -89,7 +89,7 @@ func Load(dir string) (*Program, error) {
 			}
 			return Parse(fset, name, text, usable)
 		},
-	}, ".", Impl, "math")
+	}, ".", Impl, Kernels, "math")
 	if err != nil {
 		return nil, err
 	}

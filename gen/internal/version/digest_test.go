@@ -28,6 +28,7 @@ func TestVersionFollowsWhatShapesGeneratedCode(t *testing.T) {
 		{name: "a fix to the compiler", file: "gen/internal/front/integer.go", old: " == ", replacement: " != ", quick: true, counts: true},
 		{name: "the frame", file: "asm/shoalimpl/frame.go", old: "Budget int", replacement: "Budget, Spare int", counts: true},
 		{name: "inlined code", file: "kernels/exp.go", old: " + ", replacement: " - ", counts: true},
+		{name: "what math.Exp stands for", file: "kernels/exp64.go", old: "-746", replacement: "-740", counts: true},
 		{name: "a slot that inlined code reads", file: "messaging/grid.go", old: `slot:"down"`, replacement: `slot:"below"`, counts: true},
 		{name: "the type of a field that it reads", file: "internal/keytable/keytable.go", old: "[2]uint32", replacement: "[3]uint32", counts: true},
 		{name: "a comment in the compiler", file: "gen/generate.go", old: "// ", replacement: "//\n// See: "},

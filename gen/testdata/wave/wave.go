@@ -5,6 +5,6 @@ import "math"
 //shoal:kernel Wave
 func wave(x []float64) {
 	for i := range x {
-		x[i] = math.Sin(x[i])
+		x[i] = math.Gamma(x[i])
 	}
 }

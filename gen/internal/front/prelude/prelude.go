@@ -140,6 +140,22 @@ func WideMin(x, y float64) float64 {
 // WideMax is max(x, y).
 func WideMax(x, y float64) float64 { return -WideMin(-x, -y) }
 
+// NarrowMin is math.Min, in which -Inf wins over NaN.
+func NarrowMin(x, y float32) float32 {
+	if x < -math.MaxFloat32 || y < -math.MaxFloat32 {
+		return float32(Inf(-1))
+	}
+	return min(x, y)
+}
+
+// NarrowMax is math.Max, in which +Inf wins over NaN.
+func NarrowMax(x, y float32) float32 {
+	if x > math.MaxFloat32 || y > math.MaxFloat32 {
+		return float32(Inf(1))
+	}
+	return max(x, y)
+}
+
 // IsNaN is math.IsNaN.
 func IsNaN(x float64) bool { return math.Float64bits(x)&^(1<<63) > 0x7ff<<52 }
 

@@ -99,6 +99,8 @@ func TestFloatOperations(t *testing.T) {
 			pair := [2]float64{x, y}
 			same(t, "WideMin", pair, min(x, y), WideMin(x, y))
 			same(t, "WideMax", pair, max(x, y), WideMax(x, y))
+			same(t, "NarrowMin", pair, float32(math.Min(float64(float32(x)), float64(float32(y)))), NarrowMin(float32(x), float32(y)))
+			same(t, "NarrowMax", pair, float32(math.Max(float64(float32(x)), float64(float32(y)))), NarrowMax(float32(x), float32(y)))
 			same(t, "Copysign", pair, math.Float64bits(math.Copysign(x, y)), math.Float64bits(Copysign(x, y)))
 		}
 	}
