@@ -11,14 +11,14 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/kernels",
-	Version: "3-a8f3d188309f2fc4",
-	Written: 0x92767dc1856e311a,
+	Version: "3-8ec1984241ed9e28",
+	Written: 0x8077c54021646dbd,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
 			Package: "github.com/shoal/shoal/kernels",
-			Then:    shoalimpl.Origin{Text: 0xeb9c44c7a56cb3a8, Checks: 0xb8501d478d17b11d},
-			Now:     shoalimpl.Origin{Text: 0xeb9c44c7a56cb3a8, Checks: shoalChecks, LeftOut: shoalLeftOut},
+			Then:    shoalimpl.Origin{Text: 0x5ac1a79ae4bf0985, Checks: 0xa5e8230e5caa8451},
+			Now:     shoalimpl.Origin{Text: 0x5ac1a79ae4bf0985, Checks: shoalChecks, LeftOut: shoalLeftOut},
 		},
 	},
 }.Check()
@@ -1148,15 +1148,15 @@ func shoalPortable_SinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 		v16 := v9
 		v17 := v11
 		if v15 {
-			// trig.go:60
+			// trig.go:74
 			v18 := v13 & uint32(0x7fffff)
 			v19 := v18 | uint32(0x800000)
-			// trig.go:61
+			// trig.go:75
 			v20 := v13 >> uint32(0x17)
 			v21 := v20 - uint32(0x76)
-			// trig.go:62
+			// trig.go:76
 			v22 := v21 >> uint32(0x5)
-			// trig.go:78
+			// trig.go:90
 			v23 := v22 == uint32(0x0)
 			v24 := !v23
 			v25 := false
@@ -1179,7 +1179,7 @@ func shoalPortable_SinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 				}
 				v25, v26, v27 = v30, v31, v28
 			}
-			// trig.go:62
+			// trig.go:76
 			v36 := uint32(0x7d4d3770)
 			if v25 {
 				v36 = uint32(0x7f09d5f4)
@@ -1244,48 +1244,50 @@ func shoalPortable_SinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 			if v23 {
 				v51 = uint32(0x7f09d5f4)
 			}
-			// trig.go:63
+			// trig.go:77
 			v52 := v21 & uint32(0x1f)
 			v53 := uint32(0x20) - v52
-			// trig.go:64
+			// trig.go:78
 			v54 := v50 << v52
 			v55 := v51 >> v53
 			v56 := v54 | v55
 			v57 := uint32(uint64(v19) * uint64(v56) >> 32)
-			// trig.go:65
+			// trig.go:79
 			v58 := v49 << v52
 			v59 := v50 >> v53
 			v60 := v58 | v59
 			v61 := uint32(uint64(v19) * uint64(v60) >> 32)
 			v62 := v19 * v60
-			// trig.go:66
+			// trig.go:80
 			v63 := v48 << v52
 			v64 := v49 >> v53
 			v65 := v63 | v64
 			v66 := v19 * v65
 			v67 := v61 + v66
-			// trig.go:67
+			// trig.go:81
 			v68 := v57 + v62
 			v69 := v68 < v57
 			v70 := v67
 			if v69 {
-				// trig.go:68
+				// trig.go:82
 				v71 := v67 + uint32(0x1)
 				v70 = v71
 			}
-			// trig.go:70
+			// trig.go:61
 			v72 := v70 + uint32(0x40000000)
 			v73 := v72 & uint32(0x80000000)
-			// trig.go:71
-			v74 := v68 >> uint32(0x1)
-			v75 := float64(int32(v74))
-			v76 := v70 - v73
-			v77 := float64(int32(v76))
+			// trig.go:62
+			v74 := v70 - v73
+			// trig.go:67
+			v75 := v68 >> uint32(0x1)
+			v76 := float64(int32(v75))
+			v77 := float64(int32(v74))
 			// float.go:33
-			v78 := float64(v75 * float64(4.656612873077393e-10))
+			v78 := float64(v76 * float64(4.656612873077393e-10))
 			v79 := v77 + v78
-			// trig.go:72
+			// trig.go:67
 			v80 := float64(v79 * float64(1.4629180792671596e-09))
+			// trig.go:62
 			v81 := float32(v80)
 			// float.go:31
 			v82 := float32(v0 * math.Float32frombits(0x0))
@@ -1389,15 +1391,15 @@ func shoalPortable_CosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 		v18 := v14
 		v19 := v16
 		if v17 {
-			// trig.go:60
+			// trig.go:74
 			v20 := v2 & uint32(0x7fffff)
 			v21 := v20 | uint32(0x800000)
-			// trig.go:61
+			// trig.go:75
 			v22 := v2 >> uint32(0x17)
 			v23 := v22 - uint32(0x76)
-			// trig.go:62
+			// trig.go:76
 			v24 := v23 >> uint32(0x5)
-			// trig.go:78
+			// trig.go:90
 			v25 := v24 == uint32(0x0)
 			v26 := !v25
 			v27 := false
@@ -1420,7 +1422,7 @@ func shoalPortable_CosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 				}
 				v27, v28, v29 = v32, v33, v30
 			}
-			// trig.go:62
+			// trig.go:76
 			v38 := uint32(0x7d4d3770)
 			if v27 {
 				v38 = uint32(0x7f09d5f4)
@@ -1485,49 +1487,52 @@ func shoalPortable_CosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 			if v25 {
 				v53 = uint32(0x7f09d5f4)
 			}
-			// trig.go:63
+			// trig.go:77
 			v54 := v23 & uint32(0x1f)
 			v55 := uint32(0x20) - v54
-			// trig.go:64
+			// trig.go:78
 			v56 := v52 << v54
 			v57 := v53 >> v55
 			v58 := v56 | v57
 			v59 := uint32(uint64(v21) * uint64(v58) >> 32)
-			// trig.go:65
+			// trig.go:79
 			v60 := v51 << v54
 			v61 := v52 >> v55
 			v62 := v60 | v61
 			v63 := uint32(uint64(v21) * uint64(v62) >> 32)
 			v64 := v21 * v62
-			// trig.go:66
+			// trig.go:80
 			v65 := v50 << v54
 			v66 := v51 >> v55
 			v67 := v65 | v66
 			v68 := v21 * v67
-			v69 := v68 + uint32(0x40000000)
-			v70 := v63 + v69
-			// trig.go:67
-			v71 := v59 + v64
-			v72 := v71 < v59
-			v73 := v70
-			if v72 {
-				// trig.go:68
-				v74 := v70 + uint32(0x1)
-				v73 = v74
+			v69 := v63 + v68
+			// trig.go:81
+			v70 := v59 + v64
+			v71 := v70 < v59
+			v72 := v69
+			if v71 {
+				// trig.go:82
+				v73 := v69 + uint32(0x1)
+				v72 = v73
 			}
-			// trig.go:70
-			v75 := v73 + uint32(0x40000000)
+			// trig.go:60
+			v74 := v72 + uint32(0x40000000)
+			// trig.go:61
+			v75 := v74 + uint32(0x40000000)
 			v76 := v75 & uint32(0x80000000)
-			// trig.go:71
-			v77 := v71 >> uint32(0x1)
-			v78 := float64(int32(v77))
-			v79 := v73 - v76
-			v80 := float64(int32(v79))
+			// trig.go:62
+			v77 := v74 - v76
+			// trig.go:67
+			v78 := v70 >> uint32(0x1)
+			v79 := float64(int32(v78))
+			v80 := float64(int32(v77))
 			// float.go:33
-			v81 := float64(v78 * float64(4.656612873077393e-10))
+			v81 := float64(v79 * float64(4.656612873077393e-10))
 			v82 := v80 + v81
-			// trig.go:72
+			// trig.go:67
 			v83 := float64(v82 * float64(1.4629180792671596e-09))
+			// trig.go:62
 			v84 := float32(v83)
 			// float.go:31
 			v85 := float32(v3 * math.Float32frombits(0x0))
@@ -1600,13 +1605,13 @@ var _ = sinPiInto
 func shoalPortable_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
-		// trig.go:104
+		// trig.go:116
 		v1 := float32(math.RoundToEven(float64(v0)))
 		// exact.go:15
 		v2 := math.Float32bits(v1)
 		v3 := v2 & uint32(0x7fffffff)
 		v4 := math.Float32frombits(v3)
-		// trig.go:95
+		// trig.go:107
 		v5 := v4 + float32(8.388608e+06)
 		v6 := math.Float32bits(v5)
 		v7 := v0 - v1
@@ -1615,7 +1620,7 @@ func shoalPortable_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer)
 		v9 := math.Float32bits(v7)
 		v10 := v8 ^ v9
 		v11 := math.Float32frombits(v10)
-		// trig.go:108
+		// trig.go:120
 		v12 := float32(v11 * v11)
 		// float.go:31
 		v13 := float32(v12 * float32(0.07976261))
@@ -1626,7 +1631,7 @@ func shoalPortable_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer)
 		v18 := v17 + float32(-5.1677194)
 		v19 := float32(v12 * v18)
 		v20 := v19 + float32(3.1415927)
-		// trig.go:109
+		// trig.go:121
 		v21 := float32(v11 * v20)
 		*shoalimpl.At[float32](p1, row) = v21
 	}
@@ -1676,20 +1681,20 @@ var _ = cosPiInto
 func shoalPortable_CosPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
-		// trig.go:100
+		// trig.go:112
 		v1 := float32(v0 * float32(0.5))
-		// trig.go:104
+		// trig.go:116
 		v2 := float32(math.RoundToEven(float64(v1)))
-		// trig.go:101
+		// trig.go:113
 		v3 := v2 + v2
 		v4 := v0 - v3
 		// exact.go:15
 		v5 := math.Float32bits(v4)
 		v6 := v5 & uint32(0x7fffffff)
 		v7 := math.Float32frombits(v6)
-		// trig.go:101
+		// trig.go:113
 		v8 := float32(0.5) - v7
-		// trig.go:108
+		// trig.go:120
 		v9 := float32(v8 * v8)
 		// float.go:31
 		v10 := float32(v9 * float32(0.07976261))
@@ -1700,7 +1705,7 @@ func shoalPortable_CosPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer)
 		v15 := v14 + float32(-5.1677194)
 		v16 := float32(v9 * v15)
 		v17 := v16 + float32(3.1415927)
-		// trig.go:109
+		// trig.go:121
 		v18 := float32(v8 * v17)
 		*shoalimpl.At[float32](p1, row) = v18
 	}
@@ -2249,9 +2254,9 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 		v5 := math.Float32bits(v1)
 		v6 := v5 & uint32(0x7fffffff)
 		v7 := math.Float32frombits(v6)
-		// trig.go:116
+		// trig.go:128
 		v8 := v7 < v4
-		// trig.go:117
+		// trig.go:129
 		v9 := v4
 		if v8 {
 			v9 = v7
@@ -2260,13 +2265,13 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 		if v8 {
 			v10 = v4
 		}
-		// trig.go:120
+		// trig.go:132
 		v11 := float32(v9 / v10)
-		// trig.go:121
+		// trig.go:133
 		v12 := v9 == v10
 		v13 := v11
 		if v12 {
-			// trig.go:123
+			// trig.go:135
 			v14 := v10 == math.Float32frombits(0x0)
 			v15 := float32(1)
 			if v14 {
@@ -2274,7 +2279,7 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 			}
 			v13 = v15
 		}
-		// trig.go:128
+		// trig.go:140
 		v16 := float32(v13 * v13)
 		// float.go:31
 		v17 := float32(v16 * float32(0.0029203598))
@@ -2291,23 +2296,23 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 		v28 := v27 + float32(0.19993769)
 		v29 := float32(v16 * v28)
 		v30 := v29 + float32(-0.33333153)
-		// trig.go:131
+		// trig.go:143
 		v31 := float32(v13 * v16)
 		// float.go:31
 		v32 := float32(v30 * v31)
 		v33 := v13 + v32
-		// trig.go:132
+		// trig.go:144
 		v34 := v33
 		if v8 {
-			// trig.go:133
+			// trig.go:145
 			v35 := float32(1.5707964) - v33
 			v34 = v35
 		}
-		// trig.go:135
+		// trig.go:147
 		v36 := int32(v5) < int32(0)
 		v37 := v34
 		if v36 {
-			// trig.go:136
+			// trig.go:148
 			v38 := float32(3.1415927) - v34
 			v37 = v38
 		}
@@ -2947,29 +2952,29 @@ var _ = wrapInto
 
 func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
-	// exact.go:73
+	// exact.go:96
 	v1 := math.Float32frombits(0x0) < v0
-	// exact.go:75
+	// exact.go:98
 	v2 := float64(v0)
 	for ; row < end; row++ {
 		v3 := *shoalimpl.At[float32](p0, row)
-		// exact.go:62
+		// exact.go:85
 		v4 := v3 < math.Float32frombits(0x0)
 		v5 := v3
 		if v4 {
-			// exact.go:63
+			// exact.go:86
 			v6 := v0 + v3
 			v5 = v6
 		}
-		// exact.go:65
+		// exact.go:88
 		v7 := v0 <= v5
 		v8 := v5
 		if v7 {
-			// exact.go:66
+			// exact.go:89
 			v9 := v5 - v0
 			v8 = v9
 		}
-		// exact.go:54
+		// exact.go:77
 		v10 := math.Float32frombits(0x0) <= v8
 		v11 := false
 		if v10 {
@@ -2981,23 +2986,23 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		// into.go:152
 		v15 := v8
 		if v14 {
-			// exact.go:73
+			// exact.go:96
 			v16 := false
 			if v1 {
 				// exact.go:15
 				v17 := math.Float32bits(v3)
 				v18 := v17 & uint32(0x7fffffff)
 				v19 := math.Float32frombits(v18)
-				// exact.go:73
+				// exact.go:96
 				v20 := v19 <= float32(3.4028235e+38)
 				v16 = v20
 			}
 			v21 := v1 && v16
 			v22 := math.Float32frombits(0x7fc00000)
 			if v21 {
-				// exact.go:75
+				// exact.go:98
 				v23 := float64(v3)
-				// exact.go:76
+				// exact.go:99
 				v24 := math.Abs(v23)
 				v25 := v2 <= v24
 				v26 := v23
@@ -3006,17 +3011,17 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 					v28 := v23
 					v29 := v23
 					for {
-						// exact.go:77
+						// exact.go:100
 						v30 := float64(v28 / v2)
 						v31 := float64(math.Trunc(float64(v30)))
 						v32 := uint32(math.Float64bits(v31) >> 0)
 						v33 := uint32(math.Float64bits(v31) >> 32)
 						v34 := v32 & uint32(0xff000000)
 						v35 := math.Float64frombits(shoalimpl.Join(v34, v33))
-						// exact.go:78
+						// exact.go:101
 						v36 := float64(v2 * v35)
 						v37 := v28 - v36
-						// exact.go:76
+						// exact.go:99
 						v38 := math.Abs(v37)
 						v39 := v2 <= v38
 						v40 := !v39
@@ -3034,21 +3039,21 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 					v44 := v29
 					v26 = v44
 				}
-				// exact.go:80
+				// exact.go:103
 				v45 := float32(v26)
-				// exact.go:62
+				// exact.go:85
 				v46 := v45 < math.Float32frombits(0x0)
 				v47 := v45
 				if v46 {
-					// exact.go:63
+					// exact.go:86
 					v48 := v0 + v45
 					v47 = v48
 				}
-				// exact.go:65
+				// exact.go:88
 				v49 := v0 <= v47
 				v50 := v47
 				if v49 {
-					// exact.go:66
+					// exact.go:89
 					v51 := v47 - v0
 					v50 = v51
 				}
@@ -3182,6 +3187,882 @@ func shoalPortable_FMAInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 		// into.go:170
 		v3 := shoalimpl.FMA(v0, v1, v2)
 		*shoalimpl.At[float32](p3, row) = v3
+	}
+}
+
+// TanInto sets dst[i] = [Tan](x[i]).
+func TanInto(dst []float32, x []float32) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
+	if len(x) != len(dst) {
+		return shoalimpl.LengthError("TanInto", "x", len(x), "dst", len(dst))
+	}
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("TanInto", "dst", "x")
+	}
+	for shoalRow := 0; shoalRow < len(dst); {
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/292+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
+			shoalRow = shoalAVX512_TanInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case shoalimpl.AVX2:
+			shoalRow = shoalAVX2_TanInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_TanInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(dst) {
+			shoalimpl.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = tanInto
+
+func shoalPortable_TanInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := *shoalimpl.At[float32](p0, row)
+		// exact.go:15
+		v1 := math.Float32bits(v0)
+		v2 := v1 & uint32(0x7fffffff)
+		v3 := math.Float32frombits(v2)
+		// float.go:31
+		v4 := float32(v3 * float32(0.63661975))
+		v5 := v4 + float32(1.2582912e+07)
+		// precise.go:89
+		v6 := v5 - float32(1.2582912e+07)
+		// precise.go:90
+		v7 := shoalimpl.FMA(v6, float32(-1.5707964), v3)
+		v8 := float32(v6 * float32(-4.371139e-08))
+		// precise.go:91
+		v9 := v7 - v8
+		// precise.go:92
+		v10 := -v8
+		v11 := shoalimpl.FMA(v6, float32(-4.371139e-08), v10)
+		// float.go:31
+		v12 := float32(v6 * float32(-1.7151245e-15))
+		v13 := v11 + v12
+		// precise.go:92
+		v14 := math.Float32bits(v5)
+		v15 := v7 - v9
+		v16 := v15 - v8
+		v17 := v16 - v13
+		// precise.go:45
+		v18 := float32(65536) < v3
+		v19 := v9
+		v20 := v17
+		v21 := v14
+		if v18 {
+			// trig.go:74
+			v22 := v2 & uint32(0x7fffff)
+			v23 := v22 | uint32(0x800000)
+			// trig.go:75
+			v24 := v2 >> uint32(0x17)
+			v25 := v24 - uint32(0x76)
+			// trig.go:76
+			v26 := v25 >> uint32(0x5)
+			// trig.go:90
+			v27 := v26 == uint32(0x0)
+			v28 := !v27
+			v29 := false
+			v30 := false
+			v31 := false
+			if v28 {
+				v32 := v26 == uint32(0x1)
+				v33 := !v32
+				v34 := false
+				v35 := false
+				if v33 {
+					v36 := v26 == uint32(0x2)
+					v37 := !v36
+					v38 := false
+					if v37 {
+						v39 := v26 == uint32(0x3)
+						v38 = v39
+					}
+					v34, v35 = v38, v36
+				}
+				v29, v30, v31 = v34, v35, v32
+			}
+			// trig.go:76
+			v40 := uint32(0x7d4d3770)
+			if v29 {
+				v40 = uint32(0x7f09d5f4)
+			}
+			v41 := uint32(0x36d8a566)
+			if v29 {
+				v41 = uint32(0x7d4d3770)
+			}
+			v42 := uint32(0x4f10e410)
+			if v29 {
+				v42 = uint32(0x36d8a566)
+			}
+			v43 := uint32(0x7f9458ea)
+			if v29 {
+				v43 = uint32(0x4f10e410)
+			}
+			v44 := v40
+			if v30 {
+				v44 = uint32(0x9391054a)
+			}
+			v45 := v41
+			if v30 {
+				v45 = uint32(0x7f09d5f4)
+			}
+			v46 := v42
+			if v30 {
+				v46 = uint32(0x7d4d3770)
+			}
+			v47 := v43
+			if v30 {
+				v47 = uint32(0x36d8a566)
+			}
+			v48 := v44
+			if v31 {
+				v48 = uint32(0x28be60db)
+			}
+			v49 := v45
+			if v31 {
+				v49 = uint32(0x9391054a)
+			}
+			v50 := v46
+			if v31 {
+				v50 = uint32(0x7f09d5f4)
+			}
+			v51 := v47
+			if v31 {
+				v51 = uint32(0x7d4d3770)
+			}
+			v52 := v48
+			if v27 {
+				v52 = uint32(0x0)
+			}
+			v53 := v49
+			if v27 {
+				v53 = uint32(0x28be60db)
+			}
+			v54 := v50
+			if v27 {
+				v54 = uint32(0x9391054a)
+			}
+			v55 := v51
+			if v27 {
+				v55 = uint32(0x7f09d5f4)
+			}
+			// trig.go:77
+			v56 := v25 & uint32(0x1f)
+			v57 := uint32(0x20) - v56
+			// trig.go:78
+			v58 := v54 << v56
+			v59 := v55 >> v57
+			v60 := v58 | v59
+			v61 := uint32(uint64(v23) * uint64(v60) >> 32)
+			// trig.go:79
+			v62 := v53 << v56
+			v63 := v54 >> v57
+			v64 := v62 | v63
+			v65 := uint32(uint64(v23) * uint64(v64) >> 32)
+			v66 := v23 * v64
+			// trig.go:80
+			v67 := v52 << v56
+			v68 := v53 >> v57
+			v69 := v67 | v68
+			v70 := v23 * v69
+			v71 := v65 + v70
+			// trig.go:81
+			v72 := v61 + v66
+			v73 := v72 < v61
+			v74 := v71
+			if v73 {
+				// trig.go:82
+				v75 := v71 + uint32(0x1)
+				v74 = v75
+			}
+			// precise.go:97
+			v76 := v74 + uint32(0x20000000)
+			v77 := v76 >> uint32(0x1e)
+			// precise.go:98
+			v78 := v77 << uint32(0x1e)
+			v79 := v74 - v78
+			// trig.go:67
+			v80 := v72 >> uint32(0x1)
+			v81 := float64(int32(v80))
+			v82 := float64(int32(v79))
+			// float.go:33
+			v83 := float64(v81 * float64(4.656612873077393e-10))
+			v84 := v82 + v83
+			// trig.go:67
+			v85 := float64(v84 * float64(1.4629180792671596e-09))
+			// precise.go:99
+			v86 := float32(v85)
+			// precise.go:100
+			v87 := float64(v86)
+			v88 := v85 - v87
+			v89 := float32(v88)
+			// float.go:31
+			v90 := float32(v3 * math.Float32frombits(0x0))
+			v91 := v89 + v90
+			v19, v20, v21 = v86, v91, v77
+		}
+		// precise.go:49
+		v92 := float64(v19)
+		v93 := float64(v20)
+		v94 := v92 + v93
+		// precise.go:50
+		v95 := float64(v94 * v94)
+		// float64.go:47
+		v96 := math.FMA(float64(21), v95, float64(-1260))
+		v97 := math.FMA(v96, v95, float64(10395))
+		v98 := math.FMA(float64(-1), v95, float64(210))
+		v99 := math.FMA(v98, v95, float64(-4725))
+		// float64.go:49
+		v100 := math.FMA(v99, v95, float64(10395))
+		// precise.go:51
+		v101 := float64(v94 * v97)
+		// precise.go:52
+		v102 := v21 & uint32(0x1)
+		v103 := v102 == uint32(0x0)
+		v104 := v100
+		if v103 {
+			v104 = v101
+		}
+		v105 := v101
+		if v103 {
+			v105 = v100
+		}
+		// float.go:25
+		v106 := v1 & uint32(0x80000000)
+		// precise.go:55
+		v107 := float64(v104 / v105)
+		v108 := float32(v107)
+		v109 := v21 << uint32(0x1f)
+		v110 := v106 ^ v109
+		// float.go:28
+		v111 := math.Float32bits(v108)
+		v112 := v110 ^ v111
+		v113 := math.Float32frombits(v112)
+		*shoalimpl.At[float32](p1, row) = v113
+	}
+}
+
+// AsinInto sets dst[i] = [Asin](x[i]).
+func AsinInto(dst []float32, x []float32) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
+	if len(x) != len(dst) {
+		return shoalimpl.LengthError("AsinInto", "x", len(x), "dst", len(dst))
+	}
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("AsinInto", "dst", "x")
+	}
+	for shoalRow := 0; shoalRow < len(dst); {
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/136+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
+			shoalRow = shoalAVX512_AsinInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case shoalimpl.AVX2:
+			shoalRow = shoalAVX2_AsinInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_AsinInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(dst) {
+			shoalimpl.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = asinInto
+
+func shoalPortable_AsinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := *shoalimpl.At[float32](p0, row)
+		// exact.go:15
+		v1 := math.Float32bits(v0)
+		v2 := v1 & uint32(0x7fffffff)
+		v3 := math.Float32frombits(v2)
+		// precise.go:105
+		v4 := float64(v0)
+		// atan64.go:14
+		v5 := -v4
+		v6 := math.FMA(v5, v4, float64(1))
+		v7 := math.Sqrt(v6)
+		// precise.go:105
+		v8 := float64(v3)
+		// precise.go:133
+		v9 := v7 < v8
+		// precise.go:134
+		v10 := v8
+		if v9 {
+			v10 = v7
+		}
+		v11 := v7
+		if v9 {
+			v11 = v8
+		}
+		// precise.go:137
+		v12 := float64(v10 / v11)
+		// precise.go:138
+		v13 := float64(v12 * v12)
+		// float64.go:47
+		v14 := math.FMA(float64(0.0014886919393047597), v13, float64(-0.009144629760592396))
+		v15 := math.FMA(v14, v13, float64(0.026305001110062377))
+		// float64.go:49
+		v16 := math.FMA(v15, v13, float64(-0.04896051402709067))
+		// float64.go:47
+		v17 := math.FMA(v16, v13, float64(0.07031914250029966))
+		v18 := math.FMA(v17, v13, float64(-0.08931826777381315))
+		// float64.go:49
+		v19 := math.FMA(v18, v13, float64(0.11088261628735159))
+		// float64.go:47
+		v20 := math.FMA(v19, v13, float64(-0.1428400379473353))
+		v21 := math.FMA(v20, v13, float64(0.19999949321141888))
+		// float64.go:49
+		v22 := math.FMA(v21, v13, float64(-0.3333333308107325))
+		// precise.go:142
+		v23 := float64(v12 * v13)
+		v24 := math.FMA(v23, v22, v12)
+		// precise.go:143
+		v25 := v24
+		if v9 {
+			// precise.go:144
+			v26 := float64(1.5707963267948966) - v24
+			v25 = v26
+		}
+		// float.go:25
+		v27 := v1 & uint32(0x80000000)
+		// precise.go:105
+		v28 := float32(v25)
+		// float.go:28
+		v29 := math.Float32bits(v28)
+		v30 := v27 ^ v29
+		v31 := math.Float32frombits(v30)
+		*shoalimpl.At[float32](p1, row) = v31
+	}
+}
+
+// AcosInto sets dst[i] = [Acos](x[i]).
+func AcosInto(dst []float32, x []float32) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
+	if len(x) != len(dst) {
+		return shoalimpl.LengthError("AcosInto", "x", len(x), "dst", len(dst))
+	}
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("AcosInto", "dst", "x")
+	}
+	for shoalRow := 0; shoalRow < len(dst); {
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/86+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
+			shoalRow = shoalAVX512_AcosInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case shoalimpl.AVX2:
+			shoalRow = shoalAVX2_AcosInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_AcosInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(dst) {
+			shoalimpl.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = acosInto
+
+func shoalPortable_AcosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := *shoalimpl.At[float32](p0, row)
+		// exact.go:15
+		v1 := math.Float32bits(v0)
+		v2 := v1 & uint32(0x7fffffff)
+		v3 := math.Float32frombits(v2)
+		// precise.go:110
+		v4 := float64(v3)
+		// float64.go:47
+		v5 := math.FMA(float64(0.0006845318166245465), v4, float64(-0.003974577703820064))
+		v6 := math.FMA(v5, v4, float64(0.011028380666317037))
+		v7 := math.FMA(v6, v4, float64(-0.02072766525325272))
+		v8 := math.FMA(v7, v4, float64(0.03257117017408731))
+		// float64.go:49
+		v9 := math.FMA(v8, v4, float64(-0.05059357388390752))
+		// float64.go:47
+		v10 := math.FMA(v9, v4, float64(0.08903013693965323))
+		v11 := math.FMA(v10, v4, float64(-0.2146011607316858))
+		// float64.go:49
+		v12 := math.FMA(v11, v4, float64(1.570796322643815))
+		// precise.go:114
+		v13 := float64(1) - v4
+		v14 := math.Sqrt(v13)
+		v15 := float64(v12 * v14)
+		// float.go:25
+		v16 := v1 & uint32(0x80000000)
+		// precise.go:151
+		v17 := v16 == uint32(0x0)
+		v18 := !v17
+		v19 := v15
+		if v18 {
+			// precise.go:152
+			v20 := float64(3.141592653589793) - v15
+			v19 = v20
+		}
+		// precise.go:114
+		v21 := float32(v19)
+		*shoalimpl.At[float32](p1, row) = v21
+	}
+}
+
+// AtanInto sets dst[i] = [Atan](x[i]).
+func AtanInto(dst []float32, x []float32) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
+	if len(x) != len(dst) {
+		return shoalimpl.LengthError("AtanInto", "x", len(x), "dst", len(dst))
+	}
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("AtanInto", "dst", "x")
+	}
+	for shoalRow := 0; shoalRow < len(dst); {
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/104+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
+			shoalRow = shoalAVX512_AtanInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case shoalimpl.AVX2:
+			shoalRow = shoalAVX2_AtanInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_AtanInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(dst) {
+			shoalimpl.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = atanInto
+
+func shoalPortable_AtanInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := *shoalimpl.At[float32](p0, row)
+		// exact.go:15
+		v1 := math.Float32bits(v0)
+		v2 := v1 & uint32(0x7fffffff)
+		v3 := math.Float32frombits(v2)
+		// precise.go:118
+		v4 := float64(v3)
+		// precise.go:133
+		v5 := float64(1) < v4
+		// precise.go:134
+		v6 := v4
+		if v5 {
+			v6 = float64(1)
+		}
+		v7 := float64(1)
+		if v5 {
+			v7 = v4
+		}
+		// precise.go:137
+		v8 := float64(v6 / v7)
+		// precise.go:138
+		v9 := float64(v8 * v8)
+		// float64.go:47
+		v10 := math.FMA(float64(0.0014886919393047597), v9, float64(-0.009144629760592396))
+		v11 := math.FMA(v10, v9, float64(0.026305001110062377))
+		// float64.go:49
+		v12 := math.FMA(v11, v9, float64(-0.04896051402709067))
+		// float64.go:47
+		v13 := math.FMA(v12, v9, float64(0.07031914250029966))
+		v14 := math.FMA(v13, v9, float64(-0.08931826777381315))
+		// float64.go:49
+		v15 := math.FMA(v14, v9, float64(0.11088261628735159))
+		// float64.go:47
+		v16 := math.FMA(v15, v9, float64(-0.1428400379473353))
+		v17 := math.FMA(v16, v9, float64(0.19999949321141888))
+		// float64.go:49
+		v18 := math.FMA(v17, v9, float64(-0.3333333308107325))
+		// precise.go:142
+		v19 := float64(v8 * v9)
+		v20 := math.FMA(v19, v18, v8)
+		// precise.go:143
+		v21 := v20
+		if v5 {
+			// precise.go:144
+			v22 := float64(1.5707963267948966) - v20
+			v21 = v22
+		}
+		// float.go:25
+		v23 := v1 & uint32(0x80000000)
+		// precise.go:118
+		v24 := float32(v21)
+		// float.go:28
+		v25 := math.Float32bits(v24)
+		v26 := v23 ^ v25
+		v27 := math.Float32frombits(v26)
+		*shoalimpl.At[float32](p1, row) = v27
+	}
+}
+
+// HypotInto sets dst[i] = [Hypot](x[i], y[i]).
+func HypotInto(dst []float32, x []float32, y []float32) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
+	if len(x) != len(dst) {
+		return shoalimpl.LengthError("HypotInto", "x", len(x), "dst", len(dst))
+	}
+	if len(y) != len(dst) {
+		return shoalimpl.LengthError("HypotInto", "y", len(y), "dst", len(dst))
+	}
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("HypotInto", "dst", "x")
+	}
+	if shoalimpl.Shifted(dst, y) {
+		return shoalimpl.OverlapError("HypotInto", "dst", "y")
+	}
+	for shoalRow := 0; shoalRow < len(dst); {
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
+			shoalRow = shoalAVX512_HypotInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case shoalimpl.AVX2:
+			shoalRow = shoalAVX2_HypotInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_HypotInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(dst) {
+			shoalimpl.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = hypotInto
+
+func shoalPortable_HypotInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
+		// exact.go:51
+		v2 := float64(v0)
+		v3 := float64(v1)
+		// exact64.go:74
+		v4 := float64(v3 * v3)
+		v5 := math.FMA(v2, v2, v4)
+		v6 := math.Sqrt(v5)
+		// exact.go:51
+		v7 := float32(v6)
+		// exact.go:15
+		v8 := math.Float32bits(v0)
+		v9 := v8 & uint32(0x7fffffff)
+		v10 := math.Float32frombits(v9)
+		// exact.go:52
+		v11 := v10 == math.Float32frombits(0x7f800000)
+		v12 := !v11
+		v13 := false
+		if v12 {
+			// exact.go:15
+			v14 := math.Float32bits(v1)
+			v15 := v14 & uint32(0x7fffffff)
+			v16 := math.Float32frombits(v15)
+			// exact.go:52
+			v17 := v16 == math.Float32frombits(0x7f800000)
+			v13 = v17
+		}
+		v18 := v11 || v13
+		v19 := v7
+		if v18 {
+			v19 = math.Float32frombits(0x7f800000)
+		}
+		*shoalimpl.At[float32](p2, row) = v19
+	}
+}
+
+// ModInto sets dst[i] = [Mod](x[i], y[i]).
+func ModInto(dst []float32, x []float32, y []float32) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
+	if len(x) != len(dst) {
+		return shoalimpl.LengthError("ModInto", "x", len(x), "dst", len(dst))
+	}
+	if len(y) != len(dst) {
+		return shoalimpl.LengthError("ModInto", "y", len(y), "dst", len(dst))
+	}
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("ModInto", "dst", "x")
+	}
+	if shoalimpl.Shifted(dst, y) {
+		return shoalimpl.OverlapError("ModInto", "dst", "y")
+	}
+	for shoalRow := 0; shoalRow < len(dst); {
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/272+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
+			shoalFrom := shoalRow
+			shoalRow = shoalAVX512_ModInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+			if shoalRow > shoalFrom {
+				shoalimpl.SafePoint()
+				continue
+			}
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case shoalimpl.AVX2:
+			shoalFrom := shoalRow
+			shoalRow = shoalAVX2_ModInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+			if shoalRow > shoalFrom {
+				shoalimpl.SafePoint()
+				continue
+			}
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_ModInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(dst) {
+			shoalimpl.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = modInto
+
+func shoalPortable_ModInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
+		// exact.go:15
+		v2 := math.Float32bits(v0)
+		v3 := v2 & uint32(0x7fffffff)
+		v4 := math.Float32frombits(v3)
+		v5 := math.Float32bits(v1)
+		v6 := v5 & uint32(0x7fffffff)
+		v7 := math.Float32frombits(v6)
+		// exact.go:61
+		v8 := float32(v4 / v7)
+		// exact.go:41
+		v9 := float32(math.Floor(float64(v8)))
+		// exact.go:62
+		v10 := -v7
+		v11 := shoalimpl.FMA(v10, v9, v4)
+		// exact.go:63
+		v12 := v11 < math.Float32frombits(0x0)
+		v13 := v11
+		if v12 {
+			// exact.go:64
+			v14 := v7 + v11
+			v13 = v14
+		}
+		// exact.go:66
+		v15 := v8 < float32(8.388608e+06)
+		v16 := false
+		if v15 {
+			v17 := v7 < math.Float32frombits(0x7f800000)
+			v16 = v17
+		}
+		v18 := v15 && v16
+		v19 := !v18
+		v20 := v13
+		if v19 {
+			// exact.go:67
+			v21 := float64(v4)
+			v22 := float64(v7)
+			// exact64.go:32
+			v23 := math.Abs(v21)
+			v24 := math.Abs(v22)
+			// exact64.go:52
+			v25 := float64(v23 / v24)
+			v26 := float64(math.Trunc(float64(v25)))
+			v27 := -v24
+			v28 := math.FMA(v27, v26, v23)
+			// exact64.go:53
+			v29 := v28 < math.Float64frombits(0x0)
+			v30 := v28
+			if v29 {
+				// exact64.go:54
+				v31 := v24 + v28
+				v30 = v31
+			}
+			// exact64.go:34
+			v32 := float64(v24 * float64(1.125899906842624e+15))
+			v33 := v23 < v32
+			v34 := false
+			if v33 {
+				v35 := v24 <= float64(1.7976931348623157e+308)
+				v34 = v35
+			}
+			v36 := v33 && v34
+			v37 := !v36
+			v38 := v30
+			if v37 {
+				// exact64.go:36
+				v39 := v23 <= float64(1.7976931348623157e+308)
+				v40 := false
+				if v39 {
+					v41 := math.Float64frombits(0x0) < v24
+					v40 = v41
+				}
+				v42 := v39 && v40
+				v43 := math.Float64frombits(0x7ff8000000000001)
+				if v42 {
+					// exact64.go:39
+					v44 := v32 <= v23
+					v45 := v24
+					if v44 {
+						v46 := true
+						v47 := v24
+						v48 := v24
+						for {
+							// exact64.go:40
+							v49 := float64(v47 * float64(1.125899906842624e+15))
+							// exact64.go:39
+							v50 := float64(v49 * float64(1.125899906842624e+15))
+							v51 := v50 <= v23
+							v52 := !v51
+							v53 := v46 && v52
+							v54 := v46 && v51
+							v55 := v48
+							if v53 {
+								v55 = v49
+							}
+							v46, v47, v48 = v54, v49, v55
+							if !v46 {
+								break
+							}
+						}
+						v56 := v48
+						v45 = v56
+					}
+					// exact64.go:42
+					v57 := v24 <= v23
+					v58 := v23
+					if v57 {
+						v59 := true
+						v60 := v23
+						v61 := v45
+						v62 := v23
+						for {
+							// exact64.go:52
+							v63 := float64(v60 / v61)
+							v64 := float64(math.Trunc(float64(v63)))
+							v65 := -v61
+							v66 := math.FMA(v65, v64, v60)
+							// exact64.go:53
+							v67 := v66 < math.Float64frombits(0x0)
+							v68 := v59 && v67
+							v69 := v66
+							if v68 {
+								// exact64.go:54
+								v70 := v61 + v66
+								v69 = v70
+							}
+							// exact64.go:42
+							v71 := float64(v61 * float64(8.881784197001252e-16))
+							v72 := v24 <= v69
+							v73 := !v72
+							v74 := v59 && v73
+							v75 := v59 && v72
+							v76 := v62
+							if v74 {
+								v76 = v69
+							}
+							v59, v60, v61, v62 = v75, v69, v71, v76
+							if !v59 {
+								break
+							}
+						}
+						v77 := v62
+						v58 = v77
+					}
+					v43 = v58
+				}
+				v38 = v43
+			}
+			// exact64.go:47
+			v78 := uint32(math.Float64bits(v38) >> 0)
+			v79 := uint32(math.Float64bits(v38) >> 32)
+			v80 := uint32(math.Float64bits(v21) >> 32)
+			v81 := v79 & uint32(0x7fffffff)
+			v82 := v80 & uint32(0x80000000)
+			v83 := v81 | v82
+			v84 := math.Float64frombits(shoalimpl.Join(v78, v83))
+			// exact.go:67
+			v85 := float32(v84)
+			v20 = v85
+		}
+		// float.go:25
+		v86 := v2 & uint32(0x80000000)
+		// float.go:28
+		v87 := math.Float32bits(v20)
+		v88 := v86 ^ v87
+		v89 := math.Float32frombits(v88)
+		*shoalimpl.At[float32](p2, row) = v89
 	}
 }
 

@@ -2732,27 +2732,27 @@ rest8:
 	RET
 
 arm5:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS  shoalConstants<>+768(SB), Y2, Y1
 	VORPS   shoalConstants<>+832(SB), Y1, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD  $0x17, Y2, Y1
 	VPSUBD  shoalConstants<>+896(SB), Y1, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS 64(SI), Y14
 	VPSRLD  $0x05, Y14, Y1
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y12
 	VPCMPEQD shoalConstants<>+0(SB), Y1, Y3
 	VPCMPEQD shoalConstants<>+960(SB), Y1, Y2
 	VPCMPEQD shoalConstants<>+1024(SB), Y1, Y1
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Y14
 	VBLENDVPS Y1, shoalConstants<>+1088(SB), Y14, Y5
 	VMOVUPS   shoalConstants<>+1216(SB), Y14
@@ -2776,13 +2776,13 @@ arm5:
 	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y6, Y5
 	VBLENDVPS Y12, shoalConstants<>+1088(SB), Y1, Y1
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VMOVUPS 64(SI), Y14
 	VANDPS  shoalConstants<>+1536(SB), Y14, Y6
 	VMOVUPS shoalConstants<>+1600(SB), Y14
 	VPSUBD  Y6, Y14, Y11
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Y6, Y5, Y2
 	VPSRLVD  Y11, Y1, Y1
 	VORPS    Y1, Y2, Y1
@@ -2795,7 +2795,7 @@ arm5:
 	VSHUFPS  $0xdd, Y1, Y3, Y1
 	VPSHUFD  $0xd8, Y1, Y12
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VMOVUPS  96(SI), Y14
 	VPSLLVD  Y6, Y14, Y2
 	VPSRLVD  Y11, Y5, Y1
@@ -2810,34 +2810,36 @@ arm5:
 	VPSHUFD  $0xd8, Y1, Y3
 	VPMULLD  32(SI), Y2, Y5
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VMOVUPS 128(SI), Y14
 	VPSLLVD Y6, Y14, Y2
 	VMOVUPS 96(SI), Y14
 	VPSRLVD Y11, Y14, Y1
 	VORPS   Y1, Y2, Y1
 	VPMULLD 32(SI), Y1, Y1
-	VPADDD  Y1, Y3, Y3
+	VPADDD  Y1, Y3, Y2
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y12, Y2
-	VPMAXUD  Y12, Y2, Y1
-	VPCMPEQD Y1, Y2, Y1
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD   Y5, Y12, Y3
+	VPMAXUD  Y12, Y3, Y1
+	VPCMPEQD Y1, Y3, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VPSUBD   Y1, Y3, Y3
+	VPSUBD   Y1, Y2, Y2
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Y3, Y1
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Y2, Y1
 	VANDPS shoalConstants<>+256(SB), Y1, Y12
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y1
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Y12, Y2, Y5
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD       $0x01, Y3, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y6
 	VCVTDQ2PD    X2, Y11
-	VPSUBD       Y12, Y3, Y1
-	VPERMPD      $0xd8, Y1, Y1
+	VPERMPD      $0xd8, Y5, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y3
 	VCVTDQ2PD    X2, Y5
@@ -2848,9 +2850,11 @@ arm5:
 	VADDPD Y1, Y3, Y1
 	VADDPD Y2, Y5, Y2
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+1856(SB), Y1, Y1
-	VMULPD      shoalConstants<>+1856(SB), Y2, Y2
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Y1, Y1
+	VMULPD shoalConstants<>+1856(SB), Y2, Y2
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PSY  Y1, X3
 	VCVTPD2PSY  Y2, X1
 	VINSERTF128 $0x01, X1, Y3, Y1
@@ -2874,27 +2878,27 @@ arm5:
 	JMP       join4
 
 arm7:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS  shoalConstants<>+768(SB), Y4, Y1
 	VORPS   shoalConstants<>+832(SB), Y1, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD  $0x17, Y4, Y1
 	VPSUBD  shoalConstants<>+896(SB), Y1, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS 64(SI), Y14
 	VPSRLD  $0x05, Y14, Y1
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y12
 	VPCMPEQD shoalConstants<>+0(SB), Y1, Y4
 	VPCMPEQD shoalConstants<>+960(SB), Y1, Y2
 	VPCMPEQD shoalConstants<>+1024(SB), Y1, Y1
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Y14
 	VBLENDVPS Y1, shoalConstants<>+1088(SB), Y14, Y6
 	VMOVUPS   shoalConstants<>+1216(SB), Y14
@@ -2918,13 +2922,13 @@ arm7:
 	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y7, Y6
 	VBLENDVPS Y12, shoalConstants<>+1088(SB), Y1, Y1
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VMOVUPS 64(SI), Y14
 	VANDPS  shoalConstants<>+1536(SB), Y14, Y7
 	VMOVUPS shoalConstants<>+1600(SB), Y14
 	VPSUBD  Y7, Y14, Y11
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Y7, Y6, Y2
 	VPSRLVD  Y11, Y1, Y1
 	VORPS    Y1, Y2, Y1
@@ -2937,7 +2941,7 @@ arm7:
 	VSHUFPS  $0xdd, Y1, Y4, Y1
 	VPSHUFD  $0xd8, Y1, Y12
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VMOVUPS  96(SI), Y14
 	VPSLLVD  Y7, Y14, Y2
 	VPSRLVD  Y11, Y6, Y1
@@ -2952,34 +2956,36 @@ arm7:
 	VPSHUFD  $0xd8, Y1, Y4
 	VPMULLD  32(SI), Y2, Y6
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VMOVUPS 128(SI), Y14
 	VPSLLVD Y7, Y14, Y2
 	VMOVUPS 96(SI), Y14
 	VPSRLVD Y11, Y14, Y1
 	VORPS   Y1, Y2, Y1
 	VPMULLD 32(SI), Y1, Y1
-	VPADDD  Y1, Y4, Y4
+	VPADDD  Y1, Y4, Y2
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y6, Y12, Y2
-	VPMAXUD  Y12, Y2, Y1
-	VPCMPEQD Y1, Y2, Y1
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD   Y6, Y12, Y4
+	VPMAXUD  Y12, Y4, Y1
+	VPCMPEQD Y1, Y4, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VPSUBD   Y1, Y4, Y4
+	VPSUBD   Y1, Y2, Y2
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Y4, Y1
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Y2, Y1
 	VANDPS shoalConstants<>+256(SB), Y1, Y12
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y1
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Y12, Y2, Y6
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD       $0x01, Y4, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y7
 	VCVTDQ2PD    X2, Y11
-	VPSUBD       Y12, Y4, Y1
-	VPERMPD      $0xd8, Y1, Y1
+	VPERMPD      $0xd8, Y6, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y4
 	VCVTDQ2PD    X2, Y6
@@ -2990,9 +2996,11 @@ arm7:
 	VADDPD Y1, Y4, Y1
 	VADDPD Y2, Y6, Y2
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+1856(SB), Y1, Y1
-	VMULPD      shoalConstants<>+1856(SB), Y2, Y2
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Y1, Y1
+	VMULPD shoalConstants<>+1856(SB), Y2, Y2
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PSY  Y1, X4
 	VCVTPD2PSY  Y2, X1
 	VINSERTF128 $0x01, X1, Y4, Y1
@@ -3014,24 +3022,24 @@ arm7:
 	JMP       join6
 
 arm11:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Y1, Y2
 	VORPS  shoalConstants<>+832(SB), Y2, Y11
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Y1, Y1
 	VPSUBD shoalConstants<>+896(SB), Y1, Y12
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Y12, Y1
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y10
 	VPCMPEQD shoalConstants<>+0(SB), Y1, Y6
 	VPCMPEQD shoalConstants<>+960(SB), Y1, Y2
 	VPCMPEQD shoalConstants<>+1024(SB), Y1, Y1
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Y14
 	VBLENDVPS Y1, shoalConstants<>+1088(SB), Y14, Y7
 	VMOVUPS   shoalConstants<>+1216(SB), Y14
@@ -3054,12 +3062,12 @@ arm11:
 	VBLENDVPS Y10, shoalConstants<>+1408(SB), Y8, Y7
 	VBLENDVPS Y10, shoalConstants<>+1088(SB), Y1, Y1
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Y12, Y8
 	VMOVUPS shoalConstants<>+1600(SB), Y14
 	VPSUBD  Y8, Y14, Y9
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Y8, Y7, Y2
 	VPSRLVD  Y9, Y1, Y1
 	VORPS    Y1, Y2, Y1
@@ -3070,7 +3078,7 @@ arm11:
 	VSHUFPS  $0xdd, Y1, Y6, Y1
 	VPSHUFD  $0xd8, Y1, Y10
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Y8, Y13, Y2
 	VPSRLVD  Y9, Y7, Y1
 	VORPS    Y1, Y2, Y2
@@ -3082,33 +3090,35 @@ arm11:
 	VPSHUFD  $0xd8, Y1, Y6
 	VPMULLD  Y2, Y11, Y7
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VMOVUPS (SI), Y14
 	VPSLLVD Y8, Y14, Y2
 	VPSRLVD Y9, Y13, Y1
 	VORPS   Y1, Y2, Y1
 	VPMULLD Y1, Y11, Y1
-	VPADDD  Y1, Y6, Y6
+	VPADDD  Y1, Y6, Y2
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y7, Y10, Y2
-	VPMAXUD  Y10, Y2, Y1
-	VPCMPEQD Y1, Y2, Y1
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD   Y7, Y10, Y6
+	VPMAXUD  Y10, Y6, Y1
+	VPCMPEQD Y1, Y6, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VPSUBD   Y1, Y6, Y6
+	VPSUBD   Y1, Y2, Y2
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Y6, Y1
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Y2, Y1
 	VANDPS shoalConstants<>+256(SB), Y1, Y10
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y1
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Y10, Y2, Y7
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD       $0x01, Y6, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y8
 	VCVTDQ2PD    X2, Y9
-	VPSUBD       Y10, Y6, Y1
-	VPERMPD      $0xd8, Y1, Y1
+	VPERMPD      $0xd8, Y7, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y6
 	VCVTDQ2PD    X2, Y7
@@ -3119,9 +3129,11 @@ arm11:
 	VADDPD Y1, Y6, Y1
 	VADDPD Y2, Y7, Y2
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+1856(SB), Y1, Y1
-	VMULPD      shoalConstants<>+1856(SB), Y2, Y2
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Y1, Y1
+	VMULPD shoalConstants<>+1856(SB), Y2, Y2
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PSY  Y1, X6
 	VCVTPD2PSY  Y2, X1
 	VINSERTF128 $0x01, X1, Y6, Y1
@@ -3249,7 +3261,7 @@ loop3:
 	VPSLLD $0x1f, Z12, Z23
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z21, Z8
+	VANDPS shoalConstants<>+192(SB), Z21, Z5
 
 	// trig.go:23: if Abs(x) > nearLimit {
 	VCMPPS   $0x0e, shoalConstants<>+704(SB), Z2, K1
@@ -3261,7 +3273,7 @@ join4:
 	VMULPS Z19, Z19, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1920(SB), Z9, Z5
+	VMULPS shoalConstants<>+1920(SB), Z9, Z8
 
 	// trig.go:23: if Abs(x) > nearLimit {
 	VCMPPS   $0x0e, shoalConstants<>+704(SB), Z3, K1
@@ -3288,7 +3300,7 @@ join8:
 	VMULPS shoalConstants<>+1920(SB), Z3, Z7
 
 	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+704(SB), Z8, K1
+	VCMPPS   $0x0e, shoalConstants<>+704(SB), Z5, K1
 	KORTESTW K1, K1
 	JNE      arm11
 
@@ -3298,7 +3310,7 @@ join10:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1920(SB), Z2, Z1
-	VADDPS shoalConstants<>+1984(SB), Z5, Z0
+	VADDPS shoalConstants<>+1984(SB), Z8, Z0
 	VMULPS Z0, Z9, Z0
 	VADDPS Z31, Z0, Z0
 	VMULPS Z0, Z9, Z5
@@ -3442,24 +3454,24 @@ rest12:
 	RET
 
 arm5:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z2, Z0
-	VORPS  shoalConstants<>+832(SB), Z0, Z6
+	VORPS  shoalConstants<>+832(SB), Z0, Z8
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z2, Z0
-	VPSUBD shoalConstants<>+896(SB), Z0, Z5
+	VPSUBD shoalConstants<>+896(SB), Z0, Z6
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z5, Z0
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z6, Z0
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Z14
 	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
@@ -3481,69 +3493,73 @@ arm5:
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z11
 	VBLENDMPS shoalConstants<>+1088(SB), Z4, K5, Z0
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1536(SB), Z5, Z5
+	// trig.go:77: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1536(SB), Z6, Z6
 	VMOVUPS shoalConstants<>+1600(SB), Z14
-	VPSUBD  Z5, Z14, Z9
+	VPSUBD  Z6, Z14, Z9
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z11, Z1
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z6, Z11, Z1
 	VPSRLVD  Z9, Z0, Z0
 	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z6, Z2
-	VPSRLQ   $0x20, Z6, Z1
+	VPMULUDQ Z0, Z8, Z2
+	VPSRLQ   $0x20, Z8, Z1
 	VPSRLQ   $0x20, Z0, Z0
 	VPMULUDQ Z0, Z1, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
 	VPSHUFD  $0xd8, Z0, Z12
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z27, Z1
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z6, Z27, Z1
 	VPSRLVD  Z9, Z11, Z0
 	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z6, Z4
-	VPSRLQ   $0x20, Z6, Z2
+	VPMULUDQ Z1, Z8, Z4
+	VPSRLQ   $0x20, Z8, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z0, Z2, Z0
 	VSHUFPS  $0xdd, Z0, Z4, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z6, Z4
+	VPMULLD  Z1, Z8, Z4
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z5, Z28, Z1
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VPSLLVD Z6, Z28, Z1
 	VPSRLVD Z9, Z27, Z0
 	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z6, Z0
-	VPADDD  Z0, Z2, Z2
+	VPMULLD Z0, Z8, Z0
+	VPADDD  Z0, Z2, Z1
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z12, Z1
-	VPCMPUD $0x01, Z12, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z4, Z12, Z4
+	VPCMPUD $0x01, Z12, Z4, K2
+	VPADDD  shoalConstants<>+0(SB), Z1, K2, Z1
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z9
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z0, Z8
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Z8, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z4, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z5
-	VCVTDQ2PD     Y1, Z6
-	VPSUBD        Z9, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z4
+	VCVTDQ2PD     Y0, Z6
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1792(SB), Z5, Z0
-	VMULPD shoalConstants<>+1792(SB), Z6, Z1
+	VMULPD shoalConstants<>+1792(SB), Z6, Z0
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z4, Z1
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
-	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z0
+	VMULPD shoalConstants<>+1856(SB), Z1, Z1
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z1
@@ -3556,7 +3572,7 @@ arm5:
 	VANDPS shoalConstants<>+256(SB), Z13, Z0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
+	VXORPS Z0, Z8, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
 	VBLENDMPS Z1, Z19, K1, Z19
@@ -3564,24 +3580,24 @@ arm5:
 	JMP       join4
 
 arm7:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z3, Z0
 	VORPS  shoalConstants<>+832(SB), Z0, Z6
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z3, Z0
 	VPSUBD shoalConstants<>+896(SB), Z0, Z4
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z4, Z0
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Z14
 	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
@@ -3603,12 +3619,12 @@ arm7:
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z12
 	VBLENDMPS shoalConstants<>+1088(SB), Z3, K5, Z0
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Z4, Z4
 	VMOVUPS shoalConstants<>+1600(SB), Z14
 	VPSUBD  Z4, Z14, Z11
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Z4, Z12, Z1
 	VPSRLVD  Z11, Z0, Z0
 	VORPS    Z0, Z1, Z0
@@ -3619,7 +3635,7 @@ arm7:
 	VSHUFPS  $0xdd, Z0, Z2, Z0
 	VPSHUFD  $0xd8, Z0, Z13
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Z4, Z27, Z1
 	VPSRLVD  Z11, Z12, Z0
 	VORPS    Z0, Z1, Z1
@@ -3631,41 +3647,45 @@ arm7:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z1, Z6, Z3
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VPSLLVD Z4, Z28, Z1
 	VPSRLVD Z11, Z27, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z6, Z0
-	VPADDD  Z0, Z2, Z2
+	VPADDD  Z0, Z2, Z1
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z3, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z3, Z13, Z3
+	VPCMPUD $0x01, Z13, Z3, K2
+	VPADDD  shoalConstants<>+0(SB), Z1, K2, Z1
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z11
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z0, Z6
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Z6, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z3, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y1, Z6
-	VPSUBD        Z11, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+1792(SB), Z4, Z0
-	VMULPD shoalConstants<>+1792(SB), Z6, Z1
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
-	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z0
+	VMULPD shoalConstants<>+1856(SB), Z1, Z1
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z1
@@ -3678,7 +3698,7 @@ arm7:
 	VANDPS shoalConstants<>+256(SB), Z16, Z0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z11, Z0
+	VXORPS Z0, Z6, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
 	VBLENDMPS Z1, Z18, K1, Z18
@@ -3686,24 +3706,24 @@ arm7:
 	JMP       join6
 
 arm9:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z7, Z0
 	VORPS  shoalConstants<>+832(SB), Z0, Z11
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z7, Z0
 	VPSUBD shoalConstants<>+896(SB), Z0, Z7
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z7, Z0
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Z14
 	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
@@ -3725,12 +3745,12 @@ arm9:
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z13
 	VBLENDMPS shoalConstants<>+1088(SB), Z3, K5, Z0
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Z7, Z7
 	VMOVUPS shoalConstants<>+1600(SB), Z14
 	VPSUBD  Z7, Z14, Z12
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Z7, Z13, Z1
 	VPSRLVD  Z12, Z0, Z0
 	VORPS    Z0, Z1, Z0
@@ -3741,7 +3761,7 @@ arm9:
 	VSHUFPS  $0xdd, Z0, Z2, Z0
 	VPSHUFD  $0xd8, Z0, Z16
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Z7, Z27, Z1
 	VPSRLVD  Z12, Z13, Z0
 	VORPS    Z0, Z1, Z1
@@ -3753,41 +3773,45 @@ arm9:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z1, Z11, Z3
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VPSLLVD Z7, Z28, Z1
 	VPSRLVD Z12, Z27, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z11, Z0
-	VPADDD  Z0, Z2, Z2
+	VPADDD  Z0, Z2, Z1
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z3, Z16, Z1
-	VPCMPUD $0x01, Z16, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z3, Z16, Z3
+	VPCMPUD $0x01, Z16, Z3, K2
+	VPADDD  shoalConstants<>+0(SB), Z1, K2, Z1
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z12
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z0, Z11
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Z11, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z3, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z7
-	VCVTDQ2PD     Y1, Z11
-	VPSUBD        Z12, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+1792(SB), Z7, Z0
-	VMULPD shoalConstants<>+1792(SB), Z11, Z1
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
-	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z0
+	VMULPD shoalConstants<>+1856(SB), Z1, Z1
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z1
@@ -3800,7 +3824,7 @@ arm9:
 	VANDPS shoalConstants<>+256(SB), Z20, Z0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z12, Z0
+	VXORPS Z0, Z11, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
 	VBLENDMPS Z1, Z17, K1, Z17
@@ -3808,24 +3832,24 @@ arm9:
 	JMP       join8
 
 arm11:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+768(SB), Z8, Z0
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+768(SB), Z5, Z0
 	VORPS  shoalConstants<>+832(SB), Z0, Z12
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z8, Z0
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z5, Z0
 	VPSUBD shoalConstants<>+896(SB), Z0, Z11
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z11, Z0
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Z14
 	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
@@ -3833,26 +3857,26 @@ arm11:
 	VMOVUPS   shoalConstants<>+1280(SB), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+1344(SB), Z14
-	VBLENDMPS shoalConstants<>+1280(SB), Z14, K2, Z8
+	VBLENDMPS shoalConstants<>+1280(SB), Z14, K2, Z5
 	VBLENDMPS shoalConstants<>+1408(SB), Z0, K3, Z0
 	VBLENDMPS shoalConstants<>+1088(SB), Z1, K3, Z1
 	VBLENDMPS shoalConstants<>+1152(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1216(SB), Z8, K3, Z8
+	VBLENDMPS shoalConstants<>+1216(SB), Z5, K3, Z5
 	VBLENDMPS shoalConstants<>+1472(SB), Z0, K4, Z0
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1152(SB), Z8, K4, Z8
+	VBLENDMPS shoalConstants<>+1152(SB), Z5, K4, Z5
 	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z28
 	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z27
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z16
-	VBLENDMPS shoalConstants<>+1088(SB), Z8, K5, Z0
+	VBLENDMPS shoalConstants<>+1088(SB), Z5, K5, Z0
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Z11, Z11
 	VMOVUPS shoalConstants<>+1600(SB), Z14
 	VPSUBD  Z11, Z14, Z13
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Z11, Z16, Z1
 	VPSRLVD  Z13, Z0, Z0
 	VORPS    Z0, Z1, Z0
@@ -3863,53 +3887,57 @@ arm11:
 	VSHUFPS  $0xdd, Z0, Z2, Z0
 	VPSHUFD  $0xd8, Z0, Z20
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Z11, Z27, Z1
 	VPSRLVD  Z13, Z16, Z0
 	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z12, Z8
+	VPMULUDQ Z1, Z12, Z5
 	VPSRLQ   $0x20, Z12, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z8, Z0
+	VSHUFPS  $0xdd, Z0, Z5, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z12, Z8
+	VPMULLD  Z1, Z12, Z5
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VPSLLVD Z11, Z28, Z1
 	VPSRLVD Z13, Z27, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z12, Z0
-	VPADDD  Z0, Z2, Z2
+	VPADDD  Z0, Z2, Z1
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z8, Z20, Z1
-	VPCMPUD $0x01, Z20, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z5, Z20, Z5
+	VPCMPUD $0x01, Z20, Z5, K2
+	VPADDD  shoalConstants<>+0(SB), Z1, K2, Z1
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z13
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z0, Z12
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Z12, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z5, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z11
-	VCVTDQ2PD     Y1, Z12
-	VPSUBD        Z13, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z8
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+1792(SB), Z11, Z0
-	VMULPD shoalConstants<>+1792(SB), Z12, Z1
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z8, Z1
+	VADDPD Z1, Z5, Z1
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
-	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z0
+	VMULPD shoalConstants<>+1856(SB), Z1, Z1
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z1
@@ -3922,7 +3950,7 @@ arm11:
 	VANDPS shoalConstants<>+256(SB), Z21, Z0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z13, Z0
+	VXORPS Z0, Z12, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
 	VBLENDMPS Z1, Z10, K1, Z10
@@ -3930,24 +3958,24 @@ arm11:
 	JMP       join10
 
 arm15:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z0, Z1
 	VORPS  shoalConstants<>+832(SB), Z1, Z8
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z0, Z0
 	VPSUBD shoalConstants<>+896(SB), Z0, Z7
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z7, Z0
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPD $0x00, Z29, Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Z14
 	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
@@ -3969,12 +3997,12 @@ arm15:
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z10
 	VBLENDMPS shoalConstants<>+1088(SB), Z6, K5, Z0
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Z7, Z7
 	VMOVUPS shoalConstants<>+1600(SB), Z14
 	VPSUBD  Z7, Z14, Z9
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Z7, Z10, Z1
 	VPSRLVD  Z9, Z0, Z0
 	VORPS    Z0, Z1, Z0
@@ -3985,7 +4013,7 @@ arm15:
 	VSHUFPS  $0xdd, Z0, Z2, Z0
 	VPSHUFD  $0xd8, Z0, Z11
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Z7, Z12, Z1
 	VPSRLVD  Z9, Z10, Z0
 	VORPS    Z0, Z1, Z1
@@ -3997,41 +4025,45 @@ arm15:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z1, Z8, Z6
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VPSLLVD Z7, Z13, Z1
 	VPSRLVD Z9, Z12, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z8, Z0
-	VPADDD  Z0, Z2, Z2
+	VPADDD  Z0, Z2, Z1
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z6, Z11, Z1
-	VPCMPUD $0x01, Z11, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z6, Z11, Z6
+	VPCMPUD $0x01, Z11, Z6, K2
+	VPADDD  shoalConstants<>+0(SB), Z1, K2, Z1
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z9
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z0, Z8
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Z8, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z6, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z7
-	VCVTDQ2PD     Y1, Z8
-	VPSUBD        Z9, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z6
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z6
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+1792(SB), Z7, Z0
-	VMULPD shoalConstants<>+1792(SB), Z8, Z1
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z6, Z1
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
-	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z0
+	VMULPD shoalConstants<>+1856(SB), Z1, Z1
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z1
@@ -4044,7 +4076,7 @@ arm15:
 	VANDPS shoalConstants<>+256(SB), Z4, Z0
 
 	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z9, Z0
+	VXORPS Z0, Z8, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
 	VBLENDMPS Z1, Z5, K1, Z5
@@ -4256,27 +4288,27 @@ rest8:
 	RET
 
 arm5:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS  shoalConstants<>+768(SB), Y7, Y1
 	VORPS   shoalConstants<>+832(SB), Y1, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD  $0x17, Y7, Y1
 	VPSUBD  shoalConstants<>+896(SB), Y1, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS 64(SI), Y14
 	VPSRLD  $0x05, Y14, Y1
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y13
 	VPCMPEQD shoalConstants<>+0(SB), Y1, Y5
 	VPCMPEQD shoalConstants<>+960(SB), Y1, Y2
 	VPCMPEQD shoalConstants<>+1024(SB), Y1, Y1
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Y14
 	VBLENDVPS Y1, shoalConstants<>+1088(SB), Y14, Y6
 	VMOVUPS   shoalConstants<>+1216(SB), Y14
@@ -4300,13 +4332,13 @@ arm5:
 	VBLENDVPS Y13, shoalConstants<>+1408(SB), Y11, Y6
 	VBLENDVPS Y13, shoalConstants<>+1088(SB), Y1, Y1
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VMOVUPS 64(SI), Y14
 	VANDPS  shoalConstants<>+1536(SB), Y14, Y11
 	VMOVUPS shoalConstants<>+1600(SB), Y14
 	VPSUBD  Y11, Y14, Y12
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Y11, Y6, Y2
 	VPSRLVD  Y12, Y1, Y1
 	VORPS    Y1, Y2, Y1
@@ -4319,7 +4351,7 @@ arm5:
 	VSHUFPS  $0xdd, Y1, Y5, Y1
 	VPSHUFD  $0xd8, Y1, Y13
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VMOVUPS  96(SI), Y14
 	VPSLLVD  Y11, Y14, Y2
 	VPSRLVD  Y12, Y6, Y1
@@ -4334,35 +4366,39 @@ arm5:
 	VPSHUFD  $0xd8, Y1, Y5
 	VPMULLD  32(SI), Y2, Y6
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VMOVUPS 128(SI), Y14
 	VPSLLVD Y11, Y14, Y2
 	VMOVUPS 96(SI), Y14
 	VPSRLVD Y12, Y14, Y1
 	VORPS   Y1, Y2, Y1
 	VPMULLD 32(SI), Y1, Y1
-	VPADDD  shoalConstants<>+1728(SB), Y1, Y1
-	VPADDD  Y1, Y5, Y5
+	VPADDD  Y1, Y5, Y2
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y6, Y13, Y2
-	VPMAXUD  Y13, Y2, Y1
-	VPCMPEQD Y1, Y2, Y1
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD   Y6, Y13, Y5
+	VPMAXUD  Y13, Y5, Y1
+	VPCMPEQD Y1, Y5, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VPSUBD   Y1, Y5, Y5
+	VPSUBD   Y1, Y2, Y1
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Y5, Y1
+	// trig.go:60: hi += phase
+	VPADDD shoalConstants<>+1728(SB), Y1, Y2
+
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Y2, Y1
 	VANDPS shoalConstants<>+256(SB), Y1, Y13
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y1
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Y13, Y2, Y6
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD       $0x01, Y5, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y11
 	VCVTDQ2PD    X2, Y12
-	VPSUBD       Y13, Y5, Y1
-	VPERMPD      $0xd8, Y1, Y1
+	VPERMPD      $0xd8, Y6, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y5
 	VCVTDQ2PD    X2, Y6
@@ -4373,9 +4409,11 @@ arm5:
 	VADDPD Y1, Y5, Y1
 	VADDPD Y2, Y6, Y2
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+1856(SB), Y1, Y1
-	VMULPD      shoalConstants<>+1856(SB), Y2, Y2
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Y1, Y1
+	VMULPD shoalConstants<>+1856(SB), Y2, Y2
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PSY  Y1, X5
 	VCVTPD2PSY  Y2, X1
 	VINSERTF128 $0x01, X1, Y5, Y1
@@ -4393,24 +4431,24 @@ arm5:
 	JMP       join4
 
 arm7:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Y9, Y1
 	VORPS  shoalConstants<>+832(SB), Y1, Y12
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Y9, Y1
 	VPSUBD shoalConstants<>+896(SB), Y1, Y13
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Y13, Y1
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y11
 	VPCMPEQD shoalConstants<>+0(SB), Y1, Y3
 	VPCMPEQD shoalConstants<>+960(SB), Y1, Y2
 	VPCMPEQD shoalConstants<>+1024(SB), Y1, Y1
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Y14
 	VBLENDVPS Y1, shoalConstants<>+1088(SB), Y14, Y4
 	VMOVUPS   shoalConstants<>+1216(SB), Y14
@@ -4434,12 +4472,12 @@ arm7:
 	VBLENDVPS Y11, shoalConstants<>+1408(SB), Y7, Y4
 	VBLENDVPS Y11, shoalConstants<>+1088(SB), Y1, Y1
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Y13, Y7
 	VMOVUPS shoalConstants<>+1600(SB), Y14
 	VPSUBD  Y7, Y14, Y10
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Y7, Y4, Y2
 	VPSRLVD  Y10, Y1, Y1
 	VORPS    Y1, Y2, Y1
@@ -4450,7 +4488,7 @@ arm7:
 	VSHUFPS  $0xdd, Y1, Y3, Y1
 	VPSHUFD  $0xd8, Y1, Y11
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VMOVUPS  32(SI), Y14
 	VPSLLVD  Y7, Y14, Y2
 	VPSRLVD  Y10, Y4, Y1
@@ -4463,35 +4501,39 @@ arm7:
 	VPSHUFD  $0xd8, Y1, Y3
 	VPMULLD  Y2, Y12, Y4
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VMOVUPS 64(SI), Y14
 	VPSLLVD Y7, Y14, Y2
 	VMOVUPS 32(SI), Y14
 	VPSRLVD Y10, Y14, Y1
 	VORPS   Y1, Y2, Y1
 	VPMULLD Y1, Y12, Y1
-	VPADDD  shoalConstants<>+1728(SB), Y1, Y1
-	VPADDD  Y1, Y3, Y3
+	VPADDD  Y1, Y3, Y2
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y4, Y11, Y2
-	VPMAXUD  Y11, Y2, Y1
-	VPCMPEQD Y1, Y2, Y1
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD   Y4, Y11, Y3
+	VPMAXUD  Y11, Y3, Y1
+	VPCMPEQD Y1, Y3, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VPSUBD   Y1, Y3, Y3
+	VPSUBD   Y1, Y2, Y1
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Y3, Y1
+	// trig.go:60: hi += phase
+	VPADDD shoalConstants<>+1728(SB), Y1, Y2
+
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Y2, Y1
 	VANDPS shoalConstants<>+256(SB), Y1, Y11
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y1
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Y11, Y2, Y4
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD       $0x01, Y3, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y7
 	VCVTDQ2PD    X2, Y10
-	VPSUBD       Y11, Y3, Y1
-	VPERMPD      $0xd8, Y1, Y1
+	VPERMPD      $0xd8, Y4, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y3
 	VCVTDQ2PD    X2, Y4
@@ -4502,9 +4544,11 @@ arm7:
 	VADDPD Y1, Y3, Y1
 	VADDPD Y2, Y4, Y2
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+1856(SB), Y1, Y1
-	VMULPD      shoalConstants<>+1856(SB), Y2, Y2
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Y1, Y1
+	VMULPD shoalConstants<>+1856(SB), Y2, Y2
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PSY  Y1, X3
 	VCVTPD2PSY  Y2, X1
 	VINSERTF128 $0x01, X1, Y3, Y1
@@ -4520,24 +4564,24 @@ arm7:
 	JMP       join6
 
 arm11:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Y5, Y1
 	VORPS  shoalConstants<>+832(SB), Y1, Y11
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Y5, Y1
 	VPSUBD shoalConstants<>+896(SB), Y1, Y12
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Y12, Y1
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y10
 	VPCMPEQD shoalConstants<>+0(SB), Y1, Y6
 	VPCMPEQD shoalConstants<>+960(SB), Y1, Y2
 	VPCMPEQD shoalConstants<>+1024(SB), Y1, Y1
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Y14
 	VBLENDVPS Y1, shoalConstants<>+1088(SB), Y14, Y7
 	VMOVUPS   shoalConstants<>+1216(SB), Y14
@@ -4560,12 +4604,12 @@ arm11:
 	VBLENDVPS Y10, shoalConstants<>+1408(SB), Y8, Y7
 	VBLENDVPS Y10, shoalConstants<>+1088(SB), Y1, Y1
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Y12, Y8
 	VMOVUPS shoalConstants<>+1600(SB), Y14
 	VPSUBD  Y8, Y14, Y9
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Y8, Y7, Y2
 	VPSRLVD  Y9, Y1, Y1
 	VORPS    Y1, Y2, Y1
@@ -4576,7 +4620,7 @@ arm11:
 	VSHUFPS  $0xdd, Y1, Y6, Y1
 	VPSHUFD  $0xd8, Y1, Y10
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Y8, Y13, Y2
 	VPSRLVD  Y9, Y7, Y1
 	VORPS    Y1, Y2, Y2
@@ -4588,34 +4632,38 @@ arm11:
 	VPSHUFD  $0xd8, Y1, Y6
 	VPMULLD  Y2, Y11, Y7
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VMOVUPS (SI), Y14
 	VPSLLVD Y8, Y14, Y2
 	VPSRLVD Y9, Y13, Y1
 	VORPS   Y1, Y2, Y1
 	VPMULLD Y1, Y11, Y1
-	VPADDD  shoalConstants<>+1728(SB), Y1, Y1
-	VPADDD  Y1, Y6, Y6
+	VPADDD  Y1, Y6, Y2
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y7, Y10, Y2
-	VPMAXUD  Y10, Y2, Y1
-	VPCMPEQD Y1, Y2, Y1
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD   Y7, Y10, Y6
+	VPMAXUD  Y10, Y6, Y1
+	VPCMPEQD Y1, Y6, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VPSUBD   Y1, Y6, Y6
+	VPSUBD   Y1, Y2, Y1
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Y6, Y1
+	// trig.go:60: hi += phase
+	VPADDD shoalConstants<>+1728(SB), Y1, Y2
+
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Y2, Y1
 	VANDPS shoalConstants<>+256(SB), Y1, Y10
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y1
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Y10, Y2, Y7
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD       $0x01, Y6, Y1
 	VPERMPD      $0xd8, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y8
 	VCVTDQ2PD    X2, Y9
-	VPSUBD       Y10, Y6, Y1
-	VPERMPD      $0xd8, Y1, Y1
+	VPERMPD      $0xd8, Y7, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTDQ2PD    X1, Y6
 	VCVTDQ2PD    X2, Y7
@@ -4626,9 +4674,11 @@ arm11:
 	VADDPD Y1, Y6, Y1
 	VADDPD Y2, Y7, Y2
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+1856(SB), Y1, Y1
-	VMULPD      shoalConstants<>+1856(SB), Y2, Y2
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Y1, Y1
+	VMULPD shoalConstants<>+1856(SB), Y2, Y2
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PSY  Y1, X6
 	VCVTPD2PSY  Y2, X1
 	VINSERTF128 $0x01, X1, Y6, Y1
@@ -4647,8 +4697,8 @@ arm11:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_CosInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+2176(SB), Z25
-	VMOVUPS shoalConstants<>+448(SB), Z24
+	VMOVUPS shoalConstants<>+2176(SB), Z26
+	VMOVUPS shoalConstants<>+448(SB), Z25
 	VMOVUPS shoalConstants<>+2112(SB), Z31
 	VXORPS  X30, X30, X30
 	MOVQ    p1+24(FP), R8
@@ -4670,7 +4720,7 @@ loop3:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  shoalConstants<>+384(SB), Z11, Z0
-	VADDPS  Z25, Z0, Z1
+	VADDPS  Z26, Z0, Z1
 	VMOVUPS 64(DI)(R9*4), Z0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -4678,7 +4728,7 @@ loop3:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  shoalConstants<>+384(SB), Z13, Z0
-	VADDPS  Z25, Z0, Z3
+	VADDPS  Z26, Z0, Z3
 	VMOVUPS 128(DI)(R9*4), Z0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -4686,7 +4736,7 @@ loop3:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  shoalConstants<>+384(SB), Z17, Z0
-	VADDPS  Z25, Z0, Z4
+	VADDPS  Z26, Z0, Z4
 	VMOVUPS 192(DI)(R9*4), Z0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -4694,44 +4744,44 @@ loop3:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+384(SB), Z18, Z0
-	VADDPS Z25, Z0, Z5
+	VADDPS Z26, Z0, Z5
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS Z24, Z1, Z10
+	VADDPS Z25, Z1, Z10
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS Z24, Z10, Z0
-	VSUBPS Z25, Z0, Z2
+	VSUBPS Z25, Z10, Z0
+	VSUBPS Z26, Z0, Z2
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+512(SB), Z2, Z1
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS Z24, Z3, Z16
+	VADDPS Z25, Z3, Z16
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS Z24, Z16, Z0
-	VSUBPS Z25, Z0, Z3
+	VSUBPS Z25, Z16, Z0
+	VSUBPS Z26, Z0, Z3
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+512(SB), Z3, Z6
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS Z24, Z4, Z19
+	VADDPS Z25, Z4, Z19
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS Z24, Z19, Z0
-	VSUBPS Z25, Z0, Z4
+	VSUBPS Z25, Z19, Z0
+	VSUBPS Z26, Z0, Z4
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+512(SB), Z4, Z7
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS Z24, Z5, Z20
+	VADDPS Z25, Z5, Z20
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS Z24, Z20, Z0
-	VSUBPS Z25, Z0, Z5
+	VSUBPS Z25, Z20, Z0
+	VSUBPS Z26, Z0, Z5
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+512(SB), Z5, Z8
@@ -4749,12 +4799,12 @@ loop3:
 	VMULPS shoalConstants<>+640(SB), Z4, Z4
 	VSUBPS Z8, Z18, Z1
 	VMULPS shoalConstants<>+576(SB), Z5, Z0
-	VSUBPS Z0, Z1, Z8
+	VSUBPS Z0, Z1, Z21
 	VMULPS shoalConstants<>+640(SB), Z5, Z5
 	VSUBPS Z2, Z9, Z12
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z10, Z26
+	VPSLLD $0x1f, Z10, Z27
 
 	// trig.go:37: if x > nearLimit {
 	VCMPPS   $0x0e, shoalConstants<>+704(SB), Z11, K1
@@ -4766,7 +4816,7 @@ join4:
 	VSUBPS Z3, Z6, Z11
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z16, Z21
+	VPSLLD $0x1f, Z16, Z22
 
 	// trig.go:37: if x > nearLimit {
 	VCMPPS   $0x0e, shoalConstants<>+704(SB), Z13, K1
@@ -4787,7 +4837,7 @@ join6:
 
 join8:
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VSUBPS Z5, Z8, Z9
+	VSUBPS Z5, Z21, Z9
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
 	VPSLLD $0x1f, Z20, Z13
@@ -4852,7 +4902,7 @@ join10:
 	VSUBPS Z0, Z12, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z26, Z5
+	VXORPS Z0, Z27, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z30, Z2, Z0
@@ -4862,7 +4912,7 @@ join10:
 	VSUBPS Z0, Z11, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z21, Z2
+	VXORPS Z0, Z22, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z30, Z3, Z0
@@ -4907,14 +4957,14 @@ loop13:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+384(SB), Z5, Z0
-	VADDPS Z25, Z0, Z0
+	VADDPS Z26, Z0, Z0
 
 	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS Z24, Z0, Z3
+	VADDPS Z25, Z0, Z3
 
 	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS Z24, Z3, Z0
-	VSUBPS Z25, Z0, Z1
+	VSUBPS Z25, Z3, Z0
+	VSUBPS Z26, Z0, Z1
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
 	VMULPS shoalConstants<>+512(SB), Z1, Z0
@@ -4963,24 +5013,24 @@ rest12:
 	RET
 
 arm5:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z11, Z0
-	VORPS  shoalConstants<>+832(SB), Z0, Z21
+	VORPS  shoalConstants<>+832(SB), Z0, Z10
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z11, Z0
-	VPSUBD shoalConstants<>+896(SB), Z0, Z10
+	VPSUBD shoalConstants<>+896(SB), Z0, Z9
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z10, Z0
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z9, Z0
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Z14
 	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
@@ -4988,84 +5038,90 @@ arm5:
 	VMOVUPS   shoalConstants<>+1280(SB), Z14
 	VBLENDMPS shoalConstants<>+1216(SB), Z14, K2, Z2
 	VMOVUPS   shoalConstants<>+1344(SB), Z14
-	VBLENDMPS shoalConstants<>+1280(SB), Z14, K2, Z9
+	VBLENDMPS shoalConstants<>+1280(SB), Z14, K2, Z8
 	VBLENDMPS shoalConstants<>+1408(SB), Z0, K3, Z0
 	VBLENDMPS shoalConstants<>+1088(SB), Z1, K3, Z1
 	VBLENDMPS shoalConstants<>+1152(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1216(SB), Z9, K3, Z9
+	VBLENDMPS shoalConstants<>+1216(SB), Z8, K3, Z8
 	VBLENDMPS shoalConstants<>+1472(SB), Z0, K4, Z0
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1152(SB), Z9, K4, Z9
+	VBLENDMPS shoalConstants<>+1152(SB), Z8, K4, Z8
 	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z29
 	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z28
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z23
-	VBLENDMPS shoalConstants<>+1088(SB), Z9, K5, Z0
+	VBLENDMPS shoalConstants<>+1088(SB), Z8, K5, Z0
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1536(SB), Z10, Z10
+	// trig.go:77: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1536(SB), Z9, Z9
 	VMOVUPS shoalConstants<>+1600(SB), Z14
-	VPSUBD  Z10, Z14, Z22
+	VPSUBD  Z9, Z14, Z22
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z10, Z23, Z1
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z9, Z23, Z1
 	VPSRLVD  Z22, Z0, Z0
 	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z21, Z2
-	VPSRLQ   $0x20, Z21, Z1
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
 	VPSRLQ   $0x20, Z0, Z0
 	VPMULUDQ Z0, Z1, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z27
+	VPSHUFD  $0xd8, Z0, Z24
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z10, Z28, Z1
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z9, Z28, Z1
 	VPSRLVD  Z22, Z23, Z0
 	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z21, Z9
-	VPSRLQ   $0x20, Z21, Z2
+	VPMULUDQ Z1, Z10, Z8
+	VPSRLQ   $0x20, Z10, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z9, Z0
+	VSHUFPS  $0xdd, Z0, Z8, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z21, Z9
+	VPMULLD  Z1, Z10, Z8
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z10, Z29, Z1
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VPSLLVD Z9, Z29, Z1
 	VPSRLVD Z22, Z28, Z0
 	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z21, Z0
-	VPADDD  shoalConstants<>+1728(SB), Z0, Z0
-	VPADDD  Z0, Z2, Z2
+	VPMULLD Z0, Z10, Z0
+	VPADDD  Z0, Z2, Z0
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z9, Z27, Z1
-	VPCMPUD $0x01, Z27, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z8, Z24, Z8
+	VPCMPUD $0x01, Z24, Z8, K2
+	VPADDD  shoalConstants<>+0(SB), Z0, K2, Z0
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z22
+	// trig.go:60: hi += phase
+	VPADDD shoalConstants<>+1728(SB), Z0, Z1
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z0, Z10
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Z10, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z8, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z10
-	VCVTDQ2PD     Y1, Z21
-	VPSUBD        Z22, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z9
+	VCVTDQ2PD     Y0, Z9
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z8
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+1792(SB), Z10, Z0
-	VMULPD shoalConstants<>+1792(SB), Z21, Z1
+	VMULPD shoalConstants<>+1792(SB), Z9, Z0
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z9, Z1
+	VADDPD Z1, Z8, Z1
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
-	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z0
+	VMULPD shoalConstants<>+1856(SB), Z1, Z1
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z1
@@ -5076,28 +5132,28 @@ arm5:
 
 	// trig.go:37: if x > nearLimit {
 	VBLENDMPS Z0, Z12, K1, Z12
-	VBLENDMPS Z22, Z26, K1, Z26
+	VBLENDMPS Z10, Z27, K1, Z27
 	JMP       join4
 
 arm7:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z13, Z0
-	VORPS  shoalConstants<>+832(SB), Z0, Z9
+	VORPS  shoalConstants<>+832(SB), Z0, Z8
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z13, Z0
 	VPSUBD shoalConstants<>+896(SB), Z0, Z6
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z6, Z0
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Z14
 	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
@@ -5114,75 +5170,81 @@ arm7:
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
 	VBLENDMPS shoalConstants<>+1152(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z27
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z24
 	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z23
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z16
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z10
 	VBLENDMPS shoalConstants<>+1088(SB), Z3, K5, Z0
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Z6, Z6
 	VMOVUPS shoalConstants<>+1600(SB), Z14
-	VPSUBD  Z6, Z14, Z10
+	VPSUBD  Z6, Z14, Z9
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z6, Z16, Z1
-	VPSRLVD  Z10, Z0, Z0
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z6, Z10, Z1
+	VPSRLVD  Z9, Z0, Z0
 	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z9, Z2
-	VPSRLQ   $0x20, Z9, Z1
+	VPMULUDQ Z0, Z8, Z2
+	VPSRLQ   $0x20, Z8, Z1
 	VPSRLQ   $0x20, Z0, Z0
 	VPMULUDQ Z0, Z1, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z22
+	VPSHUFD  $0xd8, Z0, Z16
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Z6, Z23, Z1
-	VPSRLVD  Z10, Z16, Z0
+	VPSRLVD  Z9, Z10, Z0
 	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z9, Z3
-	VPSRLQ   $0x20, Z9, Z2
+	VPMULUDQ Z1, Z8, Z3
+	VPSRLQ   $0x20, Z8, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z0, Z2, Z0
 	VSHUFPS  $0xdd, Z0, Z3, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z9, Z3
+	VPMULLD  Z1, Z8, Z3
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z6, Z27, Z1
-	VPSRLVD Z10, Z23, Z0
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VPSLLVD Z6, Z24, Z1
+	VPSRLVD Z9, Z23, Z0
 	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z9, Z0
-	VPADDD  shoalConstants<>+1728(SB), Z0, Z0
-	VPADDD  Z0, Z2, Z2
+	VPMULLD Z0, Z8, Z0
+	VPADDD  Z0, Z2, Z0
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z3, Z22, Z1
-	VPCMPUD $0x01, Z22, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z3, Z16, Z3
+	VPCMPUD $0x01, Z16, Z3, K2
+	VPADDD  shoalConstants<>+0(SB), Z0, K2, Z0
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z10
+	// trig.go:60: hi += phase
+	VPADDD shoalConstants<>+1728(SB), Z0, Z1
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z0, Z8
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Z8, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z3, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z6
-	VCVTDQ2PD     Y1, Z9
-	VPSUBD        Z10, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+1792(SB), Z6, Z0
-	VMULPD shoalConstants<>+1792(SB), Z9, Z1
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
-	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z0
+	VMULPD shoalConstants<>+1856(SB), Z1, Z1
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z1
@@ -5193,28 +5255,28 @@ arm7:
 
 	// trig.go:37: if x > nearLimit {
 	VBLENDMPS Z0, Z11, K1, Z11
-	VBLENDMPS Z10, Z21, K1, Z21
+	VBLENDMPS Z8, Z22, K1, Z22
 	JMP       join6
 
 arm9:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z17, Z0
 	VORPS  shoalConstants<>+832(SB), Z0, Z6
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z17, Z0
 	VPSUBD shoalConstants<>+896(SB), Z0, Z4
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z4, Z0
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Z14
 	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
@@ -5231,18 +5293,18 @@ arm9:
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
 	VBLENDMPS shoalConstants<>+1152(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z22
-	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z19
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z9
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z19
+	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z13
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z8
 	VBLENDMPS shoalConstants<>+1088(SB), Z3, K5, Z0
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Z4, Z4
 	VMOVUPS shoalConstants<>+1600(SB), Z14
 	VPSUBD  Z4, Z14, Z7
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z4, Z9, Z1
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z4, Z8, Z1
 	VPSRLVD  Z7, Z0, Z0
 	VORPS    Z0, Z1, Z0
 	VPMULUDQ Z0, Z6, Z2
@@ -5250,11 +5312,11 @@ arm9:
 	VPSRLQ   $0x20, Z0, Z0
 	VPMULUDQ Z0, Z1, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
+	VPSHUFD  $0xd8, Z0, Z9
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z4, Z19, Z1
-	VPSRLVD  Z7, Z9, Z0
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z4, Z13, Z1
+	VPSRLVD  Z7, Z8, Z0
 	VORPS    Z0, Z1, Z1
 	VPMULUDQ Z1, Z6, Z3
 	VPSRLQ   $0x20, Z6, Z2
@@ -5264,42 +5326,48 @@ arm9:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z1, Z6, Z3
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z4, Z22, Z1
-	VPSRLVD Z7, Z19, Z0
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VPSLLVD Z4, Z19, Z1
+	VPSRLVD Z7, Z13, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z6, Z0
-	VPADDD  shoalConstants<>+1728(SB), Z0, Z0
-	VPADDD  Z0, Z2, Z2
+	VPADDD  Z0, Z2, Z0
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z3, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z3, Z9, Z3
+	VPCMPUD $0x01, Z9, Z3, K2
+	VPADDD  shoalConstants<>+0(SB), Z0, K2, Z0
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z7
+	// trig.go:60: hi += phase
+	VPADDD shoalConstants<>+1728(SB), Z0, Z1
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z0, Z6
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Z6, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z3, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y1, Z6
-	VPSUBD        Z7, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+1792(SB), Z4, Z0
-	VMULPD shoalConstants<>+1792(SB), Z6, Z1
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
-	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z0
+	VMULPD shoalConstants<>+1856(SB), Z1, Z1
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z1
@@ -5310,28 +5378,28 @@ arm9:
 
 	// trig.go:37: if x > nearLimit {
 	VBLENDMPS Z0, Z10, K1, Z10
-	VBLENDMPS Z7, Z16, K1, Z16
+	VBLENDMPS Z6, Z16, K1, Z16
 	JMP       join8
 
 arm11:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z18, Z0
 	VORPS  shoalConstants<>+832(SB), Z0, Z5
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z18, Z0
 	VPSUBD shoalConstants<>+896(SB), Z0, Z4
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z4, Z0
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Z14
 	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
@@ -5353,12 +5421,12 @@ arm11:
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z7
 	VBLENDMPS shoalConstants<>+1088(SB), Z3, K5, Z0
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Z4, Z4
 	VMOVUPS shoalConstants<>+1600(SB), Z14
 	VPSUBD  Z4, Z14, Z6
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Z4, Z7, Z1
 	VPSRLVD  Z6, Z0, Z0
 	VORPS    Z0, Z1, Z0
@@ -5369,7 +5437,7 @@ arm11:
 	VSHUFPS  $0xdd, Z0, Z2, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Z4, Z17, Z1
 	VPSRLVD  Z6, Z7, Z0
 	VORPS    Z0, Z1, Z1
@@ -5381,42 +5449,48 @@ arm11:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z1, Z5, Z3
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VPSLLVD Z4, Z19, Z1
 	VPSRLVD Z6, Z17, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z5, Z0
-	VPADDD  shoalConstants<>+1728(SB), Z0, Z0
-	VPADDD  Z0, Z2, Z2
+	VPADDD  Z0, Z2, Z0
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z3, Z8, Z1
-	VPCMPUD $0x01, Z8, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z3, Z8, Z3
+	VPCMPUD $0x01, Z8, Z3, K2
+	VPADDD  shoalConstants<>+0(SB), Z0, K2, Z0
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z6
+	// trig.go:60: hi += phase
+	VPADDD shoalConstants<>+1728(SB), Z0, Z1
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z0, Z5
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Z5, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z3, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z4
-	VCVTDQ2PD     Y1, Z5
-	VPSUBD        Z6, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z3
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+1792(SB), Z4, Z0
-	VMULPD shoalConstants<>+1792(SB), Z5, Z1
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
-	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z0
+	VMULPD shoalConstants<>+1856(SB), Z1, Z1
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z1
@@ -5427,28 +5501,28 @@ arm11:
 
 	// trig.go:37: if x > nearLimit {
 	VBLENDMPS Z0, Z9, K1, Z9
-	VBLENDMPS Z6, Z13, K1, Z13
+	VBLENDMPS Z5, Z13, K1, Z13
 	JMP       join10
 
 arm15:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
 	VANDPS shoalConstants<>+768(SB), Z5, Z0
 	VORPS  shoalConstants<>+832(SB), Z0, Z8
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
 	VPSRLD $0x17, Z5, Z0
 	VPSUBD shoalConstants<>+896(SB), Z0, Z7
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VPSRLD $0x05, Z7, Z0
 
-	// trig.go:78: switch i {
+	// trig.go:90: switch i {
 	VPCMPD $0x00, Z30, Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
 	VMOVUPS   shoalConstants<>+1152(SB), Z14
 	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
@@ -5470,12 +5544,12 @@ arm15:
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z10
 	VBLENDMPS shoalConstants<>+1088(SB), Z6, K5, Z0
 
-	// trig.go:63: left, right := skip&31, 32-skip&31
+	// trig.go:77: left, right := skip&31, 32-skip&31
 	VANDPS  shoalConstants<>+1536(SB), Z7, Z7
 	VMOVUPS shoalConstants<>+1600(SB), Z14
 	VPSUBD  Z7, Z14, Z9
 
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
 	VPSLLVD  Z7, Z10, Z1
 	VPSRLVD  Z9, Z0, Z0
 	VORPS    Z0, Z1, Z0
@@ -5486,7 +5560,7 @@ arm15:
 	VSHUFPS  $0xdd, Z0, Z2, Z0
 	VPSHUFD  $0xd8, Z0, Z11
 
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
 	VPSLLVD  Z7, Z12, Z1
 	VPSRLVD  Z9, Z10, Z0
 	VORPS    Z0, Z1, Z1
@@ -5498,42 +5572,48 @@ arm15:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z1, Z8, Z6
 
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
 	VPSLLVD Z7, Z13, Z1
 	VPSRLVD Z9, Z12, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z8, Z0
-	VPADDD  shoalConstants<>+1728(SB), Z0, Z0
-	VPADDD  Z0, Z2, Z2
+	VPADDD  Z0, Z2, Z0
 
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z6, Z11, Z1
-	VPCMPUD $0x01, Z11, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z6, Z11, Z6
+	VPCMPUD $0x01, Z11, Z6, K2
+	VPADDD  shoalConstants<>+0(SB), Z0, K2, Z0
 
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1728(SB), Z2, Z0
-	VANDPS shoalConstants<>+256(SB), Z0, Z9
+	// trig.go:60: hi += phase
+	VPADDD shoalConstants<>+1728(SB), Z0, Z1
 
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
+	// trig.go:61: sign = (hi + 1<<30) & signBit                         // The nearest half turn.
+	VPADDD shoalConstants<>+1728(SB), Z1, Z0
+	VANDPS shoalConstants<>+256(SB), Z0, Z8
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
+	VPSUBD Z8, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z6, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z7
-	VCVTDQ2PD     Y1, Z8
-	VPSUBD        Z9, Z2, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z6
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z6
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+1792(SB), Z7, Z0
-	VMULPD shoalConstants<>+1792(SB), Z8, Z1
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z6, Z1
 
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+1856(SB), Z0, Z0
-	VMULPD       shoalConstants<>+1856(SB), Z1, Z1
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z0
+	VMULPD shoalConstants<>+1856(SB), Z1, Z1
+
+	// trig.go:62: return mad(x, 0, float32(radians(hi-sign, lo))), sign // An infinite x times 0 is NaN.
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z1
@@ -5544,7 +5624,7 @@ arm15:
 
 	// trig.go:37: if x > nearLimit {
 	VBLENDMPS Z0, Z4, K1, Z4
-	VBLENDMPS Z9, Z3, K1, Z3
+	VBLENDMPS Z8, Z3, K1, Z3
 	JMP       join14
 
 // func shoalAVX2_SinPiInto(row int, end int, p0 *byte, p1 *byte) int
@@ -5571,23 +5651,23 @@ TEXT ·shoalAVX2_SinPiInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Y2
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VROUNDPS $0x08, Y2, Y1
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y1, Y0
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS  Y13, Y0, Y5
 	VMOVUPS 32(DI)(R9*4), Y4
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VROUNDPS $0x08, Y4, Y3
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y3, Y0
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS Y13, Y0, Y6
 	VSUBPS Y1, Y2, Y1
 	VPSLLD $0x1f, Y5, Y0
@@ -5595,17 +5675,17 @@ loop3:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y1, Y0, Y7
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Y7, Y7, Y2
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VSUBPS Y3, Y4, Y1
 	VPSLLD $0x1f, Y6, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y1, Y0, Y5
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Y5, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5626,7 +5706,7 @@ loop3:
 	VMULPS Y0, Y1, Y0
 	VADDPS Y8, Y0, Y1
 
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	// trig.go:121: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS  Y2, Y7, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	VMULPS  Y1, Y5, Y0
@@ -5646,13 +5726,13 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Y2
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VROUNDPS $0x08, Y2, Y1
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y1, Y0
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS Y13, Y0, Y0
 	VSUBPS Y1, Y2, Y1
 	VPSLLD $0x1f, Y0, Y0
@@ -5660,7 +5740,7 @@ loop5:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y1, Y0, Y2
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5673,7 +5753,7 @@ loop5:
 	VMULPS Y0, Y1, Y0
 	VADDPS Y8, Y0, Y0
 
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	// trig.go:121: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS  Y0, Y2, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
@@ -5710,43 +5790,43 @@ TEXT ·shoalAVX512_SinPiInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Z2
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z2, Z1
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z23, Z1, Z0
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS  Z22, Z0, Z9
 	VMOVUPS 64(DI)(R9*4), Z6
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z6, Z3
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z23, Z3, Z0
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS  Z22, Z0, Z10
 	VMOVUPS 128(DI)(R9*4), Z7
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z7, Z4
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z23, Z4, Z0
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS  Z22, Z0, Z11
 	VMOVUPS 192(DI)(R9*4), Z8
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z8, Z5
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z23, Z5, Z0
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS Z22, Z0, Z12
 	VSUBPS Z1, Z2, Z1
 	VPSLLD $0x1f, Z9, Z0
@@ -5754,37 +5834,37 @@ loop3:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z1, Z0, Z16
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Z16, Z16, Z2
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VSUBPS Z3, Z6, Z1
 	VPSLLD $0x1f, Z10, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z1, Z0, Z13
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Z13, Z13, Z3
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VSUBPS Z4, Z7, Z1
 	VPSLLD $0x1f, Z11, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z1, Z0, Z10
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Z10, Z10, Z4
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VSUBPS Z5, Z8, Z1
 	VPSLLD $0x1f, Z12, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z1, Z0, Z9
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Z9, Z9, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5821,7 +5901,7 @@ loop3:
 	VMULPS Z0, Z1, Z0
 	VADDPS Z17, Z0, Z1
 
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	// trig.go:121: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS  Z5, Z16, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	VMULPS  Z3, Z13, Z0
@@ -5845,13 +5925,13 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Z2
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z2, Z1
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z23, Z1, Z0
 
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	// trig.go:107: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS Z22, Z0, Z0
 	VSUBPS Z1, Z2, Z1
 	VPSLLD $0x1f, Z0, Z0
@@ -5859,7 +5939,7 @@ loop5:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z1, Z0, Z2
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5872,7 +5952,7 @@ loop5:
 	VMULPS Z0, Z1, Z0
 	VADDPS Z17, Z0, Z0
 
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	// trig.go:121: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS  Z0, Z2, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
@@ -5909,45 +5989,45 @@ TEXT ·shoalAVX2_CosPiInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Y1
 
-	// trig.go:100: turns := nearest(x / 2)
+	// trig.go:112: turns := nearest(x / 2)
 	VMULPS Y7, Y1, Y0
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VROUNDPS $0x08, Y0, Y0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VADDPS  Y0, Y0, Y3
 	VMOVUPS 32(DI)(R9*4), Y2
 
-	// trig.go:100: turns := nearest(x / 2)
+	// trig.go:112: turns := nearest(x / 2)
 	VMULPS Y7, Y2, Y0
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VROUNDPS $0x08, Y0, Y0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VADDPS Y0, Y0, Y4
 	VSUBPS Y3, Y1, Y0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Y13, Y0, Y0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Y0, Y7, Y6
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Y6, Y6, Y1
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Y4, Y2, Y0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Y13, Y0, Y0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Y0, Y7, Y5
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Y5, Y5, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5968,7 +6048,7 @@ loop3:
 	VMULPS Y0, Y2, Y0
 	VADDPS Y8, Y0, Y1
 
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	// trig.go:121: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS  Y3, Y6, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	VMULPS  Y1, Y5, Y0
@@ -5988,23 +6068,23 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
 
-	// trig.go:100: turns := nearest(x / 2)
+	// trig.go:112: turns := nearest(x / 2)
 	VMULPS Y7, Y1, Y0
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VROUNDPS $0x08, Y0, Y0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VADDPS Y0, Y0, Y0
 	VSUBPS Y0, Y1, Y0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Y13, Y0, Y0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Y0, Y7, Y2
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6017,7 +6097,7 @@ loop5:
 	VMULPS Y0, Y1, Y0
 	VADDPS Y8, Y0, Y0
 
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	// trig.go:121: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS  Y0, Y2, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
@@ -6054,89 +6134,89 @@ TEXT ·shoalAVX512_CosPiInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Z1
 
-	// trig.go:100: turns := nearest(x / 2)
+	// trig.go:112: turns := nearest(x / 2)
 	VMULPS Z16, Z1, Z0
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z0, Z0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VADDPS  Z0, Z0, Z5
 	VMOVUPS 64(DI)(R9*4), Z2
 
-	// trig.go:100: turns := nearest(x / 2)
+	// trig.go:112: turns := nearest(x / 2)
 	VMULPS Z16, Z2, Z0
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z0, Z0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VADDPS  Z0, Z0, Z6
 	VMOVUPS 128(DI)(R9*4), Z3
 
-	// trig.go:100: turns := nearest(x / 2)
+	// trig.go:112: turns := nearest(x / 2)
 	VMULPS Z16, Z3, Z0
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z0, Z0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VADDPS  Z0, Z0, Z7
 	VMOVUPS 192(DI)(R9*4), Z4
 
-	// trig.go:100: turns := nearest(x / 2)
+	// trig.go:112: turns := nearest(x / 2)
 	VMULPS Z16, Z4, Z0
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z0, Z0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VADDPS Z0, Z0, Z8
 	VSUBPS Z5, Z1, Z0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z22, Z0, Z0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z0, Z16, Z13
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Z13, Z13, Z1
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z6, Z2, Z0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z22, Z0, Z0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z0, Z16, Z12
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Z12, Z12, Z2
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z7, Z3, Z0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z22, Z0, Z0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z0, Z16, Z11
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Z11, Z11, Z3
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z8, Z4, Z0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z22, Z0, Z0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z0, Z16, Z10
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Z10, Z10, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6173,7 +6253,7 @@ loop3:
 	VMULPS Z0, Z4, Z0
 	VADDPS Z17, Z0, Z1
 
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	// trig.go:121: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS  Z9, Z13, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	VMULPS  Z5, Z12, Z0
@@ -6197,23 +6277,23 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
 
-	// trig.go:100: turns := nearest(x / 2)
+	// trig.go:112: turns := nearest(x / 2)
 	VMULPS Z16, Z1, Z0
 
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// trig.go:116: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z0, Z0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VADDPS Z0, Z0, Z0
 	VSUBPS Z0, Z1, Z0
 
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z22, Z0, Z0
 
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	// trig.go:113: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z0, Z16, Z2
 
-	// trig.go:108: z := float32(r * r)
+	// trig.go:120: z := float32(r * r)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -6226,7 +6306,7 @@ loop5:
 	VMULPS Z0, Z1, Z0
 	VADDPS Z17, Z0, Z0
 
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	// trig.go:121: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS  Z0, Z2, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
@@ -8855,45 +8935,45 @@ loop3:
 	VANDPS  shoalConstants<>+192(SB), Y11, Y3
 	VANDPS  shoalConstants<>+192(SB), Y9, Y1
 
-	// trig.go:116: steep := small > large
+	// trig.go:128: steep := small > large
 	VCMPPS $0x01, Y2, Y0, Y12
 
-	// trig.go:117: if steep {
+	// trig.go:129: if steep {
 	VMINPS Y2, Y0, Y4
 	VMAXPS Y0, Y2, Y0
 
-	// trig.go:120: t := small / large
+	// trig.go:132: t := small / large
 	VDIVPS Y0, Y4, Y6
 
-	// trig.go:116: steep := small > large
+	// trig.go:128: steep := small > large
 	VCMPPS $0x01, Y3, Y1, Y13
 
-	// trig.go:117: if steep {
+	// trig.go:129: if steep {
 	VMINPS Y3, Y1, Y5
 	VMAXPS Y1, Y3, Y1
 
-	// trig.go:120: t := small / large
+	// trig.go:132: t := small / large
 	VDIVPS Y1, Y5, Y3
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VCMPPS $0x00, Y0, Y4, Y2
 
-	// trig.go:123: if large == 0 {
+	// trig.go:135: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y0, Y0
 	VANDNPS shoalConstants<>+3136(SB), Y0, Y0
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y2, Y0, Y6, Y6
 	VCMPPS    $0x00, Y1, Y5, Y2
 
-	// trig.go:123: if large == 0 {
+	// trig.go:135: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y1, Y0
 	VANDNPS shoalConstants<>+3136(SB), Y0, Y0
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y2, Y0, Y3, Y7
 
-	// trig.go:128: z := float32(t * t)
+	// trig.go:140: z := float32(t * t)
 	VMULPS Y6, Y6, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8901,7 +8981,7 @@ loop3:
 	VADDPS shoalConstants<>+4160(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
-	// trig.go:128: z := float32(t * t)
+	// trig.go:140: z := float32(t * t)
 	VMULPS Y7, Y7, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8928,7 +9008,7 @@ loop3:
 	VMULPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+4544(SB), Y0, Y5
 
-	// trig.go:131: angle := mad(float32(t*z), p, t)
+	// trig.go:143: angle := mad(float32(t*z), p, t)
 	VMULPS Y1, Y6, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8936,54 +9016,54 @@ loop3:
 	VMULPS Y0, Y2, Y0
 	VADDPS shoalConstants<>+4544(SB), Y0, Y4
 
-	// trig.go:131: angle := mad(float32(t*z), p, t)
+	// trig.go:143: angle := mad(float32(t*z), p, t)
 	VMULPS Y2, Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y5, Y0
 	VADDPS Y0, Y6, Y0
 
-	// trig.go:133: angle = math.Pi/2 - angle
+	// trig.go:145: angle = math.Pi/2 - angle
 	VMOVUPS shoalConstants<>+4608(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
-	// trig.go:132: if steep {
+	// trig.go:144: if steep {
 	VBLENDVPS Y12, Y1, Y0, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y3, Y4, Y0
 	VADDPS Y0, Y7, Y0
 
-	// trig.go:133: angle = math.Pi/2 - angle
+	// trig.go:145: angle = math.Pi/2 - angle
 	VMOVUPS shoalConstants<>+4608(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
-	// trig.go:132: if steep {
+	// trig.go:144: if steep {
 	VBLENDVPS Y13, Y1, Y0, Y3
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y8, Y14, Y1
 
-	// trig.go:136: angle = math.Pi - angle
+	// trig.go:148: angle = math.Pi - angle
 	VMOVUPS shoalConstants<>+2560(SB), Y14
 	VSUBPS  Y2, Y14, Y0
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y5
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS shoalConstants<>+256(SB), Y10, Y4
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y9, Y14, Y1
 
-	// trig.go:136: angle = math.Pi - angle
+	// trig.go:148: angle = math.Pi - angle
 	VMOVUPS shoalConstants<>+2560(SB), Y14
 	VSUBPS  Y3, Y14, Y0
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VBLENDVPS Y1, Y0, Y3, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
@@ -9014,27 +9094,27 @@ loop5:
 	VANDPS shoalConstants<>+192(SB), Y5, Y1
 	VANDPS shoalConstants<>+192(SB), Y4, Y0
 
-	// trig.go:116: steep := small > large
+	// trig.go:128: steep := small > large
 	VCMPPS $0x01, Y1, Y0, Y6
 
-	// trig.go:117: if steep {
+	// trig.go:129: if steep {
 	VMINPS Y1, Y0, Y2
 	VMAXPS Y0, Y1, Y0
 
-	// trig.go:120: t := small / large
+	// trig.go:132: t := small / large
 	VDIVPS Y0, Y2, Y3
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VCMPPS $0x00, Y0, Y2, Y1
 
-	// trig.go:123: if large == 0 {
+	// trig.go:135: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y0, Y0
 	VANDNPS shoalConstants<>+3136(SB), Y0, Y0
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y1, Y0, Y3, Y2
 
-	// trig.go:128: z := float32(t * t)
+	// trig.go:140: z := float32(t * t)
 	VMULPS Y2, Y2, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -9053,29 +9133,29 @@ loop5:
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+4544(SB), Y1, Y1
 
-	// trig.go:131: angle := mad(float32(t*z), p, t)
+	// trig.go:143: angle := mad(float32(t*z), p, t)
 	VMULPS Y0, Y2, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y1, Y0
 	VADDPS Y0, Y2, Y0
 
-	// trig.go:133: angle = math.Pi/2 - angle
+	// trig.go:145: angle = math.Pi/2 - angle
 	VMOVUPS shoalConstants<>+4608(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
-	// trig.go:132: if steep {
+	// trig.go:144: if steep {
 	VBLENDVPS Y6, Y1, Y0, Y1
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y4, Y14, Y2
 
-	// trig.go:136: angle = math.Pi - angle
+	// trig.go:148: angle = math.Pi - angle
 	VMOVUPS shoalConstants<>+2560(SB), Y14
 	VSUBPS  Y1, Y14, Y0
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VBLENDVPS Y2, Y0, Y1, Y1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
@@ -9136,85 +9216,85 @@ loop3:
 	VANDPS  Z26, Z25, Z7
 	VANDPS  Z26, Z21, Z3
 
-	// trig.go:116: steep := small > large
+	// trig.go:128: steep := small > large
 	VCMPPS $0x01, Z4, Z0, K3
 
-	// trig.go:117: if steep {
+	// trig.go:129: if steep {
 	VMINPS Z4, Z0, Z8
 	VMAXPS Z0, Z4, Z0
 
-	// trig.go:120: t := small / large
+	// trig.go:132: t := small / large
 	VDIVPS Z0, Z8, Z9
 
-	// trig.go:116: steep := small > large
+	// trig.go:128: steep := small > large
 	VCMPPS $0x01, Z5, Z1, K4
 
-	// trig.go:117: if steep {
+	// trig.go:129: if steep {
 	VMINPS Z5, Z1, Z4
 	VMAXPS Z1, Z5, Z1
 
-	// trig.go:120: t := small / large
+	// trig.go:132: t := small / large
 	VDIVPS Z1, Z4, Z10
 
-	// trig.go:116: steep := small > large
+	// trig.go:128: steep := small > large
 	VCMPPS $0x01, Z6, Z2, K5
 
-	// trig.go:117: if steep {
+	// trig.go:129: if steep {
 	VMINPS Z6, Z2, Z5
 	VMAXPS Z2, Z6, Z2
 
-	// trig.go:120: t := small / large
+	// trig.go:132: t := small / large
 	VDIVPS Z2, Z5, Z11
 
-	// trig.go:116: steep := small > large
+	// trig.go:128: steep := small > large
 	VCMPPS $0x01, Z7, Z3, K6
 
-	// trig.go:117: if steep {
+	// trig.go:129: if steep {
 	VMINPS Z7, Z3, Z6
 	VMAXPS Z3, Z7, Z3
 
-	// trig.go:120: t := small / large
+	// trig.go:132: t := small / large
 	VDIVPS Z3, Z6, Z7
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VCMPPS $0x00, Z0, Z8, K2
 
-	// trig.go:123: if large == 0 {
+	// trig.go:135: if large == 0 {
 	VCMPPS    $0x00, Z17, Z0, K1
 	VMOVUPS   shoalConstants<>+3136(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDMPS Z0, Z9, K2, Z12
 	VCMPPS    $0x00, Z1, Z4, K2
 
-	// trig.go:123: if large == 0 {
+	// trig.go:135: if large == 0 {
 	VCMPPS    $0x00, Z17, Z1, K1
 	VMOVUPS   shoalConstants<>+3136(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDMPS Z0, Z10, K2, Z13
 	VCMPPS    $0x00, Z2, Z5, K2
 
-	// trig.go:123: if large == 0 {
+	// trig.go:135: if large == 0 {
 	VCMPPS    $0x00, Z17, Z2, K1
 	VMOVUPS   shoalConstants<>+3136(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDMPS Z0, Z11, K2, Z11
 	VCMPPS    $0x00, Z3, Z6, K2
 
-	// trig.go:123: if large == 0 {
+	// trig.go:135: if large == 0 {
 	VCMPPS    $0x00, Z17, Z3, K1
 	VMOVUPS   shoalConstants<>+3136(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDMPS Z0, Z7, K2, Z16
 
-	// trig.go:128: z := float32(t * t)
+	// trig.go:140: z := float32(t * t)
 	VMULPS Z12, Z12, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -9222,7 +9302,7 @@ loop3:
 	VADDPS shoalConstants<>+4160(SB), Z0, Z0
 	VMULPS Z0, Z1, Z5
 
-	// trig.go:128: z := float32(t * t)
+	// trig.go:140: z := float32(t * t)
 	VMULPS Z13, Z13, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -9230,7 +9310,7 @@ loop3:
 	VADDPS shoalConstants<>+4160(SB), Z0, Z0
 	VMULPS Z0, Z2, Z6
 
-	// trig.go:128: z := float32(t * t)
+	// trig.go:140: z := float32(t * t)
 	VMULPS Z11, Z11, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -9238,7 +9318,7 @@ loop3:
 	VADDPS shoalConstants<>+4160(SB), Z0, Z0
 	VMULPS Z0, Z3, Z7
 
-	// trig.go:128: z := float32(t * t)
+	// trig.go:140: z := float32(t * t)
 	VMULPS Z16, Z16, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -9281,7 +9361,7 @@ loop3:
 	VMULPS Z0, Z1, Z0
 	VADDPS Z30, Z0, Z9
 
-	// trig.go:131: angle := mad(float32(t*z), p, t)
+	// trig.go:143: angle := mad(float32(t*z), p, t)
 	VMULPS Z1, Z12, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -9289,7 +9369,7 @@ loop3:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z30, Z0, Z10
 
-	// trig.go:131: angle := mad(float32(t*z), p, t)
+	// trig.go:143: angle := mad(float32(t*z), p, t)
 	VMULPS Z2, Z13, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -9297,7 +9377,7 @@ loop3:
 	VMULPS Z0, Z3, Z0
 	VADDPS Z30, Z0, Z7
 
-	// trig.go:131: angle := mad(float32(t*z), p, t)
+	// trig.go:143: angle := mad(float32(t*z), p, t)
 	VMULPS Z3, Z11, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -9305,59 +9385,59 @@ loop3:
 	VMULPS Z0, Z4, Z0
 	VADDPS Z30, Z0, Z8
 
-	// trig.go:131: angle := mad(float32(t*z), p, t)
+	// trig.go:143: angle := mad(float32(t*z), p, t)
 	VMULPS Z4, Z16, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z1, Z9, Z0
 	VADDPS Z0, Z12, Z4
 
-	// trig.go:132: if steep {
+	// trig.go:144: if steep {
 	VSUBPS Z4, Z29, K3, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z2, Z10, Z0
 	VADDPS Z0, Z13, Z3
 
-	// trig.go:132: if steep {
+	// trig.go:144: if steep {
 	VSUBPS Z3, Z29, K4, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z5, Z7, Z0
 	VADDPS Z0, Z11, Z2
 
-	// trig.go:132: if steep {
+	// trig.go:144: if steep {
 	VSUBPS Z2, Z29, K5, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z6, Z8, Z0
 	VADDPS Z0, Z16, Z1
 
-	// trig.go:132: if steep {
+	// trig.go:144: if steep {
 	VSUBPS Z1, Z29, K6, Z1
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VPCMPD $0x01, Z17, Z18, K1
 	VSUBPS Z4, Z28, K1, Z4
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z27, Z22, Z0
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VPCMPD $0x01, Z17, Z19, K1
 	VSUBPS Z3, Z28, K1, Z3
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z27, Z23, Z7
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VPCMPD $0x01, Z17, Z20, K1
 	VSUBPS Z2, Z28, K1, Z2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z27, Z24, Z6
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VPCMPD $0x01, Z17, Z21, K1
 	VSUBPS Z1, Z28, K1, Z1
 
@@ -9393,28 +9473,28 @@ loop5:
 	VANDPS Z26, Z4, Z1
 	VANDPS Z26, Z3, Z0
 
-	// trig.go:116: steep := small > large
+	// trig.go:128: steep := small > large
 	VCMPPS $0x01, Z1, Z0, K3
 
-	// trig.go:117: if steep {
+	// trig.go:129: if steep {
 	VMINPS Z1, Z0, Z2
 	VMAXPS Z0, Z1, Z0
 
-	// trig.go:120: t := small / large
+	// trig.go:132: t := small / large
 	VDIVPS Z0, Z2, Z1
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VCMPPS $0x00, Z0, Z2, K2
 
-	// trig.go:123: if large == 0 {
+	// trig.go:135: if large == 0 {
 	VCMPPS    $0x00, Z17, Z0, K1
 	VMOVUPS   shoalConstants<>+3136(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
-	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:133: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDMPS Z0, Z1, K2, Z2
 
-	// trig.go:128: z := float32(t * t)
+	// trig.go:140: z := float32(t * t)
 	VMULPS Z2, Z2, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -9433,17 +9513,17 @@ loop5:
 	VMULPS Z1, Z0, Z1
 	VADDPS Z30, Z1, Z1
 
-	// trig.go:131: angle := mad(float32(t*z), p, t)
+	// trig.go:143: angle := mad(float32(t*z), p, t)
 	VMULPS Z0, Z2, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z1, Z0
 	VADDPS Z0, Z2, Z0
 
-	// trig.go:132: if steep {
+	// trig.go:144: if steep {
 	VSUBPS Z0, Z29, K3, Z0
 
-	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:147: if int32(math.Float32bits(x)) < 0 {
 	VPCMPD $0x01, Z17, Z3, K1
 	VSUBPS Z0, Z28, K1, Z0
 
@@ -14339,11 +14419,11 @@ TEXT ·shoalAVX2_WrapInto(SB), $224-48
 	MOVQ         $0x00030d40, 16(SI)
 	VBROADCASTSS w0+32(FP), Y4
 
-	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	// exact.go:96: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y4, Y14
 	VMOVUPS Y14, 128(SI)
 
-	// exact.go:75: r, period := float64(x), float64(w)
+	// exact.go:98: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
@@ -14363,21 +14443,21 @@ loop3:
 	MOVQ    p0+16(FP), AX
 	VMOVUPS (AX)(R9*4), Y3
 
-	// exact.go:62: if x < 0 {
+	// exact.go:85: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y3, Y1
 
-	// exact.go:63: x += w
+	// exact.go:86: x += w
 	VADDPS Y3, Y4, Y0
 
-	// exact.go:62: if x < 0 {
+	// exact.go:85: if x < 0 {
 	VBLENDVPS Y1, Y0, Y3, Y1
 
-	// exact.go:65: if x >= w {
+	// exact.go:88: if x >= w {
 	VCMPPS $0x02, Y1, Y4, Y0
 	VANDPS Y4, Y0, Y0
 	VSUBPS Y0, Y1, Y2
 
-	// exact.go:54: if r >= 0 && r < w {
+	// exact.go:77: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Y2, Y1
 	VCMPPS $0x01, Y4, Y2, Y0
 	VANDPS Y0, Y1, Y1
@@ -14395,14 +14475,14 @@ join4:
 	JNE     loop3
 
 rest2:
-	// exact.go:75: r, period := float64(x), float64(w)
+	// exact.go:98: r, period := float64(x), float64(w)
 failed:
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
 arm9:
-	// exact.go:76: for math.Abs(r) >= period {
+	// exact.go:99: for math.Abs(r) >= period {
 	VMOVUPS Y0, Y6
 	VMOVUPS Y12, Y3
 	VMOVUPS Y13, Y0
@@ -14413,7 +14493,7 @@ arm9:
 	PCALIGN $0x20
 
 loop10:
-	// exact.go:77: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	// exact.go:100: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VDIVPD    96(SI), Y3, Y7
 	VDIVPD    96(SI), Y0, Y14
 	VMOVUPS   Y14, 32(SI)
@@ -14428,14 +14508,14 @@ loop10:
 	VMOVUPS   Y14, 32(SI)
 	VUNPCKHPS Y8, Y7, Y7
 
-	// exact.go:78: r -= float64(turns * period)
+	// exact.go:101: r -= float64(turns * period)
 	VMOVUPS 96(SI), Y14
 	VMULPD  32(SI), Y14, Y8
 	VMULPD  96(SI), Y7, Y7
 	VSUBPD  Y8, Y3, Y3
 	VSUBPD  Y7, Y0, Y0
 
-	// exact.go:76: for math.Abs(r) >= period {
+	// exact.go:99: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+6272(SB), Y3, Y7
 	VANDPS    shoalConstants<>+6272(SB), Y0, Y8
 	VMOVUPS   96(SI), Y14
@@ -14462,13 +14542,13 @@ loop10:
 	JMP       join8
 
 arm7:
-	// exact.go:75: r, period := float64(x), float64(w)
+	// exact.go:98: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y3, Y3
 	VEXTRACTF128 $0x01, Y3, X6
 	VCVTPS2PD    X3, Y12
 	VCVTPS2PD    X6, Y13
 
-	// exact.go:76: for math.Abs(r) >= period {
+	// exact.go:99: for math.Abs(r) >= period {
 	VANDPS  shoalConstants<>+6272(SB), Y12, Y3
 	VANDPS  shoalConstants<>+6272(SB), Y13, Y6
 	VMOVUPS 64(SI), Y14
@@ -14481,27 +14561,27 @@ arm7:
 	JNE     arm9
 
 join8:
-	// exact.go:80: return wrapOnce(float32(r), w)
+	// exact.go:103: return wrapOnce(float32(r), w)
 	VCVTPD2PSY  Y12, X3
 	VCVTPD2PSY  Y13, X0
 	VINSERTF128 $0x01, X0, Y3, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
-	// exact.go:62: if x < 0 {
+	// exact.go:85: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y6
 
-	// exact.go:63: x += w
+	// exact.go:86: x += w
 	VADDPS Y0, Y4, Y3
 
-	// exact.go:62: if x < 0 {
+	// exact.go:85: if x < 0 {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
-	// exact.go:65: if x >= w {
+	// exact.go:88: if x >= w {
 	VCMPPS $0x02, Y3, Y4, Y0
 	VANDPS Y4, Y0, Y0
 	VSUBPS Y0, Y3, Y0
 
-	// exact.go:57: return wrapFar(x, w)
+	// exact.go:80: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+3840(SB), Y14
 	VBLENDVPS Y5, Y0, Y14, Y0
 	JMP       join6
@@ -14510,7 +14590,7 @@ arm5:
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y3, Y0
 
-	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	// exact.go:96: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+6208(SB), Y0, Y0
 	VANDPS  128(SI), Y0, Y5
 	VANDNPS Y5, Y1, Y0
@@ -14531,11 +14611,11 @@ TEXT ·shoalAVX512_WrapInto(SB), $192-48
 	MOVQ         $0x00030d40, 16(SI)
 	VBROADCASTSS w0+32(FP), Z2
 
-	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	// exact.go:96: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z2, K7
 	KMOVW  K7, 64(SI)
 
-	// exact.go:75: r, period := float64(x), float64(w)
+	// exact.go:98: r, period := float64(x), float64(w)
 	VEXTRACTF64X4 $0x01, Z2, Y0
 	VCVTPS2PD     Y2, Z11
 	VCVTPS2PD     Y0, Z11
@@ -14552,16 +14632,16 @@ loop3:
 	MOVQ    p0+16(FP), AX
 	VMOVUPS (AX)(R9*4), Z1
 
-	// exact.go:62: if x < 0 {
+	// exact.go:85: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z1, K1
 	VMOVUPS Z1, Z0
 	VADDPS  Z0, Z2, K1, Z0
 
-	// exact.go:65: if x >= w {
+	// exact.go:88: if x >= w {
 	VCMPPS $0x02, Z0, Z2, K1
 	VSUBPS Z2, Z0, K1, Z0
 
-	// exact.go:54: if r >= 0 && r < w {
+	// exact.go:77: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Z0, K1
 	VCMPPS $0x01, Z2, Z0, K1, K2
 	KMOVW  shoalConstants<>+1664(SB), K7
@@ -14579,14 +14659,14 @@ join4:
 	JNE     loop3
 
 rest2:
-	// exact.go:75: r, period := float64(x), float64(w)
+	// exact.go:98: r, period := float64(x), float64(w)
 failed:
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
 arm9:
-	// exact.go:76: for math.Abs(r) >= period {
+	// exact.go:99: for math.Abs(r) >= period {
 	VMOVUPS Z7, Z3
 	VMOVUPS Z8, Z1
 	VMOVUPS Z7, Z4
@@ -14601,7 +14681,7 @@ arm9:
 	PCALIGN $0x20
 
 loop10:
-	// exact.go:77: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	// exact.go:100: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VDIVPD      Z12, Z3, Z6
 	VDIVPD      Z12, Z1, Z9
 	VRNDSCALEPD $0x0b, Z6, Z10
@@ -14614,13 +14694,13 @@ loop10:
 	VPERMT2PS   Z10, Z17, Z9
 	VPERMT2PS   Z10, Z16, Z6
 
-	// exact.go:78: r -= float64(turns * period)
+	// exact.go:101: r -= float64(turns * period)
 	VMULPD Z9, Z12, Z9
 	VMULPD Z6, Z12, Z6
 	VSUBPD Z9, Z3, Z3
 	VSUBPD Z6, Z1, Z1
 
-	// exact.go:76: for math.Abs(r) >= period {
+	// exact.go:99: for math.Abs(r) >= period {
 	VANDPS    Z13, Z3, Z6
 	VANDPS    Z13, Z1, Z9
 	VCMPPD    $0x02, Z6, Z12, K6
@@ -14643,12 +14723,12 @@ loop10:
 	JMP       join8
 
 arm7:
-	// exact.go:75: r, period := float64(x), float64(w)
+	// exact.go:98: r, period := float64(x), float64(w)
 	VEXTRACTF64X4 $0x01, Z1, Y3
 	VCVTPS2PD     Y1, Z7
 	VCVTPS2PD     Y3, Z8
 
-	// exact.go:76: for math.Abs(r) >= period {
+	// exact.go:99: for math.Abs(r) >= period {
 	VANDPS   shoalConstants<>+6272(SB), Z7, Z1
 	VANDPS   shoalConstants<>+6272(SB), Z8, Z3
 	VCMPPD   $0x02, Z1, Z11, K5
@@ -14659,20 +14739,20 @@ arm7:
 	JNE      arm9
 
 join8:
-	// exact.go:80: return wrapOnce(float32(r), w)
+	// exact.go:103: return wrapOnce(float32(r), w)
 	VCVTPD2PS    Z7, Y3
 	VCVTPD2PS    Z8, Y1
 	VINSERTF64X4 $0x01, Y1, Z3, Z1
 
-	// exact.go:62: if x < 0 {
+	// exact.go:85: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z1, K1
 	VADDPS Z1, Z2, K1, Z1
 
-	// exact.go:65: if x >= w {
+	// exact.go:88: if x >= w {
 	VCMPPS $0x02, Z1, Z2, K1
 	VSUBPS Z2, Z1, K1, Z1
 
-	// exact.go:57: return wrapFar(x, w)
+	// exact.go:80: return wrapFar(x, w)
 	VMOVUPS   shoalConstants<>+3840(SB), Z14
 	VBLENDMPS Z1, Z14, K3, Z1
 	JMP       join6
@@ -14681,7 +14761,7 @@ arm5:
 	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z1, Z3
 
-	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	// exact.go:96: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	KMOVW    64(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+6208(SB), Z3, K7, K3
 	KANDNW   K3, K2, K1
@@ -15007,6 +15087,5498 @@ rest4:
 	MOVQ R9, ret+48(FP)
 	VZEROUPPER
 	RET
+
+// func shoalAVX2_TanInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·shoalAVX2_TanInto(SB), $352-40
+	LEAQ    63(SP), SI
+	ANDQ    $-64, SI
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y14
+	VMOVUPS Y14, 160(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 160(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y8
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  shoalConstants<>+6400(SB), Y8, Y0
+	VADDPS  shoalConstants<>+448(SB), Y0, Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 32(DI)(R9*4), Y14
+	VMOVUPS Y14, 192(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 192(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y9
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  shoalConstants<>+6400(SB), Y9, Y0
+	VADDPS  shoalConstants<>+448(SB), Y0, Y14
+	VMOVUPS Y14, 128(SI)
+
+	// precise.go:89: whole := sum - rounder
+	VMOVUPS 96(SI), Y14
+	VSUBPS  shoalConstants<>+448(SB), Y14, Y0
+
+	// precise.go:90: exact, less := FMA(whole, -first, a), float32(whole*second)
+	VMOVUPS     Y8, Y6
+	VFMADD231PS shoalConstants<>+6464(SB), Y0, Y6
+	VMULPS      shoalConstants<>+6528(SB), Y0, Y4
+
+	// precise.go:91: r = exact - less
+	VSUBPS Y4, Y6, Y10
+
+	// precise.go:89: whole := sum - rounder
+	VMOVUPS 128(SI), Y14
+	VSUBPS  shoalConstants<>+448(SB), Y14, Y2
+
+	// precise.go:90: exact, less := FMA(whole, -first, a), float32(whole*second)
+	VMOVUPS     Y9, Y5
+	VFMADD231PS shoalConstants<>+6464(SB), Y2, Y5
+	VMULPS      shoalConstants<>+6528(SB), Y2, Y3
+
+	// precise.go:91: r = exact - less
+	VSUBPS Y3, Y5, Y11
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VXORPS      shoalConstants<>+256(SB), Y4, Y1
+	VFMADD231PS shoalConstants<>+6528(SB), Y0, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+6592(SB), Y0, Y0
+	VADDPS Y0, Y1, Y7
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VXORPS      shoalConstants<>+256(SB), Y3, Y1
+	VFMADD231PS shoalConstants<>+6528(SB), Y2, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+6592(SB), Y2, Y0
+	VADDPS Y0, Y1, Y2
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VSUBPS Y10, Y6, Y0
+	VSUBPS Y4, Y0, Y0
+	VSUBPS Y7, Y0, Y4
+
+	// precise.go:45: if a > preciseLimit {
+	VCMPPS $0x0e, shoalConstants<>+6656(SB), Y8, Y1
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VSUBPS Y11, Y5, Y0
+	VSUBPS Y3, Y0, Y0
+	VSUBPS Y2, Y0, Y12
+
+	// precise.go:45: if a > preciseLimit {
+	VCMPPS  $0x0e, shoalConstants<>+6656(SB), Y9, Y2
+	VTESTPS Y1, Y1
+	JNE     arm5
+
+join4:
+	// precise.go:49: t := float64(r) + float64(tail)
+	VPERMPD      $0xd8, Y10, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y7
+	VCVTPS2PD    X1, Y8
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y3
+	VCVTPS2PD    X1, Y6
+
+	// precise.go:45: if a > preciseLimit {
+	VTESTPS Y2, Y2
+	JNE     arm7
+
+join6:
+	// precise.go:49: t := float64(r) + float64(tail)
+	VPERMPD      $0xd8, Y11, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y4
+	VCVTPS2PD    X1, Y5
+	VPERMPD      $0xd8, Y12, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       Y3, Y7, Y12
+	VADDPD       Y6, Y8, Y14
+	VMOVUPS      Y14, (SI)
+
+	// precise.go:50: z := float64(t * t)
+	VMULPD  Y12, Y12, Y2
+	VMOVUPS (SI), Y14
+	VMULPD  (SI), Y14, Y3
+
+	// precise.go:49: t := float64(r) + float64(tail)
+	VADDPD  Y0, Y4, Y14
+	VMOVUPS Y14, 32(SI)
+	VADDPD  Y1, Y5, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// precise.go:50: z := float64(t * t)
+	VMOVUPS 32(SI), Y14
+	VMULPD  32(SI), Y14, Y0
+	VMOVUPS 64(SI), Y14
+	VMULPD  64(SI), Y14, Y1
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+6784(SB), Y11
+	VFMADD231PD shoalConstants<>+6848(SB), Y2, Y11
+	VMOVUPS     shoalConstants<>+6784(SB), Y10
+	VFMADD231PD shoalConstants<>+6848(SB), Y3, Y10
+	VFMADD213PD shoalConstants<>+6912(SB), Y2, Y11
+	VFMADD213PD shoalConstants<>+6912(SB), Y3, Y10
+	VMOVUPS     shoalConstants<>+6784(SB), Y9
+	VFMADD231PD shoalConstants<>+6848(SB), Y0, Y9
+	VMOVUPS     shoalConstants<>+6784(SB), Y4
+	VFMADD231PD shoalConstants<>+6848(SB), Y1, Y4
+	VFMADD213PD shoalConstants<>+6912(SB), Y0, Y9
+	VFMADD213PD shoalConstants<>+6912(SB), Y1, Y4
+	VMOVUPS     shoalConstants<>+6976(SB), Y8
+	VFMADD231PD shoalConstants<>+7040(SB), Y2, Y8
+	VMOVUPS     shoalConstants<>+6976(SB), Y7
+	VFMADD231PD shoalConstants<>+7040(SB), Y3, Y7
+	VFMADD213PD shoalConstants<>+7104(SB), Y2, Y8
+	VFMADD213PD shoalConstants<>+7104(SB), Y3, Y7
+	VMOVUPS     shoalConstants<>+6976(SB), Y6
+	VFMADD231PD shoalConstants<>+7040(SB), Y0, Y6
+	VMOVUPS     shoalConstants<>+6976(SB), Y5
+	VFMADD231PD shoalConstants<>+7040(SB), Y1, Y5
+	VFMADD213PD shoalConstants<>+7104(SB), Y0, Y6
+	VFMADD213PD shoalConstants<>+7104(SB), Y1, Y5
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+6912(SB), Y2, Y8
+	VFMADD213PD shoalConstants<>+6912(SB), Y3, Y7
+
+	// precise.go:51: over, under := t*quadratic(z, 10395, -1260, 21), cubic(z, 10395, -4725, 210, -1)
+	VMULPD  Y11, Y12, Y13
+	VMULPD  (SI), Y10, Y14
+	VMOVUPS Y14, (SI)
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+6912(SB), Y0, Y6
+	VFMADD213PD shoalConstants<>+6912(SB), Y1, Y5
+
+	// precise.go:51: over, under := t*quadratic(z, 10395, -1260, 21), cubic(z, 10395, -4725, 210, -1)
+	VMULPD 32(SI), Y9, Y9
+	VMULPD 64(SI), Y4, Y10
+
+	// precise.go:52: if n&1 != 0 {
+	VMOVUPS   96(SI), Y14
+	VANDPS    shoalConstants<>+0(SB), Y14, Y0
+	VPCMPEQD  shoalConstants<>+128(SB), Y0, Y0
+	VUNPCKLPS Y0, Y0, Y1
+	VUNPCKHPS Y0, Y0, Y4
+	VBLENDVPS Y1, Y13, Y8, Y14
+	VMOVUPS   Y14, 32(SI)
+	VBLENDVPS Y4, (SI), Y7, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   128(SI), Y14
+	VANDPS    shoalConstants<>+0(SB), Y14, Y0
+	VPCMPEQD  shoalConstants<>+128(SB), Y0, Y0
+	VUNPCKLPS Y0, Y0, Y2
+	VUNPCKHPS Y0, Y0, Y3
+	VBLENDVPS Y2, Y9, Y6, Y11
+	VBLENDVPS Y3, Y10, Y5, Y12
+	VBLENDVPS Y1, Y8, Y13, Y0
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y4, Y7, Y14, Y1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 160(SI), Y14
+	VANDPS  shoalConstants<>+256(SB), Y14, Y8
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VMOVUPS 32(SI), Y14
+	VDIVPD  Y0, Y14, Y4
+	VMOVUPS 64(SI), Y14
+	VDIVPD  Y1, Y14, Y7
+
+	// precise.go:52: if n&1 != 0 {
+	VBLENDVPS Y2, Y6, Y9, Y0
+	VBLENDVPS Y3, Y5, Y10, Y1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 192(SI), Y14
+	VANDPS  shoalConstants<>+256(SB), Y14, Y6
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VDIVPD      Y0, Y11, Y3
+	VDIVPD      Y1, Y12, Y5
+	VCVTPD2PSY  Y4, X1
+	VCVTPD2PSY  Y7, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y1
+	VMOVUPS     96(SI), Y14
+	VPSLLD      $0x1f, Y14, Y0
+	VXORPS      Y0, Y8, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y1, Y0, Y2
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VCVTPD2PSY  Y3, X1
+	VCVTPD2PSY  Y5, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y1
+	VMOVUPS     128(SI), Y14
+	VPSLLD      $0x1f, Y14, Y0
+	VXORPS      Y0, Y6, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Y1, Y0, Y0
+	VMOVUPS Y2, (R8)(R9*4)
+	VMOVUPS Y0, 32(R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JNE     loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop9:
+	VMOVUPS (DI)(R9*4), Y9
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y9, Y4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+6400(SB), Y4, Y0
+	VADDPS shoalConstants<>+448(SB), Y0, Y8
+
+	// precise.go:89: whole := sum - rounder
+	VSUBPS shoalConstants<>+448(SB), Y8, Y0
+
+	// precise.go:90: exact, less := FMA(whole, -first, a), float32(whole*second)
+	VMOVUPS     Y4, Y3
+	VFMADD231PS shoalConstants<>+6464(SB), Y0, Y3
+	VMULPS      shoalConstants<>+6528(SB), Y0, Y2
+
+	// precise.go:91: r = exact - less
+	VSUBPS Y2, Y3, Y5
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VXORPS      shoalConstants<>+256(SB), Y2, Y1
+	VFMADD231PS shoalConstants<>+6528(SB), Y0, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+6592(SB), Y0, Y0
+	VADDPS Y0, Y1, Y1
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VSUBPS Y5, Y3, Y0
+	VSUBPS Y2, Y0, Y0
+	VSUBPS Y1, Y0, Y6
+
+	// precise.go:45: if a > preciseLimit {
+	VCMPPS  $0x0e, shoalConstants<>+6656(SB), Y4, Y0
+	VTESTPS Y0, Y0
+	JNE     arm11
+
+join10:
+	// precise.go:49: t := float64(r) + float64(tail)
+	VPERMPD      $0xd8, Y5, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y3
+	VPERMPD      $0xd8, Y6, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VADDPD       Y0, Y2, Y6
+	VADDPD       Y1, Y3, Y7
+
+	// precise.go:50: z := float64(t * t)
+	VMULPD Y6, Y6, Y0
+	VMULPD Y7, Y7, Y1
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+6784(SB), Y4
+	VFMADD231PD shoalConstants<>+6848(SB), Y0, Y4
+	VMOVUPS     shoalConstants<>+6784(SB), Y5
+	VFMADD231PD shoalConstants<>+6848(SB), Y1, Y5
+	VFMADD213PD shoalConstants<>+6912(SB), Y0, Y4
+	VFMADD213PD shoalConstants<>+6912(SB), Y1, Y5
+	VMOVUPS     shoalConstants<>+6976(SB), Y3
+	VFMADD231PD shoalConstants<>+7040(SB), Y0, Y3
+	VMOVUPS     shoalConstants<>+6976(SB), Y2
+	VFMADD231PD shoalConstants<>+7040(SB), Y1, Y2
+	VFMADD213PD shoalConstants<>+7104(SB), Y0, Y3
+	VFMADD213PD shoalConstants<>+7104(SB), Y1, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+6912(SB), Y0, Y3
+	VFMADD213PD shoalConstants<>+6912(SB), Y1, Y2
+
+	// precise.go:51: over, under := t*quadratic(z, 10395, -1260, 21), cubic(z, 10395, -4725, 210, -1)
+	VMULPD Y4, Y6, Y4
+	VMULPD Y5, Y7, Y5
+
+	// precise.go:52: if n&1 != 0 {
+	VANDPS    shoalConstants<>+0(SB), Y8, Y0
+	VPCMPEQD  shoalConstants<>+128(SB), Y0, Y0
+	VUNPCKLPS Y0, Y0, Y1
+	VUNPCKHPS Y0, Y0, Y0
+	VBLENDVPS Y1, Y4, Y3, Y6
+	VBLENDVPS Y0, Y5, Y2, Y7
+	VBLENDVPS Y1, Y3, Y4, Y1
+	VBLENDVPS Y0, Y2, Y5, Y2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Y9, Y3
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VDIVPD      Y1, Y6, Y0
+	VDIVPD      Y2, Y7, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y1
+	VPSLLD      $0x1f, Y8, Y0
+	VXORPS      Y0, Y3, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Y1, Y0, Y0
+	VMOVUPS Y0, (R8)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R11
+	JNE     loop9
+
+rest8:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS  shoalConstants<>+768(SB), Y8, Y0
+	VORPS   shoalConstants<>+832(SB), Y0, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y8, Y0
+	VPSUBD  shoalConstants<>+896(SB), Y0, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS 64(SI), Y14
+	VPSRLD  $0x05, Y14, Y0
+
+	// trig.go:90: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
+	VMOVUPS  Y14, (SI)
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y5
+	VPCMPEQD shoalConstants<>+960(SB), Y0, Y3
+	VPCMPEQD shoalConstants<>+1024(SB), Y0, Y0
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1152(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1088(SB), Y14, Y6
+	VMOVUPS   shoalConstants<>+1216(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1152(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+1280(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1216(SB), Y14, Y13
+	VMOVUPS   shoalConstants<>+1344(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1280(SB), Y14, Y0
+	VBLENDVPS Y3, shoalConstants<>+1408(SB), Y6, Y6
+	VBLENDVPS Y3, shoalConstants<>+1088(SB), Y7, Y7
+	VBLENDVPS Y3, shoalConstants<>+1152(SB), Y13, Y13
+	VBLENDVPS Y3, shoalConstants<>+1216(SB), Y0, Y0
+	VBLENDVPS Y5, shoalConstants<>+1472(SB), Y6, Y3
+	VBLENDVPS Y5, shoalConstants<>+1408(SB), Y7, Y6
+	VBLENDVPS Y5, shoalConstants<>+1088(SB), Y13, Y7
+	VBLENDVPS Y5, shoalConstants<>+1152(SB), Y0, Y0
+	VMOVUPS   (SI), Y14
+	VANDNPS   Y3, Y14, Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+1472(SB), Y6, Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y7, Y6
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+1088(SB), Y0, Y0
+
+	// trig.go:77: left, right := skip&31, 32-skip&31
+	VMOVUPS 64(SI), Y14
+	VANDPS  shoalConstants<>+1536(SB), Y14, Y7
+	VMOVUPS shoalConstants<>+1600(SB), Y14
+	VPSUBD  Y7, Y14, Y13
+
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y7, Y6, Y3
+	VPSRLVD  Y13, Y0, Y0
+	VORPS    Y0, Y3, Y0
+	VMOVUPS  32(SI), Y14
+	VPMULUDQ Y0, Y14, Y5
+	VMOVUPS  32(SI), Y14
+	VPSRLQ   $0x20, Y14, Y3
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y3, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y14
+	VMOVUPS  Y14, (SI)
+
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  224(SI), Y14
+	VPSLLVD  Y7, Y14, Y3
+	VPSRLVD  Y13, Y6, Y0
+	VORPS    Y0, Y3, Y3
+	VMOVUPS  32(SI), Y14
+	VPMULUDQ Y3, Y14, Y6
+	VMOVUPS  32(SI), Y14
+	VPSRLQ   $0x20, Y14, Y5
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ Y0, Y5, Y0
+	VSHUFPS  $0xdd, Y0, Y6, Y0
+	VPSHUFD  $0xd8, Y0, Y5
+	VPMULLD  32(SI), Y3, Y6
+
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VMOVUPS 256(SI), Y14
+	VPSLLVD Y7, Y14, Y3
+	VMOVUPS 224(SI), Y14
+	VPSRLVD Y13, Y14, Y0
+	VORPS   Y0, Y3, Y0
+	VPMULLD 32(SI), Y0, Y0
+	VPADDD  Y0, Y5, Y3
+
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD   (SI), Y6, Y5
+	VPMAXUD  (SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+1664(SB), Y0, Y0
+	VPSUBD   Y0, Y3, Y3
+
+	// precise.go:97: n = (hi + 1<<29) >> 30
+	VPADDD  shoalConstants<>+6720(SB), Y3, Y0
+	VPSRLD  $0x1e, Y0, Y14
+	VMOVUPS Y14, (SI)
+
+	// precise.go:98: angle := radians(hi-n<<30, lo)
+	VMOVUPS (SI), Y14
+	VPSLLD  $0x1e, Y14, Y0
+	VPSUBD  Y0, Y3, Y6
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD       $0x01, Y5, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VCVTDQ2PD    X0, Y7
+	VCVTDQ2PD    X3, Y13
+	VPERMPD      $0xd8, Y6, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VCVTDQ2PD    X0, Y5
+	VCVTDQ2PD    X3, Y6
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+1792(SB), Y7, Y0
+	VMULPD shoalConstants<>+1792(SB), Y13, Y3
+	VADDPD Y0, Y5, Y0
+	VADDPD Y3, Y6, Y3
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Y0, Y5
+	VMULPD shoalConstants<>+1856(SB), Y3, Y6
+
+	// precise.go:99: r = float32(angle)
+	VCVTPD2PSY  Y5, X3
+	VCVTPD2PSY  Y6, X0
+	VINSERTF128 $0x01, X0, Y3, Y0
+	VPERMPD     $0xd8, Y0, Y7
+
+	// precise.go:100: return r, mad(a, 0, float32(angle-float64(r))), n // An infinite a times 0 is NaN.
+	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X3, Y3
+	VSUBPD       Y0, Y5, Y0
+	VSUBPD       Y3, Y6, Y3
+	VCVTPD2PSY   Y0, X5
+	VCVTPD2PSY   Y3, X0
+	VINSERTF128  $0x01, X0, Y5, Y0
+	VPERMPD      $0xd8, Y0, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+128(SB), Y8, Y0
+	VADDPS Y0, Y3, Y0
+
+	// precise.go:45: if a > preciseLimit {
+	VBLENDVPS Y1, Y7, Y10, Y10
+	VBLENDVPS Y1, Y0, Y4, Y4
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y1, (SI), Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	JMP       join4
+
+arm7:
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS  shoalConstants<>+768(SB), Y9, Y0
+	VORPS   shoalConstants<>+832(SB), Y0, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y9, Y0
+	VPSUBD  shoalConstants<>+896(SB), Y0, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS 64(SI), Y14
+	VPSRLD  $0x05, Y14, Y0
+
+	// trig.go:90: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
+	VMOVUPS  Y14, (SI)
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y4
+	VPCMPEQD shoalConstants<>+960(SB), Y0, Y1
+	VPCMPEQD shoalConstants<>+1024(SB), Y0, Y0
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1152(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1088(SB), Y14, Y5
+	VMOVUPS   shoalConstants<>+1216(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1152(SB), Y14, Y10
+	VMOVUPS   shoalConstants<>+1280(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1216(SB), Y14, Y13
+	VMOVUPS   shoalConstants<>+1344(SB), Y14
+	VBLENDVPS Y0, shoalConstants<>+1280(SB), Y14, Y0
+	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y5, Y5
+	VBLENDVPS Y1, shoalConstants<>+1088(SB), Y10, Y10
+	VBLENDVPS Y1, shoalConstants<>+1152(SB), Y13, Y13
+	VBLENDVPS Y1, shoalConstants<>+1216(SB), Y0, Y0
+	VBLENDVPS Y4, shoalConstants<>+1472(SB), Y5, Y1
+	VBLENDVPS Y4, shoalConstants<>+1408(SB), Y10, Y5
+	VBLENDVPS Y4, shoalConstants<>+1088(SB), Y13, Y10
+	VBLENDVPS Y4, shoalConstants<>+1152(SB), Y0, Y0
+	VMOVUPS   (SI), Y14
+	VANDNPS   Y1, Y14, Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+1472(SB), Y5, Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+1408(SB), Y10, Y5
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+1088(SB), Y0, Y0
+
+	// trig.go:77: left, right := skip&31, 32-skip&31
+	VMOVUPS 64(SI), Y14
+	VANDPS  shoalConstants<>+1536(SB), Y14, Y10
+	VMOVUPS shoalConstants<>+1600(SB), Y14
+	VPSUBD  Y10, Y14, Y13
+
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y10, Y5, Y1
+	VPSRLVD  Y13, Y0, Y0
+	VORPS    Y0, Y1, Y0
+	VMOVUPS  32(SI), Y14
+	VPMULUDQ Y0, Y14, Y4
+	VMOVUPS  32(SI), Y14
+	VPSRLQ   $0x20, Y14, Y1
+	VPSRLQ   $0x20, Y0, Y0
+	VPMULUDQ Y0, Y1, Y0
+	VSHUFPS  $0xdd, Y0, Y4, Y0
+	VPSHUFD  $0xd8, Y0, Y14
+	VMOVUPS  Y14, (SI)
+
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  224(SI), Y14
+	VPSLLVD  Y10, Y14, Y1
+	VPSRLVD  Y13, Y5, Y0
+	VORPS    Y0, Y1, Y1
+	VMOVUPS  32(SI), Y14
+	VPMULUDQ Y1, Y14, Y5
+	VMOVUPS  32(SI), Y14
+	VPSRLQ   $0x20, Y14, Y4
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ Y0, Y4, Y0
+	VSHUFPS  $0xdd, Y0, Y5, Y0
+	VPSHUFD  $0xd8, Y0, Y4
+	VPMULLD  32(SI), Y1, Y5
+
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VMOVUPS 256(SI), Y14
+	VPSLLVD Y10, Y14, Y1
+	VMOVUPS 224(SI), Y14
+	VPSRLVD Y13, Y14, Y0
+	VORPS   Y0, Y1, Y0
+	VPMULLD 32(SI), Y0, Y0
+	VPADDD  Y0, Y4, Y1
+
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD   (SI), Y5, Y4
+	VPMAXUD  (SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+1664(SB), Y0, Y0
+	VPSUBD   Y0, Y1, Y1
+
+	// precise.go:97: n = (hi + 1<<29) >> 30
+	VPADDD  shoalConstants<>+6720(SB), Y1, Y0
+	VPSRLD  $0x1e, Y0, Y14
+	VMOVUPS Y14, (SI)
+
+	// precise.go:98: angle := radians(hi-n<<30, lo)
+	VMOVUPS (SI), Y14
+	VPSLLD  $0x1e, Y14, Y0
+	VPSUBD  Y0, Y1, Y5
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD       $0x01, Y4, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y10
+	VCVTDQ2PD    X1, Y13
+	VPERMPD      $0xd8, Y5, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y4
+	VCVTDQ2PD    X1, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+1792(SB), Y10, Y0
+	VMULPD shoalConstants<>+1792(SB), Y13, Y1
+	VADDPD Y0, Y4, Y0
+	VADDPD Y1, Y5, Y1
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Y0, Y4
+	VMULPD shoalConstants<>+1856(SB), Y1, Y5
+
+	// precise.go:99: r = float32(angle)
+	VCVTPD2PSY  Y4, X1
+	VCVTPD2PSY  Y5, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y10
+
+	// precise.go:100: return r, mad(a, 0, float32(angle-float64(r))), n // An infinite a times 0 is NaN.
+	VPERMPD      $0xd8, Y10, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VSUBPD       Y0, Y4, Y0
+	VSUBPD       Y1, Y5, Y1
+	VCVTPD2PSY   Y0, X4
+	VCVTPD2PSY   Y1, X0
+	VINSERTF128  $0x01, X0, Y4, Y0
+	VPERMPD      $0xd8, Y0, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+128(SB), Y9, Y0
+	VADDPS Y0, Y1, Y0
+
+	// precise.go:45: if a > preciseLimit {
+	VBLENDVPS Y2, Y10, Y11, Y11
+	VBLENDVPS Y2, Y0, Y12, Y12
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y2, (SI), Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	JMP       join6
+
+arm11:
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+768(SB), Y4, Y1
+	VORPS  shoalConstants<>+832(SB), Y1, Y13
+
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD  $0x17, Y4, Y1
+	VPSUBD  shoalConstants<>+896(SB), Y1, Y14
+	VMOVUPS Y14, (SI)
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS (SI), Y14
+	VPSRLD  $0x05, Y14, Y1
+
+	// trig.go:90: switch i {
+	VPCMPEQD shoalConstants<>+128(SB), Y1, Y12
+	VPCMPEQD shoalConstants<>+0(SB), Y1, Y3
+	VPCMPEQD shoalConstants<>+960(SB), Y1, Y2
+	VPCMPEQD shoalConstants<>+1024(SB), Y1, Y1
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1152(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+1088(SB), Y14, Y7
+	VMOVUPS   shoalConstants<>+1216(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+1152(SB), Y14, Y10
+	VMOVUPS   shoalConstants<>+1280(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+1216(SB), Y14, Y11
+	VMOVUPS   shoalConstants<>+1344(SB), Y14
+	VBLENDVPS Y1, shoalConstants<>+1280(SB), Y14, Y1
+	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y7, Y7
+	VBLENDVPS Y2, shoalConstants<>+1088(SB), Y10, Y10
+	VBLENDVPS Y2, shoalConstants<>+1152(SB), Y11, Y11
+	VBLENDVPS Y2, shoalConstants<>+1216(SB), Y1, Y1
+	VBLENDVPS Y3, shoalConstants<>+1472(SB), Y7, Y2
+	VBLENDVPS Y3, shoalConstants<>+1408(SB), Y10, Y7
+	VBLENDVPS Y3, shoalConstants<>+1088(SB), Y11, Y10
+	VBLENDVPS Y3, shoalConstants<>+1152(SB), Y1, Y1
+	VANDNPS   Y2, Y12, Y14
+	VMOVUPS   Y14, 64(SI)
+	VBLENDVPS Y12, shoalConstants<>+1472(SB), Y7, Y14
+	VMOVUPS   Y14, 32(SI)
+	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y10, Y7
+	VBLENDVPS Y12, shoalConstants<>+1088(SB), Y1, Y1
+
+	// trig.go:77: left, right := skip&31, 32-skip&31
+	VMOVUPS (SI), Y14
+	VANDPS  shoalConstants<>+1536(SB), Y14, Y10
+	VMOVUPS shoalConstants<>+1600(SB), Y14
+	VPSUBD  Y10, Y14, Y11
+
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Y10, Y7, Y2
+	VPSRLVD  Y11, Y1, Y1
+	VORPS    Y1, Y2, Y1
+	VPMULUDQ Y1, Y13, Y3
+	VPSRLQ   $0x20, Y13, Y2
+	VPSRLQ   $0x20, Y1, Y1
+	VPMULUDQ Y1, Y2, Y1
+	VSHUFPS  $0xdd, Y1, Y3, Y1
+	VPSHUFD  $0xd8, Y1, Y12
+
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VMOVUPS  32(SI), Y14
+	VPSLLVD  Y10, Y14, Y2
+	VPSRLVD  Y11, Y7, Y1
+	VORPS    Y1, Y2, Y2
+	VPMULUDQ Y2, Y13, Y7
+	VPSRLQ   $0x20, Y13, Y3
+	VPSRLQ   $0x20, Y2, Y1
+	VPMULUDQ Y1, Y3, Y1
+	VSHUFPS  $0xdd, Y1, Y7, Y1
+	VPSHUFD  $0xd8, Y1, Y3
+	VPMULLD  Y2, Y13, Y7
+
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VMOVUPS 64(SI), Y14
+	VPSLLVD Y10, Y14, Y2
+	VMOVUPS 32(SI), Y14
+	VPSRLVD Y11, Y14, Y1
+	VORPS   Y1, Y2, Y1
+	VPMULLD Y1, Y13, Y1
+	VPADDD  Y1, Y3, Y2
+
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD   Y7, Y12, Y3
+	VPMAXUD  Y12, Y3, Y1
+	VPCMPEQD Y1, Y3, Y1
+	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
+	VPSUBD   Y1, Y2, Y2
+
+	// precise.go:97: n = (hi + 1<<29) >> 30
+	VPADDD shoalConstants<>+6720(SB), Y2, Y1
+	VPSRLD $0x1e, Y1, Y12
+
+	// precise.go:98: angle := radians(hi-n<<30, lo)
+	VPSLLD $0x1e, Y12, Y1
+	VPSUBD Y1, Y2, Y7
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD       $0x01, Y3, Y1
+	VPERMPD      $0xd8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y10
+	VCVTDQ2PD    X2, Y11
+	VPERMPD      $0xd8, Y7, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y3
+	VCVTDQ2PD    X2, Y7
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+1792(SB), Y10, Y1
+	VMULPD shoalConstants<>+1792(SB), Y11, Y2
+	VADDPD Y1, Y3, Y1
+	VADDPD Y2, Y7, Y2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Y1, Y3
+	VMULPD shoalConstants<>+1856(SB), Y2, Y7
+
+	// precise.go:99: r = float32(angle)
+	VCVTPD2PSY  Y3, X2
+	VCVTPD2PSY  Y7, X1
+	VINSERTF128 $0x01, X1, Y2, Y1
+	VPERMPD     $0xd8, Y1, Y10
+
+	// precise.go:100: return r, mad(a, 0, float32(angle-float64(r))), n // An infinite a times 0 is NaN.
+	VPERMPD      $0xd8, Y10, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X2, Y2
+	VSUBPD       Y1, Y3, Y1
+	VSUBPD       Y2, Y7, Y2
+	VCVTPD2PSY   Y1, X3
+	VCVTPD2PSY   Y2, X1
+	VINSERTF128  $0x01, X1, Y3, Y1
+	VPERMPD      $0xd8, Y1, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+128(SB), Y4, Y1
+	VADDPS Y1, Y2, Y1
+
+	// precise.go:45: if a > preciseLimit {
+	VBLENDVPS Y0, Y10, Y5, Y5
+	VBLENDVPS Y0, Y1, Y6, Y6
+	VBLENDVPS Y0, Y12, Y8, Y8
+	JMP       join10
+
+// func shoalAVX512_TanInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_TanInto(SB), $704-40
+	LEAQ    63(SP), SI
+	ANDQ    $-64, SI
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z14
+	VMOVUPS Z14, 384(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 384(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z18
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  shoalConstants<>+6400(SB), Z18, Z0
+	VADDPS  shoalConstants<>+448(SB), Z0, Z14
+	VMOVUPS Z14, 128(SI)
+	VMOVUPS 64(DI)(R9*4), Z14
+	VMOVUPS Z14, 448(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 448(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z20
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  shoalConstants<>+6400(SB), Z20, Z0
+	VADDPS  shoalConstants<>+448(SB), Z0, Z14
+	VMOVUPS Z14, 192(SI)
+	VMOVUPS 128(DI)(R9*4), Z14
+	VMOVUPS Z14, 512(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 512(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z22
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  shoalConstants<>+6400(SB), Z22, Z0
+	VADDPS  shoalConstants<>+448(SB), Z0, Z14
+	VMOVUPS Z14, 256(SI)
+	VMOVUPS 192(DI)(R9*4), Z14
+	VMOVUPS Z14, 576(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 576(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z24
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  shoalConstants<>+6400(SB), Z24, Z0
+	VADDPS  shoalConstants<>+448(SB), Z0, Z14
+	VMOVUPS Z14, 320(SI)
+
+	// precise.go:89: whole := sum - rounder
+	VMOVUPS 128(SI), Z14
+	VSUBPS  shoalConstants<>+448(SB), Z14, Z0
+
+	// precise.go:90: exact, less := FMA(whole, -first, a), float32(whole*second)
+	VMOVUPS     Z18, Z12
+	VFMADD231PS shoalConstants<>+6464(SB), Z0, Z12
+	VMULPS      shoalConstants<>+6528(SB), Z0, Z10
+
+	// precise.go:91: r = exact - less
+	VSUBPS Z10, Z12, Z17
+
+	// precise.go:89: whole := sum - rounder
+	VMOVUPS 192(SI), Z14
+	VSUBPS  shoalConstants<>+448(SB), Z14, Z2
+
+	// precise.go:90: exact, less := FMA(whole, -first, a), float32(whole*second)
+	VMOVUPS     Z20, Z11
+	VFMADD231PS shoalConstants<>+6464(SB), Z2, Z11
+	VMULPS      shoalConstants<>+6528(SB), Z2, Z8
+
+	// precise.go:91: r = exact - less
+	VSUBPS Z8, Z11, Z19
+
+	// precise.go:89: whole := sum - rounder
+	VMOVUPS 256(SI), Z14
+	VSUBPS  shoalConstants<>+448(SB), Z14, Z3
+
+	// precise.go:90: exact, less := FMA(whole, -first, a), float32(whole*second)
+	VMOVUPS     Z22, Z9
+	VFMADD231PS shoalConstants<>+6464(SB), Z3, Z9
+	VMULPS      shoalConstants<>+6528(SB), Z3, Z6
+
+	// precise.go:91: r = exact - less
+	VSUBPS Z6, Z9, Z21
+
+	// precise.go:89: whole := sum - rounder
+	VMOVUPS 320(SI), Z14
+	VSUBPS  shoalConstants<>+448(SB), Z14, Z4
+
+	// precise.go:90: exact, less := FMA(whole, -first, a), float32(whole*second)
+	VMOVUPS     Z24, Z7
+	VFMADD231PS shoalConstants<>+6464(SB), Z4, Z7
+	VMULPS      shoalConstants<>+6528(SB), Z4, Z5
+
+	// precise.go:91: r = exact - less
+	VSUBPS Z5, Z7, Z23
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VXORPS      shoalConstants<>+256(SB), Z10, Z1
+	VFMADD231PS shoalConstants<>+6528(SB), Z0, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+6592(SB), Z0, Z0
+	VADDPS Z0, Z1, Z16
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VXORPS      shoalConstants<>+256(SB), Z8, Z1
+	VFMADD231PS shoalConstants<>+6528(SB), Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+6592(SB), Z2, Z0
+	VADDPS Z0, Z1, Z13
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VXORPS      shoalConstants<>+256(SB), Z6, Z1
+	VFMADD231PS shoalConstants<>+6528(SB), Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+6592(SB), Z3, Z0
+	VADDPS Z0, Z1, Z3
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VXORPS      shoalConstants<>+256(SB), Z5, Z1
+	VFMADD231PS shoalConstants<>+6528(SB), Z4, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+6592(SB), Z4, Z0
+	VADDPS Z0, Z1, Z1
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VSUBPS Z17, Z12, Z0
+	VSUBPS Z10, Z0, Z0
+	VSUBPS Z16, Z0, Z2
+
+	// precise.go:45: if a > preciseLimit {
+	VCMPPS $0x0e, shoalConstants<>+6656(SB), Z18, K1
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VSUBPS Z19, Z11, Z0
+	VSUBPS Z8, Z0, Z0
+	VSUBPS Z13, Z0, Z4
+
+	// precise.go:45: if a > preciseLimit {
+	VCMPPS $0x0e, shoalConstants<>+6656(SB), Z20, K3
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VSUBPS Z21, Z9, Z0
+	VSUBPS Z6, Z0, Z0
+	VSUBPS Z3, Z0, Z6
+
+	// precise.go:45: if a > preciseLimit {
+	VCMPPS $0x0e, shoalConstants<>+6656(SB), Z22, K5
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VSUBPS Z23, Z7, Z0
+	VSUBPS Z5, Z0, Z0
+	VSUBPS Z1, Z0, Z8
+
+	// precise.go:45: if a > preciseLimit {
+	VCMPPS   $0x0e, shoalConstants<>+6656(SB), Z24, K7
+	KMOVW    K7, (SI)
+	KORTESTW K1, K1
+	JNE      arm5
+
+join4:
+	// precise.go:49: t := float64(r) + float64(tail)
+	VEXTRACTF64X4 $0x01, Z17, Y0
+	VCVTPS2PD     Y17, Z18
+	VCVTPS2PD     Y0, Z25
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z9
+	VCVTPS2PD     Y0, Z17
+
+	// precise.go:45: if a > preciseLimit {
+	KORTESTW K3, K3
+	JNE      arm7
+
+join6:
+	// precise.go:49: t := float64(r) + float64(tail)
+	VEXTRACTF64X4 $0x01, Z19, Y0
+	VCVTPS2PD     Y19, Z13
+	VCVTPS2PD     Y0, Z16
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z11
+	VCVTPS2PD     Y0, Z12
+
+	// precise.go:45: if a > preciseLimit {
+	KORTESTW K5, K5
+	JNE      arm9
+
+join8:
+	// precise.go:49: t := float64(r) + float64(tail)
+	VEXTRACTF64X4 $0x01, Z21, Y0
+	VCVTPS2PD     Y21, Z7
+	VCVTPS2PD     Y0, Z10
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VCVTPS2PD     Y6, Z4
+	VCVTPS2PD     Y0, Z5
+
+	// precise.go:45: if a > preciseLimit {
+	KMOVW    (SI), K7
+	KORTESTW K7, K7
+	JNE      arm11
+
+join10:
+	// precise.go:49: t := float64(r) + float64(tail)
+	VEXTRACTF64X4 $0x01, Z23, Y0
+	VCVTPS2PD     Y23, Z2
+	VCVTPS2PD     Y0, Z3
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VCVTPS2PD     Y8, Z1
+	VCVTPS2PD     Y0, Z0
+	VADDPD        Z9, Z18, Z26
+	VADDPD        Z17, Z25, Z27
+
+	// precise.go:50: z := float64(t * t)
+	VMULPD Z26, Z26, Z8
+	VMULPD Z27, Z27, Z9
+
+	// precise.go:49: t := float64(r) + float64(tail)
+	VADDPD Z11, Z13, Z28
+	VADDPD Z12, Z16, Z29
+
+	// precise.go:50: z := float64(t * t)
+	VMULPD Z28, Z28, Z11
+	VMULPD Z29, Z29, Z12
+
+	// precise.go:49: t := float64(r) + float64(tail)
+	VADDPD Z4, Z7, Z30
+	VADDPD Z5, Z10, Z31
+
+	// precise.go:50: z := float64(t * t)
+	VMULPD Z30, Z30, Z13
+	VMULPD Z31, Z31, Z16
+
+	// precise.go:49: t := float64(r) + float64(tail)
+	VADDPD  Z1, Z2, Z14
+	VMOVUPS Z14, (SI)
+	VADDPD  Z0, Z3, Z14
+	VMOVUPS Z14, 64(SI)
+
+	// precise.go:50: z := float64(t * t)
+	VMOVUPS (SI), Z14
+	VMULPD  (SI), Z14, Z0
+	VMOVUPS 64(SI), Z14
+	VMULPD  64(SI), Z14, Z17
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+6784(SB), Z25
+	VFMADD231PD shoalConstants<>+6848(SB), Z8, Z25
+	VMOVUPS     shoalConstants<>+6784(SB), Z24
+	VFMADD231PD shoalConstants<>+6848(SB), Z9, Z24
+	VFMADD213PD shoalConstants<>+6912(SB), Z8, Z25
+	VFMADD213PD shoalConstants<>+6912(SB), Z9, Z24
+	VMOVUPS     shoalConstants<>+6784(SB), Z23
+	VFMADD231PD shoalConstants<>+6848(SB), Z11, Z23
+	VMOVUPS     shoalConstants<>+6784(SB), Z22
+	VFMADD231PD shoalConstants<>+6848(SB), Z12, Z22
+	VFMADD213PD shoalConstants<>+6912(SB), Z11, Z23
+	VFMADD213PD shoalConstants<>+6912(SB), Z12, Z22
+	VMOVUPS     shoalConstants<>+6784(SB), Z21
+	VFMADD231PD shoalConstants<>+6848(SB), Z13, Z21
+	VMOVUPS     shoalConstants<>+6784(SB), Z20
+	VFMADD231PD shoalConstants<>+6848(SB), Z16, Z20
+	VFMADD213PD shoalConstants<>+6912(SB), Z13, Z21
+	VFMADD213PD shoalConstants<>+6912(SB), Z16, Z20
+	VMOVUPS     shoalConstants<>+6784(SB), Z19
+	VFMADD231PD shoalConstants<>+6848(SB), Z0, Z19
+	VMOVUPS     shoalConstants<>+6784(SB), Z18
+	VFMADD231PD shoalConstants<>+6848(SB), Z17, Z18
+	VFMADD213PD shoalConstants<>+6912(SB), Z0, Z19
+	VFMADD213PD shoalConstants<>+6912(SB), Z17, Z18
+	VMOVUPS     shoalConstants<>+6976(SB), Z10
+	VFMADD231PD shoalConstants<>+7040(SB), Z8, Z10
+	VMOVUPS     shoalConstants<>+6976(SB), Z1
+	VFMADD231PD shoalConstants<>+7040(SB), Z9, Z1
+	VFMADD213PD shoalConstants<>+7104(SB), Z8, Z10
+	VFMADD213PD shoalConstants<>+7104(SB), Z9, Z1
+	VMOVUPS     shoalConstants<>+6976(SB), Z7
+	VFMADD231PD shoalConstants<>+7040(SB), Z11, Z7
+	VMOVUPS     shoalConstants<>+6976(SB), Z6
+	VFMADD231PD shoalConstants<>+7040(SB), Z12, Z6
+	VFMADD213PD shoalConstants<>+7104(SB), Z11, Z7
+	VFMADD213PD shoalConstants<>+7104(SB), Z12, Z6
+	VMOVUPS     shoalConstants<>+6976(SB), Z5
+	VFMADD231PD shoalConstants<>+7040(SB), Z13, Z5
+	VMOVUPS     shoalConstants<>+6976(SB), Z4
+	VFMADD231PD shoalConstants<>+7040(SB), Z16, Z4
+	VFMADD213PD shoalConstants<>+7104(SB), Z13, Z5
+	VFMADD213PD shoalConstants<>+7104(SB), Z16, Z4
+	VMOVUPS     shoalConstants<>+6976(SB), Z3
+	VFMADD231PD shoalConstants<>+7040(SB), Z0, Z3
+	VMOVUPS     shoalConstants<>+6976(SB), Z2
+	VFMADD231PD shoalConstants<>+7040(SB), Z17, Z2
+	VFMADD213PD shoalConstants<>+7104(SB), Z0, Z3
+	VFMADD213PD shoalConstants<>+7104(SB), Z17, Z2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+6912(SB), Z8, Z10
+	VFMADD213PD shoalConstants<>+6912(SB), Z9, Z1
+
+	// precise.go:51: over, under := t*quadratic(z, 10395, -1260, 21), cubic(z, 10395, -4725, 210, -1)
+	VMULPD Z25, Z26, Z26
+	VMULPD Z24, Z27, Z27
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+6912(SB), Z11, Z7
+	VFMADD213PD shoalConstants<>+6912(SB), Z12, Z6
+
+	// precise.go:51: over, under := t*quadratic(z, 10395, -1260, 21), cubic(z, 10395, -4725, 210, -1)
+	VMULPD Z23, Z28, Z24
+	VMULPD Z22, Z29, Z25
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+6912(SB), Z13, Z5
+	VFMADD213PD shoalConstants<>+6912(SB), Z16, Z4
+
+	// precise.go:51: over, under := t*quadratic(z, 10395, -1260, 21), cubic(z, 10395, -4725, 210, -1)
+	VMULPD Z21, Z30, Z22
+	VMULPD Z20, Z31, Z23
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+6912(SB), Z0, Z3
+	VFMADD213PD shoalConstants<>+6912(SB), Z17, Z2
+
+	// precise.go:51: over, under := t*quadratic(z, 10395, -1260, 21), cubic(z, 10395, -4725, 210, -1)
+	VMULPD (SI), Z19, Z17
+	VMULPD 64(SI), Z18, Z18
+
+	// precise.go:52: if n&1 != 0 {
+	VMOVUPS   128(SI), Z14
+	VANDPS    shoalConstants<>+0(SB), Z14, Z0
+	VPCMPD    $0x00, shoalConstants<>+128(SB), Z0, K1
+	KMOVW     K1, (SI)
+	KSHIFTRW  $0x08, K1, K7
+	KMOVW     K7, 64(SI)
+	KMOVW     (SI), K7
+	VBLENDMPD Z26, Z10, K7, Z8
+	KMOVW     64(SI), K7
+	VBLENDMPD Z27, Z1, K7, Z9
+	VMOVUPS   192(SI), Z14
+	VANDPS    shoalConstants<>+0(SB), Z14, Z0
+	VPCMPD    $0x00, shoalConstants<>+128(SB), Z0, K1
+	KMOVW     K1, K5
+	KSHIFTRW  $0x08, K1, K6
+	VBLENDMPD Z24, Z7, K5, Z19
+	VBLENDMPD Z25, Z6, K6, Z20
+	VMOVUPS   256(SI), Z14
+	VANDPS    shoalConstants<>+0(SB), Z14, Z0
+	VPCMPD    $0x00, shoalConstants<>+128(SB), Z0, K1
+	KMOVW     K1, K3
+	KSHIFTRW  $0x08, K1, K4
+	VBLENDMPD Z22, Z5, K3, Z13
+	VBLENDMPD Z23, Z4, K4, Z16
+	VMOVUPS   320(SI), Z14
+	VANDPS    shoalConstants<>+0(SB), Z14, Z0
+	VPCMPD    $0x00, shoalConstants<>+128(SB), Z0, K1
+	KMOVW     K1, K2
+	KSHIFTRW  $0x08, K1, K1
+	VBLENDMPD Z17, Z3, K2, Z11
+	VBLENDMPD Z18, Z2, K1, Z12
+	KMOVW     (SI), K7
+	VBLENDMPD Z10, Z26, K7, Z0
+	KMOVW     64(SI), K7
+	VBLENDMPD Z1, Z27, K7, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 384(SI), Z14
+	VANDPS  shoalConstants<>+256(SB), Z14, Z21
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VDIVPD Z0, Z8, Z8
+	VDIVPD Z1, Z9, Z9
+
+	// precise.go:52: if n&1 != 0 {
+	VBLENDMPD Z7, Z24, K5, Z0
+	VBLENDMPD Z6, Z25, K6, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 448(SI), Z14
+	VANDPS  shoalConstants<>+256(SB), Z14, Z24
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VDIVPD Z0, Z19, Z6
+	VDIVPD Z1, Z20, Z7
+
+	// precise.go:52: if n&1 != 0 {
+	VBLENDMPD Z5, Z22, K3, Z0
+	VBLENDMPD Z4, Z23, K4, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 512(SI), Z14
+	VANDPS  shoalConstants<>+256(SB), Z14, Z19
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VDIVPD Z0, Z13, Z4
+	VDIVPD Z1, Z16, Z5
+
+	// precise.go:52: if n&1 != 0 {
+	VBLENDMPD Z3, Z17, K2, Z0
+	VBLENDMPD Z2, Z18, K1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 576(SI), Z14
+	VANDPS  shoalConstants<>+256(SB), Z14, Z13
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VDIVPD       Z0, Z11, Z10
+	VDIVPD       Z1, Z12, Z11
+	VCVTPD2PS    Z8, Y1
+	VCVTPD2PS    Z9, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z1
+	VMOVUPS      128(SI), Z14
+	VPSLLD       $0x1f, Z14, Z0
+	VXORPS       Z0, Z21, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z8
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VCVTPD2PS    Z6, Y1
+	VCVTPD2PS    Z7, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z1
+	VMOVUPS      192(SI), Z14
+	VPSLLD       $0x1f, Z14, Z0
+	VXORPS       Z0, Z24, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z3
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VCVTPD2PS    Z4, Y1
+	VCVTPD2PS    Z5, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z1
+	VMOVUPS      256(SI), Z14
+	VPSLLD       $0x1f, Z14, Z0
+	VXORPS       Z0, Z19, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z2
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VCVTPD2PS    Z10, Y1
+	VCVTPD2PS    Z11, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z1
+	VMOVUPS      320(SI), Z14
+	VPSLLD       $0x1f, Z14, Z0
+	VXORPS       Z0, Z13, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z1, Z0, Z0
+	VMOVUPS Z8, (R8)(R9*4)
+	VMOVUPS Z3, 64(R8)(R9*4)
+	VMOVUPS Z2, 128(R8)(R9*4)
+	VMOVUPS Z0, 192(R8)(R9*4)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, R11
+	JNE     loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop13:
+	VMOVUPS (DI)(R9*4), Z9
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z9, Z4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+6400(SB), Z4, Z0
+	VADDPS shoalConstants<>+448(SB), Z0, Z8
+
+	// precise.go:89: whole := sum - rounder
+	VSUBPS shoalConstants<>+448(SB), Z8, Z0
+
+	// precise.go:90: exact, less := FMA(whole, -first, a), float32(whole*second)
+	VMOVUPS     Z4, Z3
+	VFMADD231PS shoalConstants<>+6464(SB), Z0, Z3
+	VMULPS      shoalConstants<>+6528(SB), Z0, Z2
+
+	// precise.go:91: r = exact - less
+	VSUBPS Z2, Z3, Z5
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VXORPS      shoalConstants<>+256(SB), Z2, Z1
+	VFMADD231PS shoalConstants<>+6528(SB), Z0, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+6592(SB), Z0, Z0
+	VADDPS Z0, Z1, Z1
+
+	// precise.go:92: return r, exact - r - less - mad(whole, math.Pi/2-first-second, FMA(whole, second, -less)), math.Float32bits(sum)
+	VSUBPS Z5, Z3, Z0
+	VSUBPS Z2, Z0, Z0
+	VSUBPS Z1, Z0, Z6
+
+	// precise.go:45: if a > preciseLimit {
+	VCMPPS   $0x0e, shoalConstants<>+6656(SB), Z4, K1
+	KORTESTW K1, K1
+	JNE      arm15
+
+join14:
+	// precise.go:49: t := float64(r) + float64(tail)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VCVTPS2PD     Y5, Z2
+	VCVTPS2PD     Y0, Z3
+	VEXTRACTF64X4 $0x01, Z6, Y1
+	VCVTPS2PD     Y6, Z0
+	VCVTPS2PD     Y1, Z1
+	VADDPD        Z0, Z2, Z6
+	VADDPD        Z1, Z3, Z7
+
+	// precise.go:50: z := float64(t * t)
+	VMULPD Z6, Z6, Z0
+	VMULPD Z7, Z7, Z2
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+6784(SB), Z5
+	VFMADD231PD shoalConstants<>+6848(SB), Z0, Z5
+	VMOVUPS     shoalConstants<>+6784(SB), Z4
+	VFMADD231PD shoalConstants<>+6848(SB), Z2, Z4
+	VFMADD213PD shoalConstants<>+6912(SB), Z0, Z5
+	VFMADD213PD shoalConstants<>+6912(SB), Z2, Z4
+	VMOVUPS     shoalConstants<>+6976(SB), Z3
+	VFMADD231PD shoalConstants<>+7040(SB), Z0, Z3
+	VMOVUPS     shoalConstants<>+6976(SB), Z1
+	VFMADD231PD shoalConstants<>+7040(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7104(SB), Z0, Z3
+	VFMADD213PD shoalConstants<>+7104(SB), Z2, Z1
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+6912(SB), Z0, Z3
+	VFMADD213PD shoalConstants<>+6912(SB), Z2, Z1
+
+	// precise.go:51: over, under := t*quadratic(z, 10395, -1260, 21), cubic(z, 10395, -4725, 210, -1)
+	VMULPD Z5, Z6, Z2
+	VMULPD Z4, Z7, Z4
+
+	// precise.go:52: if n&1 != 0 {
+	VANDPS    shoalConstants<>+0(SB), Z8, Z0
+	VPCMPD    $0x00, shoalConstants<>+128(SB), Z0, K1
+	KMOVW     K1, K2
+	KSHIFTRW  $0x08, K1, K1
+	VBLENDMPD Z2, Z3, K2, Z5
+	VBLENDMPD Z4, Z1, K1, Z6
+	VBLENDMPD Z3, Z2, K2, Z0
+	VBLENDMPD Z1, Z4, K1, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z9, Z3
+
+	// precise.go:55: return flip(float32(over/under), signOf(x)^n<<31)
+	VDIVPD       Z0, Z5, Z0
+	VDIVPD       Z1, Z6, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
+	VPSLLD       $0x1f, Z8, Z0
+	VXORPS       Z0, Z3, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z1, Z0, Z0
+	VMOVUPS Z0, (R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JNE     loop13
+
+rest12:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+arm5:
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+768(SB), Z18, Z0
+	VORPS  shoalConstants<>+832(SB), Z0, Z9
+
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z18, Z0
+	VPSUBD shoalConstants<>+896(SB), Z0, Z7
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z7, Z0
+
+	// trig.go:90: switch i {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
+	KMOVW  K7, 64(SI)
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K6
+	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1152(SB), Z14
+	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VBLENDMPS shoalConstants<>+1152(SB), Z14, K2, Z1
+	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VBLENDMPS shoalConstants<>+1216(SB), Z14, K2, Z3
+	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VBLENDMPS shoalConstants<>+1280(SB), Z14, K2, Z5
+	VBLENDMPS shoalConstants<>+1408(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+1088(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+1152(SB), Z3, K4, Z3
+	VBLENDMPS shoalConstants<>+1216(SB), Z5, K4, Z5
+	VBLENDMPS shoalConstants<>+1472(SB), Z0, K6, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K6, Z1
+	VBLENDMPS shoalConstants<>+1088(SB), Z3, K6, Z3
+	VBLENDMPS shoalConstants<>+1152(SB), Z5, K6, Z5
+	KMOVW     64(SI), K7
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z16
+	KMOVW     64(SI), K7
+	VBLENDMPS shoalConstants<>+1472(SB), Z1, K7, Z13
+	KMOVW     64(SI), K7
+	VBLENDMPS shoalConstants<>+1408(SB), Z3, K7, Z11
+	KMOVW     64(SI), K7
+	VBLENDMPS shoalConstants<>+1088(SB), Z5, K7, Z0
+
+	// trig.go:77: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1536(SB), Z7, Z7
+	VMOVUPS shoalConstants<>+1600(SB), Z14
+	VPSUBD  Z7, Z14, Z10
+
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z7, Z11, Z1
+	VPSRLVD  Z10, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z9, Z3
+	VPSRLQ   $0x20, Z9, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z3, Z0
+	VPSHUFD  $0xd8, Z0, Z12
+
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z7, Z13, Z1
+	VPSRLVD  Z10, Z11, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z9, Z5
+	VPSRLQ   $0x20, Z9, Z3
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z3, Z0
+	VSHUFPS  $0xdd, Z0, Z5, Z0
+	VPSHUFD  $0xd8, Z0, Z3
+	VPMULLD  Z1, Z9, Z5
+
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VPSLLVD Z7, Z16, Z1
+	VPSRLVD Z10, Z13, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z9, Z0
+	VPADDD  Z0, Z3, Z1
+
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z5, Z12, Z5
+	VPCMPUD $0x01, Z12, Z5, K2
+	VPADDD  shoalConstants<>+0(SB), Z1, K2, Z1
+
+	// precise.go:97: n = (hi + 1<<29) >> 30
+	VPADDD shoalConstants<>+6720(SB), Z1, Z0
+	VPSRLD $0x1e, Z0, Z9
+
+	// precise.go:98: angle := radians(hi-n<<30, lo)
+	VPSLLD $0x1e, Z9, Z0
+	VPSUBD Z0, Z1, Z3
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z5, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z7
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTDQ2PD     Y3, Z3
+	VCVTDQ2PD     Y0, Z5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+1792(SB), Z7, Z0
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
+	VADDPD Z0, Z3, Z0
+	VADDPD Z1, Z5, Z1
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z3
+	VMULPD shoalConstants<>+1856(SB), Z1, Z7
+
+	// precise.go:99: r = float32(angle)
+	VCVTPD2PS    Z3, Y1
+	VCVTPD2PS    Z7, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z5
+
+	// precise.go:100: return r, mad(a, 0, float32(angle-float64(r))), n // An infinite a times 0 is NaN.
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTPS2PD     Y5, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z3, Z0
+	VSUBPD        Z1, Z7, Z1
+	VCVTPD2PS     Z0, Y3
+	VCVTPD2PS     Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z3, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+128(SB), Z18, Z0
+	VADDPS Z0, Z1, Z0
+
+	// precise.go:45: if a > preciseLimit {
+	VBLENDMPS Z5, Z17, K1, Z17
+	VBLENDMPS Z0, Z2, K1, Z2
+	VMOVUPS   128(SI), Z14
+	VBLENDMPS Z9, Z14, K1, Z14
+	VMOVUPS   Z14, 128(SI)
+	JMP       join4
+
+arm7:
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+768(SB), Z20, Z0
+	VORPS  shoalConstants<>+832(SB), Z0, Z7
+
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z20, Z0
+	VPSUBD shoalConstants<>+896(SB), Z0, Z5
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z5, Z0
+
+	// trig.go:90: switch i {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K6
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K1
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1152(SB), Z14
+	VBLENDMPS shoalConstants<>+1088(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VBLENDMPS shoalConstants<>+1152(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VBLENDMPS shoalConstants<>+1280(SB), Z14, K1, Z3
+	VBLENDMPS shoalConstants<>+1408(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1088(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1152(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1216(SB), Z3, K2, Z3
+	VBLENDMPS shoalConstants<>+1472(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+1152(SB), Z3, K4, Z3
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K6, Z16
+	VBLENDMPS shoalConstants<>+1472(SB), Z1, K6, Z13
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K6, Z11
+	VBLENDMPS shoalConstants<>+1088(SB), Z3, K6, Z0
+
+	// trig.go:77: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1536(SB), Z5, Z5
+	VMOVUPS shoalConstants<>+1600(SB), Z14
+	VPSUBD  Z5, Z14, Z10
+
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z5, Z11, Z1
+	VPSRLVD  Z10, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z7, Z2
+	VPSRLQ   $0x20, Z7, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z12
+
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z5, Z13, Z1
+	VPSRLVD  Z10, Z11, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z7, Z3
+	VPSRLQ   $0x20, Z7, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z3, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z7, Z3
+
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VPSLLVD Z5, Z16, Z1
+	VPSRLVD Z10, Z13, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z7, Z0
+	VPADDD  Z0, Z2, Z1
+
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z3, Z12, Z3
+	VPCMPUD $0x01, Z12, Z3, K1
+	VPADDD  shoalConstants<>+0(SB), Z1, K1, Z1
+
+	// precise.go:97: n = (hi + 1<<29) >> 30
+	VPADDD shoalConstants<>+6720(SB), Z1, Z0
+	VPSRLD $0x1e, Z0, Z7
+
+	// precise.go:98: angle := radians(hi-n<<30, lo)
+	VPSLLD $0x1e, Z7, Z0
+	VPSUBD Z0, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z3, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z5
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+1792(SB), Z5, Z0
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z2
+	VMULPD shoalConstants<>+1856(SB), Z1, Z5
+
+	// precise.go:99: r = float32(angle)
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z5, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z3
+
+	// precise.go:100: return r, mad(a, 0, float32(angle-float64(r))), n // An infinite a times 0 is NaN.
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z2, Z0
+	VSUBPD        Z1, Z5, Z1
+	VCVTPD2PS     Z0, Y2
+	VCVTPD2PS     Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+128(SB), Z20, Z0
+	VADDPS Z0, Z1, Z0
+
+	// precise.go:45: if a > preciseLimit {
+	VBLENDMPS Z3, Z19, K3, Z19
+	VBLENDMPS Z0, Z4, K3, Z4
+	VMOVUPS   192(SI), Z14
+	VBLENDMPS Z7, Z14, K3, Z14
+	VMOVUPS   Z14, 192(SI)
+	JMP       join6
+
+arm9:
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+768(SB), Z22, Z0
+	VORPS  shoalConstants<>+832(SB), Z0, Z5
+
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z22, Z0
+	VPSUBD shoalConstants<>+896(SB), Z0, Z4
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z4, Z0
+
+	// trig.go:90: switch i {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K1
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1152(SB), Z14
+	VBLENDMPS shoalConstants<>+1088(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VBLENDMPS shoalConstants<>+1152(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VBLENDMPS shoalConstants<>+1280(SB), Z14, K1, Z3
+	VBLENDMPS shoalConstants<>+1408(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1088(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1152(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1216(SB), Z3, K2, Z3
+	VBLENDMPS shoalConstants<>+1472(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1088(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1152(SB), Z3, K3, Z3
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K4, Z26
+	VBLENDMPS shoalConstants<>+1472(SB), Z1, K4, Z20
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z10
+	VBLENDMPS shoalConstants<>+1088(SB), Z3, K4, Z0
+
+	// trig.go:77: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1536(SB), Z4, Z4
+	VMOVUPS shoalConstants<>+1600(SB), Z14
+	VPSUBD  Z4, Z14, Z7
+
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z4, Z10, Z1
+	VPSRLVD  Z7, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z5, Z2
+	VPSRLQ   $0x20, Z5, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z19
+
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z4, Z20, Z1
+	VPSRLVD  Z7, Z10, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z5, Z3
+	VPSRLQ   $0x20, Z5, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z3, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z5, Z3
+
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VPSLLVD Z4, Z26, Z1
+	VPSRLVD Z7, Z20, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z5, Z0
+	VPADDD  Z0, Z2, Z1
+
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z3, Z19, Z3
+	VPCMPUD $0x01, Z19, Z3, K1
+	VPADDD  shoalConstants<>+0(SB), Z1, K1, Z1
+
+	// precise.go:97: n = (hi + 1<<29) >> 30
+	VPADDD shoalConstants<>+6720(SB), Z1, Z0
+	VPSRLD $0x1e, Z0, Z5
+
+	// precise.go:98: angle := radians(hi-n<<30, lo)
+	VPSLLD $0x1e, Z5, Z0
+	VPSUBD Z0, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z3, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z4
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+1792(SB), Z4, Z0
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z2
+	VMULPD shoalConstants<>+1856(SB), Z1, Z4
+
+	// precise.go:99: r = float32(angle)
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z4, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z3
+
+	// precise.go:100: return r, mad(a, 0, float32(angle-float64(r))), n // An infinite a times 0 is NaN.
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z2, Z0
+	VSUBPD        Z1, Z4, Z1
+	VCVTPD2PS     Z0, Y2
+	VCVTPD2PS     Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+128(SB), Z22, Z0
+	VADDPS Z0, Z1, Z0
+
+	// precise.go:45: if a > preciseLimit {
+	VBLENDMPS Z3, Z21, K5, Z21
+	VBLENDMPS Z0, Z6, K5, Z6
+	VMOVUPS   256(SI), Z14
+	VBLENDMPS Z5, Z14, K5, Z14
+	VMOVUPS   Z14, 256(SI)
+	JMP       join8
+
+arm11:
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+768(SB), Z24, Z0
+	VORPS  shoalConstants<>+832(SB), Z0, Z19
+
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z24, Z0
+	VPSUBD shoalConstants<>+896(SB), Z0, Z6
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z6, Z0
+
+	// trig.go:90: switch i {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K2
+	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K1
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1152(SB), Z14
+	VBLENDMPS shoalConstants<>+1088(SB), Z14, K1, Z0
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VBLENDMPS shoalConstants<>+1152(SB), Z14, K1, Z1
+	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VBLENDMPS shoalConstants<>+1280(SB), Z14, K1, Z3
+	VBLENDMPS shoalConstants<>+1408(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+1088(SB), Z1, K2, Z1
+	VBLENDMPS shoalConstants<>+1152(SB), Z2, K2, Z2
+	VBLENDMPS shoalConstants<>+1216(SB), Z3, K2, Z3
+	VBLENDMPS shoalConstants<>+1472(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1088(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1152(SB), Z3, K3, Z3
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K4, Z27
+	VBLENDMPS shoalConstants<>+1472(SB), Z1, K4, Z26
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z21
+	VBLENDMPS shoalConstants<>+1088(SB), Z3, K4, Z0
+
+	// trig.go:77: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1536(SB), Z6, Z6
+	VMOVUPS shoalConstants<>+1600(SB), Z14
+	VPSUBD  Z6, Z14, Z20
+
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z6, Z21, Z1
+	VPSRLVD  Z20, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z19, Z2
+	VPSRLQ   $0x20, Z19, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z22
+
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z6, Z26, Z1
+	VPSRLVD  Z20, Z21, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z19, Z3
+	VPSRLQ   $0x20, Z19, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z3, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z19, Z3
+
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VPSLLVD Z6, Z27, Z1
+	VPSRLVD Z20, Z26, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z19, Z0
+	VPADDD  Z0, Z2, Z1
+
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z3, Z22, Z3
+	VPCMPUD $0x01, Z22, Z3, K1
+	VPADDD  shoalConstants<>+0(SB), Z1, K1, Z1
+
+	// precise.go:97: n = (hi + 1<<29) >> 30
+	VPADDD shoalConstants<>+6720(SB), Z1, Z0
+	VPSRLD $0x1e, Z0, Z19
+
+	// precise.go:98: angle := radians(hi-n<<30, lo)
+	VPSLLD $0x1e, Z19, Z0
+	VPSUBD Z0, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z3, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z6
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+1792(SB), Z6, Z0
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z2
+	VMULPD shoalConstants<>+1856(SB), Z1, Z6
+
+	// precise.go:99: r = float32(angle)
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z6, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z3
+
+	// precise.go:100: return r, mad(a, 0, float32(angle-float64(r))), n // An infinite a times 0 is NaN.
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z2, Z0
+	VSUBPD        Z1, Z6, Z1
+	VCVTPD2PS     Z0, Y2
+	VCVTPD2PS     Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+128(SB), Z24, Z0
+	VADDPS Z0, Z1, Z0
+
+	// precise.go:45: if a > preciseLimit {
+	KMOVW     (SI), K7
+	VBLENDMPS Z3, Z23, K7, Z23
+	KMOVW     (SI), K7
+	VBLENDMPS Z0, Z8, K7, Z8
+	VMOVUPS   320(SI), Z14
+	KMOVW     (SI), K7
+	VBLENDMPS Z19, Z14, K7, Z14
+	VMOVUPS   Z14, 320(SI)
+	JMP       join10
+
+arm15:
+	// trig.go:74: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
+	VANDPS shoalConstants<>+768(SB), Z4, Z0
+	VORPS  shoalConstants<>+832(SB), Z0, Z10
+
+	// trig.go:75: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
+	VPSRLD $0x17, Z4, Z0
+	VPSUBD shoalConstants<>+896(SB), Z0, Z7
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VPSRLD $0x05, Z7, Z0
+
+	// trig.go:90: switch i {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
+	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
+	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
+
+	// trig.go:76: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
+	VMOVUPS   shoalConstants<>+1152(SB), Z14
+	VBLENDMPS shoalConstants<>+1088(SB), Z14, K2, Z0
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VBLENDMPS shoalConstants<>+1152(SB), Z14, K2, Z1
+	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VBLENDMPS shoalConstants<>+1216(SB), Z14, K2, Z2
+	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VBLENDMPS shoalConstants<>+1280(SB), Z14, K2, Z3
+	VBLENDMPS shoalConstants<>+1408(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+1088(SB), Z1, K3, Z1
+	VBLENDMPS shoalConstants<>+1152(SB), Z2, K3, Z2
+	VBLENDMPS shoalConstants<>+1216(SB), Z3, K3, Z3
+	VBLENDMPS shoalConstants<>+1472(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
+	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
+	VBLENDMPS shoalConstants<>+1152(SB), Z3, K4, Z3
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z17
+	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z16
+	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z12
+	VBLENDMPS shoalConstants<>+1088(SB), Z3, K5, Z0
+
+	// trig.go:77: left, right := skip&31, 32-skip&31
+	VANDPS  shoalConstants<>+1536(SB), Z7, Z7
+	VMOVUPS shoalConstants<>+1600(SB), Z14
+	VPSUBD  Z7, Z14, Z11
+
+	// trig.go:78: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
+	VPSLLVD  Z7, Z12, Z1
+	VPSRLVD  Z11, Z0, Z0
+	VORPS    Z0, Z1, Z0
+	VPMULUDQ Z0, Z10, Z2
+	VPSRLQ   $0x20, Z10, Z1
+	VPSRLQ   $0x20, Z0, Z0
+	VPMULUDQ Z0, Z1, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z13
+
+	// trig.go:79: hi, lo = bits.Mul32(mantissa, t1<<left|t2>>right)
+	VPSLLVD  Z7, Z16, Z1
+	VPSRLVD  Z11, Z12, Z0
+	VORPS    Z0, Z1, Z1
+	VPMULUDQ Z1, Z10, Z3
+	VPSRLQ   $0x20, Z10, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ Z0, Z2, Z0
+	VSHUFPS  $0xdd, Z0, Z3, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  Z1, Z10, Z3
+
+	// trig.go:80: hi += mantissa * (t0<<left | t1>>right)
+	VPSLLVD Z7, Z17, Z1
+	VPSRLVD Z11, Z16, Z0
+	VORPS   Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z0
+	VPADDD  Z0, Z2, Z1
+
+	// trig.go:81: if lo += carry; lo < carry {
+	VPADDD  Z3, Z13, Z3
+	VPCMPUD $0x01, Z13, Z3, K2
+	VPADDD  shoalConstants<>+0(SB), Z1, K2, Z1
+
+	// precise.go:97: n = (hi + 1<<29) >> 30
+	VPADDD shoalConstants<>+6720(SB), Z1, Z0
+	VPSRLD $0x1e, Z0, Z10
+
+	// precise.go:98: angle := radians(hi-n<<30, lo)
+	VPSLLD $0x1e, Z10, Z0
+	VPSUBD Z0, Z1, Z2
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VPSRLD        $0x01, Z3, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z7
+	VCVTDQ2PD     Y1, Z1
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTDQ2PD     Y2, Z2
+	VCVTDQ2PD     Y0, Z3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+1792(SB), Z7, Z0
+	VMULPD shoalConstants<>+1792(SB), Z1, Z1
+	VADDPD Z0, Z2, Z0
+	VADDPD Z1, Z3, Z1
+
+	// trig.go:67: return float64(mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi))) * (2 * math.Pi / 0x1p32))
+	VMULPD shoalConstants<>+1856(SB), Z0, Z2
+	VMULPD shoalConstants<>+1856(SB), Z1, Z7
+
+	// precise.go:99: r = float32(angle)
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z7, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z3
+
+	// precise.go:100: return r, mad(a, 0, float32(angle-float64(r))), n // An infinite a times 0 is NaN.
+	VEXTRACTF64X4 $0x01, Z3, Y1
+	VCVTPS2PD     Y3, Z0
+	VCVTPS2PD     Y1, Z1
+	VSUBPD        Z0, Z2, Z0
+	VSUBPD        Z1, Z7, Z1
+	VCVTPD2PS     Z0, Y2
+	VCVTPD2PS     Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+128(SB), Z4, Z0
+	VADDPS Z0, Z1, Z0
+
+	// precise.go:45: if a > preciseLimit {
+	VBLENDMPS Z3, Z5, K1, Z5
+	VBLENDMPS Z0, Z6, K1, Z6
+	VBLENDMPS Z10, Z8, K1, Z8
+	JMP       join14
+
+// func shoalAVX2_AsinInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·shoalAVX2_AsinInto(SB), $256-40
+	LEAQ    63(SP), SI
+	ANDQ    $-64, SI
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y14
+	VMOVUPS Y14, 128(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 128(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y12
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VPERMPD      $0xd8, 128(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y4
+	VMOVUPS      32(DI)(R9*4), Y14
+	VMOVUPS      Y14, 160(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 160(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, (SI)
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VPERMPD      $0xd8, 160(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y3
+	VCVTPS2PD    X1, Y5
+
+	// atan64.go:14: func otherLeg(x float64) float64 { return math.Sqrt(math.FMA(-x, x, 1)) }
+	VXORPS      shoalConstants<>+5696(SB), Y2, Y6
+	VXORPS      shoalConstants<>+5696(SB), Y4, Y7
+	VFMADD213PD shoalConstants<>+5440(SB), Y2, Y6
+	VFMADD213PD shoalConstants<>+5440(SB), Y4, Y7
+	VXORPS      shoalConstants<>+5696(SB), Y3, Y0
+	VXORPS      shoalConstants<>+5696(SB), Y5, Y1
+	VFMADD213PD shoalConstants<>+5440(SB), Y3, Y0
+	VFMADD213PD shoalConstants<>+5440(SB), Y5, Y1
+	VSQRTPD     Y6, Y8
+	VSQRTPD     Y7, Y9
+	VSQRTPD     Y0, Y10
+	VSQRTPD     Y1, Y11
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VPERMPD      $0xd8, Y12, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y4
+	VCVTPS2PD    X1, Y5
+
+	// precise.go:133: steep := y > x
+	VCMPPD  $0x01, Y4, Y8, Y1
+	VCMPPD  $0x01, Y5, Y9, Y0
+	VSHUFPS $0x88, Y0, Y1, Y0
+
+	// precise.go:134: if steep {
+	VUNPCKLPS Y0, Y0, Y14
+	VMOVUPS   Y14, 64(SI)
+	VUNPCKHPS Y0, Y0, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y14, Y8, Y4, Y12
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y14, Y9, Y5, Y13
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VPERMPD      $0xd8, (SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y3
+
+	// precise.go:133: steep := y > x
+	VCMPPD  $0x01, Y2, Y10, Y1
+	VCMPPD  $0x01, Y3, Y11, Y0
+	VSHUFPS $0x88, Y0, Y1, Y0
+
+	// precise.go:134: if steep {
+	VUNPCKLPS Y0, Y0, Y14
+	VMOVUPS   Y14, (SI)
+	VUNPCKHPS Y0, Y0, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y10, Y2, Y6
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y11, Y3, Y7
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y14, Y4, Y8, Y0
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y14, Y5, Y9, Y1
+
+	// precise.go:137: t := y / x
+	VDIVPD Y0, Y12, Y8
+	VDIVPD Y1, Y13, Y9
+
+	// precise.go:134: if steep {
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y2, Y10, Y0
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y3, Y11, Y1
+
+	// precise.go:137: t := y / x
+	VDIVPD Y0, Y6, Y10
+	VDIVPD Y1, Y7, Y11
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Y8, Y8, Y0
+	VMULPD Y9, Y9, Y1
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Y5
+	VFMADD231PD shoalConstants<>+7232(SB), Y0, Y5
+	VMOVUPS     shoalConstants<>+7168(SB), Y4
+	VFMADD231PD shoalConstants<>+7232(SB), Y1, Y4
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Y10, Y10, Y6
+	VMULPD Y11, Y11, Y7
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Y3
+	VFMADD231PD shoalConstants<>+7232(SB), Y6, Y3
+	VMOVUPS     shoalConstants<>+7168(SB), Y2
+	VFMADD231PD shoalConstants<>+7232(SB), Y7, Y2
+	VFMADD213PD shoalConstants<>+7296(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7296(SB), Y1, Y4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7360(SB), Y1, Y4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7296(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7296(SB), Y7, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7360(SB), Y7, Y2
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7424(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7424(SB), Y1, Y4
+	VFMADD213PD shoalConstants<>+7488(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7488(SB), Y1, Y4
+	VFMADD213PD shoalConstants<>+7424(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7424(SB), Y7, Y2
+	VFMADD213PD shoalConstants<>+7488(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7488(SB), Y7, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7552(SB), Y1, Y4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7616(SB), Y1, Y4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7552(SB), Y7, Y2
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7616(SB), Y7, Y2
+	VFMADD213PD shoalConstants<>+7680(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7680(SB), Y1, Y4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7744(SB), Y1, Y4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7680(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7680(SB), Y7, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7744(SB), Y7, Y2
+
+	// precise.go:142: angle := math.FMA(t*z, p, t)
+	VMULPD      Y0, Y8, Y0
+	VMULPD      Y1, Y9, Y1
+	VFMADD213PD Y8, Y0, Y5
+	VFMADD213PD Y9, Y1, Y4
+	VMULPD      Y6, Y10, Y0
+	VMULPD      Y7, Y11, Y1
+	VFMADD213PD Y10, Y0, Y3
+	VFMADD213PD Y11, Y1, Y2
+
+	// precise.go:144: angle = math.Pi/2 - angle
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y5, Y14, Y0
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y4, Y14, Y1
+
+	// precise.go:143: if steep {
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y14, Y0, Y5, Y5
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y14, Y1, Y4, Y4
+
+	// precise.go:144: angle = math.Pi/2 - angle
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y3, Y14, Y0
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y2, Y14, Y1
+
+	// precise.go:143: if steep {
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y0, Y3, Y3
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y1, Y2, Y6
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 128(SI), Y14
+	VANDPS  shoalConstants<>+256(SB), Y14, Y2
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VCVTPD2PSY  Y5, X1
+	VCVTPD2PSY  Y4, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Y0, Y2, Y0
+	VMOVUPS Y0, (R8)(R9*4)
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 160(SI), Y14
+	VANDPS  shoalConstants<>+256(SB), Y14, Y2
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VCVTPD2PSY  Y3, X1
+	VCVTPD2PSY  Y6, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Y0, Y2, Y0
+	VMOVUPS Y0, 32(R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JNE     loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop5:
+	VMOVUPS (DI)(R9*4), Y10
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y10, Y6
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VPERMPD      $0xd8, Y10, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+
+	// atan64.go:14: func otherLeg(x float64) float64 { return math.Sqrt(math.FMA(-x, x, 1)) }
+	VXORPS      shoalConstants<>+5696(SB), Y0, Y2
+	VXORPS      shoalConstants<>+5696(SB), Y1, Y3
+	VFMADD213PD shoalConstants<>+5440(SB), Y0, Y2
+	VFMADD213PD shoalConstants<>+5440(SB), Y1, Y3
+	VSQRTPD     Y2, Y4
+	VSQRTPD     Y3, Y5
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VPERMPD      $0xd8, Y6, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y3
+
+	// precise.go:133: steep := y > x
+	VCMPPD  $0x01, Y2, Y4, Y1
+	VCMPPD  $0x01, Y3, Y5, Y0
+	VSHUFPS $0x88, Y0, Y1, Y0
+
+	// precise.go:134: if steep {
+	VUNPCKLPS Y0, Y0, Y8
+	VUNPCKHPS Y0, Y0, Y9
+	VBLENDVPS Y8, Y4, Y2, Y6
+	VBLENDVPS Y9, Y5, Y3, Y7
+	VBLENDVPS Y8, Y2, Y4, Y0
+	VBLENDVPS Y9, Y3, Y5, Y1
+
+	// precise.go:137: t := y / x
+	VDIVPD Y0, Y6, Y4
+	VDIVPD Y1, Y7, Y5
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Y4, Y4, Y2
+	VMULPD Y5, Y5, Y3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Y1
+	VFMADD231PD shoalConstants<>+7232(SB), Y2, Y1
+	VMOVUPS     shoalConstants<>+7168(SB), Y0
+	VFMADD231PD shoalConstants<>+7232(SB), Y3, Y0
+	VFMADD213PD shoalConstants<>+7296(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7296(SB), Y3, Y0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7360(SB), Y3, Y0
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7424(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7424(SB), Y3, Y0
+	VFMADD213PD shoalConstants<>+7488(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7488(SB), Y3, Y0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7552(SB), Y3, Y0
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7616(SB), Y3, Y0
+	VFMADD213PD shoalConstants<>+7680(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7680(SB), Y3, Y0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7744(SB), Y3, Y0
+
+	// precise.go:142: angle := math.FMA(t*z, p, t)
+	VMULPD      Y2, Y4, Y2
+	VMULPD      Y3, Y5, Y3
+	VFMADD213PD Y4, Y2, Y1
+	VFMADD213PD Y5, Y3, Y0
+
+	// precise.go:144: angle = math.Pi/2 - angle
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y1, Y14, Y2
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y0, Y14, Y3
+
+	// precise.go:143: if steep {
+	VBLENDVPS Y8, Y2, Y1, Y1
+	VBLENDVPS Y9, Y3, Y0, Y0
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Y10, Y2
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VCVTPD2PSY  Y1, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Y0, Y2, Y0
+	VMOVUPS Y0, (R8)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R11
+	JNE     loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX512_AsinInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_AsinInto(SB), $256-40
+	LEAQ    63(SP), SI
+	ANDQ    $-64, SI
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z29
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z29, Z21
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VEXTRACTF64X4 $0x01, Z29, Y0
+	VCVTPS2PD     Y29, Z1
+	VCVTPS2PD     Y0, Z2
+	VMOVUPS       64(DI)(R9*4), Z30
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z30, Z22
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VEXTRACTF64X4 $0x01, Z30, Y0
+	VCVTPS2PD     Y30, Z3
+	VCVTPS2PD     Y0, Z6
+	VMOVUPS       128(DI)(R9*4), Z31
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z31, Z25
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VEXTRACTF64X4 $0x01, Z31, Y0
+	VCVTPS2PD     Y31, Z7
+	VCVTPS2PD     Y0, Z8
+	VMOVUPS       192(DI)(R9*4), Z14
+	VMOVUPS       Z14, (SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS (SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z28
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VMOVUPS       (SI), Z14
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VMOVUPS       (SI), Z14
+	VCVTPS2PD     Y14, Z9
+	VCVTPS2PD     Y0, Z10
+
+	// atan64.go:14: func otherLeg(x float64) float64 { return math.Sqrt(math.FMA(-x, x, 1)) }
+	VXORPS      shoalConstants<>+5696(SB), Z1, Z11
+	VXORPS      shoalConstants<>+5696(SB), Z2, Z12
+	VFMADD213PD shoalConstants<>+5440(SB), Z1, Z11
+	VFMADD213PD shoalConstants<>+5440(SB), Z2, Z12
+	VXORPS      shoalConstants<>+5696(SB), Z3, Z4
+	VXORPS      shoalConstants<>+5696(SB), Z6, Z5
+	VFMADD213PD shoalConstants<>+5440(SB), Z3, Z4
+	VFMADD213PD shoalConstants<>+5440(SB), Z6, Z5
+	VXORPS      shoalConstants<>+5696(SB), Z7, Z2
+	VXORPS      shoalConstants<>+5696(SB), Z8, Z3
+	VFMADD213PD shoalConstants<>+5440(SB), Z7, Z2
+	VFMADD213PD shoalConstants<>+5440(SB), Z8, Z3
+	VXORPS      shoalConstants<>+5696(SB), Z9, Z0
+	VXORPS      shoalConstants<>+5696(SB), Z10, Z1
+	VFMADD213PD shoalConstants<>+5440(SB), Z9, Z0
+	VFMADD213PD shoalConstants<>+5440(SB), Z10, Z1
+	VSQRTPD     Z11, Z11
+	VSQRTPD     Z12, Z12
+	VSQRTPD     Z4, Z13
+	VSQRTPD     Z5, Z16
+	VSQRTPD     Z2, Z17
+	VSQRTPD     Z3, Z18
+	VSQRTPD     Z0, Z19
+	VSQRTPD     Z1, Z20
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VEXTRACTF64X4 $0x01, Z21, Y0
+	VCVTPS2PD     Y21, Z1
+	VCVTPS2PD     Y0, Z8
+
+	// precise.go:133: steep := y > x
+	VCMPPD   $0x01, Z1, Z11, K2
+	VCMPPD   $0x01, Z8, Z12, K1
+	KUNPCKBW K2, K1, K1
+
+	// precise.go:134: if steep {
+	KMOVW     K1, 64(SI)
+	KSHIFTRW  $0x08, K1, K7
+	KMOVW     K7, 128(SI)
+	KMOVW     64(SI), K7
+	VBLENDMPD Z11, Z1, K7, Z26
+	KMOVW     128(SI), K7
+	VBLENDMPD Z12, Z8, K7, Z27
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VEXTRACTF64X4 $0x01, Z22, Y0
+	VCVTPS2PD     Y22, Z6
+	VCVTPS2PD     Y0, Z7
+
+	// precise.go:133: steep := y > x
+	VCMPPD   $0x01, Z6, Z13, K2
+	VCMPPD   $0x01, Z7, Z16, K1
+	KUNPCKBW K2, K1, K1
+
+	// precise.go:134: if steep {
+	KMOVW     K1, K5
+	KSHIFTRW  $0x08, K1, K6
+	VBLENDMPD Z13, Z6, K5, Z23
+	VBLENDMPD Z16, Z7, K6, Z24
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VEXTRACTF64X4 $0x01, Z25, Y0
+	VCVTPS2PD     Y25, Z4
+	VCVTPS2PD     Y0, Z5
+
+	// precise.go:133: steep := y > x
+	VCMPPD   $0x01, Z4, Z17, K2
+	VCMPPD   $0x01, Z5, Z18, K1
+	KUNPCKBW K2, K1, K1
+
+	// precise.go:134: if steep {
+	KMOVW     K1, K3
+	KSHIFTRW  $0x08, K1, K4
+	VBLENDMPD Z17, Z4, K3, Z21
+	VBLENDMPD Z18, Z5, K4, Z22
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VEXTRACTF64X4 $0x01, Z28, Y0
+	VCVTPS2PD     Y28, Z2
+	VCVTPS2PD     Y0, Z3
+
+	// precise.go:133: steep := y > x
+	VCMPPD   $0x01, Z2, Z19, K2
+	VCMPPD   $0x01, Z3, Z20, K1
+	KUNPCKBW K2, K1, K1
+
+	// precise.go:134: if steep {
+	KMOVW     K1, K2
+	KSHIFTRW  $0x08, K1, K1
+	VBLENDMPD Z19, Z2, K2, Z9
+	VBLENDMPD Z20, Z3, K1, Z10
+	KMOVW     64(SI), K7
+	VBLENDMPD Z1, Z11, K7, Z0
+	KMOVW     128(SI), K7
+	VBLENDMPD Z8, Z12, K7, Z1
+
+	// precise.go:137: t := y / x
+	VDIVPD Z0, Z26, Z25
+	VDIVPD Z1, Z27, Z26
+
+	// precise.go:134: if steep {
+	VBLENDMPD Z6, Z13, K5, Z0
+	VBLENDMPD Z7, Z16, K6, Z1
+
+	// precise.go:137: t := y / x
+	VDIVPD Z0, Z23, Z23
+	VDIVPD Z1, Z24, Z24
+
+	// precise.go:134: if steep {
+	VBLENDMPD Z4, Z17, K3, Z0
+	VBLENDMPD Z5, Z18, K4, Z1
+
+	// precise.go:137: t := y / x
+	VDIVPD Z0, Z21, Z18
+	VDIVPD Z1, Z22, Z21
+
+	// precise.go:134: if steep {
+	VBLENDMPD Z2, Z19, K2, Z0
+	VBLENDMPD Z3, Z20, K1, Z1
+
+	// precise.go:137: t := y / x
+	VDIVPD Z0, Z9, Z19
+	VDIVPD Z1, Z10, Z20
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Z25, Z25, Z0
+	VMULPD Z26, Z26, Z1
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Z7
+	VFMADD231PD shoalConstants<>+7232(SB), Z0, Z7
+	VMOVUPS     shoalConstants<>+7168(SB), Z3
+	VFMADD231PD shoalConstants<>+7232(SB), Z1, Z3
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Z23, Z23, Z2
+	VMULPD Z24, Z24, Z11
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Z8
+	VFMADD231PD shoalConstants<>+7232(SB), Z2, Z8
+	VMOVUPS     shoalConstants<>+7168(SB), Z4
+	VFMADD231PD shoalConstants<>+7232(SB), Z11, Z4
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Z18, Z18, Z12
+	VMULPD Z21, Z21, Z13
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Z9
+	VFMADD231PD shoalConstants<>+7232(SB), Z12, Z9
+	VMOVUPS     shoalConstants<>+7168(SB), Z5
+	VFMADD231PD shoalConstants<>+7232(SB), Z13, Z5
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Z19, Z19, Z16
+	VMULPD Z20, Z20, Z17
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Z10
+	VFMADD231PD shoalConstants<>+7232(SB), Z16, Z10
+	VMOVUPS     shoalConstants<>+7168(SB), Z6
+	VFMADD231PD shoalConstants<>+7232(SB), Z17, Z6
+	VFMADD213PD shoalConstants<>+7296(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7296(SB), Z1, Z3
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7360(SB), Z1, Z3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7296(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7296(SB), Z11, Z4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7360(SB), Z11, Z4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7296(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7296(SB), Z13, Z5
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7360(SB), Z13, Z5
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7296(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7296(SB), Z17, Z6
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7360(SB), Z17, Z6
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7424(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7424(SB), Z1, Z3
+	VFMADD213PD shoalConstants<>+7488(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7488(SB), Z1, Z3
+	VFMADD213PD shoalConstants<>+7424(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7424(SB), Z11, Z4
+	VFMADD213PD shoalConstants<>+7488(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7488(SB), Z11, Z4
+	VFMADD213PD shoalConstants<>+7424(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7424(SB), Z13, Z5
+	VFMADD213PD shoalConstants<>+7488(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7488(SB), Z13, Z5
+	VFMADD213PD shoalConstants<>+7424(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7424(SB), Z17, Z6
+	VFMADD213PD shoalConstants<>+7488(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7488(SB), Z17, Z6
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7552(SB), Z1, Z3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7616(SB), Z1, Z3
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7552(SB), Z11, Z4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7616(SB), Z11, Z4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7552(SB), Z13, Z5
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7616(SB), Z13, Z5
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7552(SB), Z17, Z6
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7616(SB), Z17, Z6
+	VFMADD213PD shoalConstants<>+7680(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7680(SB), Z1, Z3
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7744(SB), Z1, Z3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7680(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7680(SB), Z11, Z4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7744(SB), Z11, Z4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7680(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7680(SB), Z13, Z5
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7744(SB), Z13, Z5
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7680(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7680(SB), Z17, Z6
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7744(SB), Z17, Z6
+
+	// precise.go:142: angle := math.FMA(t*z, p, t)
+	VMULPD      Z0, Z25, Z0
+	VMULPD      Z1, Z26, Z1
+	VFMADD213PD Z25, Z0, Z7
+	VFMADD213PD Z26, Z1, Z3
+	VMULPD      Z2, Z23, Z0
+	VMULPD      Z11, Z24, Z1
+	VFMADD213PD Z23, Z0, Z8
+	VFMADD213PD Z24, Z1, Z4
+	VMULPD      Z12, Z18, Z0
+	VMULPD      Z13, Z21, Z1
+	VFMADD213PD Z18, Z0, Z9
+	VFMADD213PD Z21, Z1, Z5
+	VMULPD      Z16, Z19, Z0
+	VMULPD      Z17, Z20, Z1
+	VFMADD213PD Z19, Z0, Z10
+	VFMADD213PD Z20, Z1, Z6
+
+	// precise.go:143: if steep {
+	VMOVUPS shoalConstants<>+7808(SB), Z14
+	KMOVW   64(SI), K7
+	VSUBPD  Z7, Z14, K7, Z7
+	VMOVUPS shoalConstants<>+7808(SB), Z14
+	KMOVW   128(SI), K7
+	VSUBPD  Z3, Z14, K7, Z3
+	VMOVUPS shoalConstants<>+7808(SB), Z14
+	VSUBPD  Z8, Z14, K5, Z8
+	VMOVUPS shoalConstants<>+7808(SB), Z14
+	VSUBPD  Z4, Z14, K6, Z4
+	VMOVUPS shoalConstants<>+7808(SB), Z14
+	VSUBPD  Z9, Z14, K3, Z9
+	VMOVUPS shoalConstants<>+7808(SB), Z14
+	VSUBPD  Z5, Z14, K4, Z5
+	VMOVUPS shoalConstants<>+7808(SB), Z14
+	VSUBPD  Z10, Z14, K2, Z10
+	VMOVUPS shoalConstants<>+7808(SB), Z14
+	VSUBPD  Z6, Z14, K1, Z6
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z29, Z2
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VCVTPD2PS    Z7, Y1
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z0, Z2, Z0
+	VMOVUPS Z0, (R8)(R9*4)
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z30, Z2
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VCVTPD2PS    Z8, Y1
+	VCVTPD2PS    Z4, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z0, Z2, Z0
+	VMOVUPS Z0, 64(R8)(R9*4)
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z31, Z2
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VCVTPD2PS    Z9, Y1
+	VCVTPD2PS    Z5, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z0, Z2, Z0
+	VMOVUPS Z0, 128(R8)(R9*4)
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS (SI), Z14
+	VANDPS  shoalConstants<>+256(SB), Z14, Z2
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VCVTPD2PS    Z10, Y1
+	VCVTPD2PS    Z6, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z0, Z2, Z0
+	VMOVUPS Z0, 192(R8)(R9*4)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, R11
+	JNE     loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop5:
+	VMOVUPS (DI)(R9*4), Z7
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z7, Z5
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VCVTPS2PD     Y7, Z1
+	VCVTPS2PD     Y0, Z0
+
+	// atan64.go:14: func otherLeg(x float64) float64 { return math.Sqrt(math.FMA(-x, x, 1)) }
+	VXORPS      shoalConstants<>+5696(SB), Z1, Z2
+	VXORPS      shoalConstants<>+5696(SB), Z0, Z3
+	VFMADD213PD shoalConstants<>+5440(SB), Z1, Z2
+	VFMADD213PD shoalConstants<>+5440(SB), Z0, Z3
+	VSQRTPD     Z2, Z4
+	VSQRTPD     Z3, Z3
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VCVTPS2PD     Y5, Z1
+	VCVTPS2PD     Y0, Z2
+
+	// precise.go:133: steep := y > x
+	VCMPPD   $0x01, Z1, Z4, K2
+	VCMPPD   $0x01, Z2, Z3, K1
+	KUNPCKBW K2, K1, K1
+
+	// precise.go:134: if steep {
+	KMOVW     K1, K2
+	KSHIFTRW  $0x08, K1, K1
+	VBLENDMPD Z4, Z1, K2, Z5
+	VBLENDMPD Z3, Z2, K1, Z6
+	VBLENDMPD Z1, Z4, K2, Z0
+	VBLENDMPD Z2, Z3, K1, Z1
+
+	// precise.go:137: t := y / x
+	VDIVPD Z0, Z5, Z4
+	VDIVPD Z1, Z6, Z5
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Z4, Z4, Z2
+	VMULPD Z5, Z5, Z3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Z1
+	VFMADD231PD shoalConstants<>+7232(SB), Z2, Z1
+	VMOVUPS     shoalConstants<>+7168(SB), Z0
+	VFMADD231PD shoalConstants<>+7232(SB), Z3, Z0
+	VFMADD213PD shoalConstants<>+7296(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7296(SB), Z3, Z0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7360(SB), Z3, Z0
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7424(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7424(SB), Z3, Z0
+	VFMADD213PD shoalConstants<>+7488(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7488(SB), Z3, Z0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7552(SB), Z3, Z0
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7616(SB), Z3, Z0
+	VFMADD213PD shoalConstants<>+7680(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7680(SB), Z3, Z0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7744(SB), Z3, Z0
+
+	// precise.go:142: angle := math.FMA(t*z, p, t)
+	VMULPD      Z2, Z4, Z2
+	VMULPD      Z3, Z5, Z3
+	VFMADD213PD Z4, Z2, Z1
+	VFMADD213PD Z5, Z3, Z0
+
+	// precise.go:143: if steep {
+	VMOVUPS shoalConstants<>+7808(SB), Z14
+	VSUBPD  Z1, Z14, K2, Z1
+	VMOVUPS shoalConstants<>+7808(SB), Z14
+	VSUBPD  Z0, Z14, K1, Z0
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z7, Z2
+
+	// precise.go:105: return flip(float32(firstQuadrant(float64(Abs(x)), otherLeg(float64(x)))), signOf(x))
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z0, Z2, Z0
+	VMOVUPS Z0, (R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JNE     loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX2_AcosInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·shoalAVX2_AcosInto(SB), $0-40
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+5440(SB), Y13
+	VMOVUPS shoalConstants<>+8448(SB), Y12
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y11
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y11, Y0
+
+	// precise.go:110: a := float64(Abs(x))
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y7
+	VCVTPS2PD    X1, Y8
+	VMOVUPS      32(DI)(R9*4), Y10
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y10, Y0
+
+	// precise.go:110: a := float64(Abs(x))
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y4
+	VCVTPS2PD    X1, Y5
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7872(SB), Y9
+	VFMADD231PD shoalConstants<>+7936(SB), Y7, Y9
+	VMOVUPS     shoalConstants<>+7872(SB), Y6
+	VFMADD231PD shoalConstants<>+7936(SB), Y8, Y6
+	VFMADD213PD shoalConstants<>+8000(SB), Y7, Y9
+	VFMADD213PD shoalConstants<>+8000(SB), Y8, Y6
+	VMOVUPS     shoalConstants<>+7872(SB), Y3
+	VFMADD231PD shoalConstants<>+7936(SB), Y4, Y3
+	VMOVUPS     shoalConstants<>+7872(SB), Y2
+	VFMADD231PD shoalConstants<>+7936(SB), Y5, Y2
+	VFMADD213PD shoalConstants<>+8000(SB), Y4, Y3
+	VFMADD213PD shoalConstants<>+8000(SB), Y5, Y2
+	VFMADD213PD shoalConstants<>+8064(SB), Y7, Y9
+	VFMADD213PD shoalConstants<>+8064(SB), Y8, Y6
+	VFMADD213PD shoalConstants<>+8128(SB), Y7, Y9
+	VFMADD213PD shoalConstants<>+8128(SB), Y8, Y6
+	VFMADD213PD shoalConstants<>+8064(SB), Y4, Y3
+	VFMADD213PD shoalConstants<>+8064(SB), Y5, Y2
+	VFMADD213PD shoalConstants<>+8128(SB), Y4, Y3
+	VFMADD213PD shoalConstants<>+8128(SB), Y5, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+8192(SB), Y7, Y9
+	VFMADD213PD shoalConstants<>+8192(SB), Y8, Y6
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+8256(SB), Y7, Y9
+	VFMADD213PD shoalConstants<>+8256(SB), Y8, Y6
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+8192(SB), Y4, Y3
+	VFMADD213PD shoalConstants<>+8192(SB), Y5, Y2
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+8256(SB), Y4, Y3
+	VFMADD213PD shoalConstants<>+8256(SB), Y5, Y2
+	VFMADD213PD shoalConstants<>+8320(SB), Y7, Y9
+	VFMADD213PD shoalConstants<>+8320(SB), Y8, Y6
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+8384(SB), Y7, Y9
+	VFMADD213PD shoalConstants<>+8384(SB), Y8, Y6
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+8320(SB), Y4, Y3
+	VFMADD213PD shoalConstants<>+8320(SB), Y5, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+8384(SB), Y4, Y3
+	VFMADD213PD shoalConstants<>+8384(SB), Y5, Y2
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VSUBPD  Y7, Y13, Y0
+	VSUBPD  Y8, Y13, Y1
+	VSQRTPD Y0, Y7
+	VSQRTPD Y1, Y8
+	VSUBPD  Y4, Y13, Y0
+	VSUBPD  Y5, Y13, Y1
+	VSQRTPD Y0, Y4
+	VSQRTPD Y1, Y5
+	VMULPD  Y7, Y9, Y7
+	VMULPD  Y8, Y6, Y6
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Y11, Y0
+
+	// precise.go:151: if signOf(x) != 0 {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y1
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VMULPD Y4, Y3, Y8
+	VMULPD Y5, Y2, Y5
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Y10, Y0
+
+	// precise.go:151: if signOf(x) != 0 {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y0
+
+	// precise.go:152: return math.Pi - angle
+	VSUBPD Y7, Y12, Y3
+	VSUBPD Y6, Y12, Y4
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VUNPCKLPS Y1, Y1, Y2
+	VUNPCKHPS Y1, Y1, Y1
+	VBLENDVPS Y2, Y7, Y3, Y7
+	VBLENDVPS Y1, Y6, Y4, Y4
+
+	// precise.go:152: return math.Pi - angle
+	VSUBPD Y8, Y12, Y2
+	VSUBPD Y5, Y12, Y3
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VUNPCKLPS   Y0, Y0, Y1
+	VUNPCKHPS   Y0, Y0, Y0
+	VBLENDVPS   Y1, Y8, Y2, Y2
+	VBLENDVPS   Y0, Y5, Y3, Y3
+	VCVTPD2PSY  Y7, X1
+	VCVTPD2PSY  Y4, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+	VMOVUPS     Y0, (R8)(R9*4)
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y3, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+	VMOVUPS     Y0, 32(R8)(R9*4)
+	ADDQ        $0x00000010, R9
+	CMPQ        R9, R11
+	JNE         loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop5:
+	VMOVUPS (DI)(R9*4), Y5
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y5, Y0
+
+	// precise.go:110: a := float64(Abs(x))
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7872(SB), Y3
+	VFMADD231PD shoalConstants<>+7936(SB), Y0, Y3
+	VMOVUPS     shoalConstants<>+7872(SB), Y2
+	VFMADD231PD shoalConstants<>+7936(SB), Y1, Y2
+	VFMADD213PD shoalConstants<>+8000(SB), Y0, Y3
+	VFMADD213PD shoalConstants<>+8000(SB), Y1, Y2
+	VFMADD213PD shoalConstants<>+8064(SB), Y0, Y3
+	VFMADD213PD shoalConstants<>+8064(SB), Y1, Y2
+	VFMADD213PD shoalConstants<>+8128(SB), Y0, Y3
+	VFMADD213PD shoalConstants<>+8128(SB), Y1, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+8192(SB), Y0, Y3
+	VFMADD213PD shoalConstants<>+8192(SB), Y1, Y2
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+8256(SB), Y0, Y3
+	VFMADD213PD shoalConstants<>+8256(SB), Y1, Y2
+	VFMADD213PD shoalConstants<>+8320(SB), Y0, Y3
+	VFMADD213PD shoalConstants<>+8320(SB), Y1, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+8384(SB), Y0, Y3
+	VFMADD213PD shoalConstants<>+8384(SB), Y1, Y2
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VSUBPD  Y0, Y13, Y0
+	VSUBPD  Y1, Y13, Y1
+	VSQRTPD Y0, Y0
+	VSQRTPD Y1, Y1
+	VMULPD  Y0, Y3, Y3
+	VMULPD  Y1, Y2, Y4
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Y5, Y0
+
+	// precise.go:151: if signOf(x) != 0 {
+	VPCMPEQD shoalConstants<>+128(SB), Y0, Y0
+
+	// precise.go:152: return math.Pi - angle
+	VSUBPD Y3, Y12, Y5
+	VSUBPD Y4, Y12, Y6
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VUNPCKLPS   Y0, Y0, Y1
+	VUNPCKHPS   Y0, Y0, Y2
+	VBLENDVPS   Y1, Y3, Y5, Y0
+	VBLENDVPS   Y2, Y4, Y6, Y1
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y0
+	VMOVUPS     Y0, (R8)(R9*4)
+	ADDQ        $0x00000008, R9
+	CMPQ        R9, R11
+	JNE         loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX512_AcosInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_AcosInto(SB), $0-40
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+8128(SB), Z31
+	VMOVUPS shoalConstants<>+8192(SB), Z30
+	VMOVUPS shoalConstants<>+8256(SB), Z29
+	VMOVUPS shoalConstants<>+8320(SB), Z28
+	VMOVUPS shoalConstants<>+8384(SB), Z27
+	VMOVUPS shoalConstants<>+5440(SB), Z26
+	VMOVUPS shoalConstants<>+8448(SB), Z25
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z24
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z24, Z0
+
+	// precise.go:110: a := float64(Abs(x))
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z18
+	VCVTPS2PD     Y1, Z19
+	VMOVUPS       64(DI)(R9*4), Z23
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z23, Z0
+
+	// precise.go:110: a := float64(Abs(x))
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z13
+	VCVTPS2PD     Y1, Z16
+	VMOVUPS       128(DI)(R9*4), Z22
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z22, Z0
+
+	// precise.go:110: a := float64(Abs(x))
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z10
+	VCVTPS2PD     Y1, Z11
+	VMOVUPS       192(DI)(R9*4), Z21
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z21, Z0
+
+	// precise.go:110: a := float64(Abs(x))
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z2
+	VCVTPS2PD     Y1, Z3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7872(SB), Z17
+	VFMADD231PD shoalConstants<>+7936(SB), Z18, Z17
+	VMOVUPS     shoalConstants<>+7872(SB), Z12
+	VFMADD231PD shoalConstants<>+7936(SB), Z19, Z12
+	VFMADD213PD shoalConstants<>+8000(SB), Z18, Z17
+	VFMADD213PD shoalConstants<>+8000(SB), Z19, Z12
+	VMOVUPS     shoalConstants<>+7872(SB), Z8
+	VFMADD231PD shoalConstants<>+7936(SB), Z13, Z8
+	VMOVUPS     shoalConstants<>+7872(SB), Z9
+	VFMADD231PD shoalConstants<>+7936(SB), Z16, Z9
+	VFMADD213PD shoalConstants<>+8000(SB), Z13, Z8
+	VFMADD213PD shoalConstants<>+8000(SB), Z16, Z9
+	VMOVUPS     shoalConstants<>+7872(SB), Z7
+	VFMADD231PD shoalConstants<>+7936(SB), Z10, Z7
+	VMOVUPS     shoalConstants<>+7872(SB), Z6
+	VFMADD231PD shoalConstants<>+7936(SB), Z11, Z6
+	VFMADD213PD shoalConstants<>+8000(SB), Z10, Z7
+	VFMADD213PD shoalConstants<>+8000(SB), Z11, Z6
+	VMOVUPS     shoalConstants<>+7872(SB), Z5
+	VFMADD231PD shoalConstants<>+7936(SB), Z2, Z5
+	VMOVUPS     shoalConstants<>+7872(SB), Z4
+	VFMADD231PD shoalConstants<>+7936(SB), Z3, Z4
+	VFMADD213PD shoalConstants<>+8000(SB), Z2, Z5
+	VFMADD213PD shoalConstants<>+8000(SB), Z3, Z4
+	VFMADD213PD shoalConstants<>+8064(SB), Z18, Z17
+	VFMADD213PD shoalConstants<>+8064(SB), Z19, Z12
+	VFMADD213PD Z31, Z18, Z17
+	VFMADD213PD Z31, Z19, Z12
+	VFMADD213PD shoalConstants<>+8064(SB), Z13, Z8
+	VFMADD213PD shoalConstants<>+8064(SB), Z16, Z9
+	VFMADD213PD Z31, Z13, Z8
+	VFMADD213PD Z31, Z16, Z9
+	VFMADD213PD shoalConstants<>+8064(SB), Z10, Z7
+	VFMADD213PD shoalConstants<>+8064(SB), Z11, Z6
+	VFMADD213PD Z31, Z10, Z7
+	VFMADD213PD Z31, Z11, Z6
+	VFMADD213PD shoalConstants<>+8064(SB), Z2, Z5
+	VFMADD213PD shoalConstants<>+8064(SB), Z3, Z4
+	VFMADD213PD Z31, Z2, Z5
+	VFMADD213PD Z31, Z3, Z4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD Z30, Z18, Z17
+	VFMADD213PD Z30, Z19, Z12
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD Z29, Z18, Z17
+	VFMADD213PD Z29, Z19, Z12
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD Z30, Z13, Z8
+	VFMADD213PD Z30, Z16, Z9
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD Z29, Z13, Z8
+	VFMADD213PD Z29, Z16, Z9
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD Z30, Z10, Z7
+	VFMADD213PD Z30, Z11, Z6
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD Z29, Z10, Z7
+	VFMADD213PD Z29, Z11, Z6
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD Z30, Z2, Z5
+	VFMADD213PD Z30, Z3, Z4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD Z29, Z2, Z5
+	VFMADD213PD Z29, Z3, Z4
+	VFMADD213PD Z28, Z18, Z17
+	VFMADD213PD Z28, Z19, Z12
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD Z27, Z18, Z17
+	VFMADD213PD Z27, Z19, Z12
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD Z28, Z13, Z8
+	VFMADD213PD Z28, Z16, Z9
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD Z27, Z13, Z8
+	VFMADD213PD Z27, Z16, Z9
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD Z28, Z10, Z7
+	VFMADD213PD Z28, Z11, Z6
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD Z27, Z10, Z7
+	VFMADD213PD Z27, Z11, Z6
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD Z28, Z2, Z5
+	VFMADD213PD Z28, Z3, Z4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD Z27, Z2, Z5
+	VFMADD213PD Z27, Z3, Z4
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VSUBPD  Z18, Z26, Z0
+	VSUBPD  Z19, Z26, Z1
+	VSQRTPD Z0, Z18
+	VSQRTPD Z1, Z19
+	VSUBPD  Z13, Z26, Z0
+	VSUBPD  Z16, Z26, Z1
+	VSQRTPD Z0, Z13
+	VSQRTPD Z1, Z16
+	VSUBPD  Z10, Z26, Z0
+	VSUBPD  Z11, Z26, Z1
+	VSQRTPD Z0, Z10
+	VSQRTPD Z1, Z11
+	VSUBPD  Z2, Z26, Z0
+	VSUBPD  Z3, Z26, Z1
+	VSQRTPD Z0, Z20
+	VSQRTPD Z1, Z1
+	VMULPD  Z18, Z17, Z2
+	VMULPD  Z19, Z12, Z3
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z24, Z0
+
+	// precise.go:151: if signOf(x) != 0 {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K2
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VMULPD Z13, Z8, Z8
+	VMULPD Z16, Z9, Z9
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z23, Z0
+
+	// precise.go:151: if signOf(x) != 0 {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K3
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VMULPD Z10, Z7, Z7
+	VMULPD Z11, Z6, Z6
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z22, Z0
+
+	// precise.go:151: if signOf(x) != 0 {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K4
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VMULPD Z20, Z5, Z5
+	VMULPD Z1, Z4, Z4
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z21, Z0
+
+	// precise.go:151: if signOf(x) != 0 {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
+
+	// precise.go:152: return math.Pi - angle
+	VSUBPD Z2, Z25, Z0
+	VSUBPD Z3, Z25, Z1
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	KMOVW     K2, K1
+	KSHIFTRW  $0x08, K2, K2
+	VBLENDMPD Z2, Z0, K1, Z10
+	VBLENDMPD Z3, Z1, K2, Z11
+
+	// precise.go:152: return math.Pi - angle
+	VSUBPD Z8, Z25, Z0
+	VSUBPD Z9, Z25, Z1
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	KMOVW     K3, K1
+	KSHIFTRW  $0x08, K3, K2
+	VBLENDMPD Z8, Z0, K1, Z8
+	VBLENDMPD Z9, Z1, K2, Z9
+
+	// precise.go:152: return math.Pi - angle
+	VSUBPD Z7, Z25, Z0
+	VSUBPD Z6, Z25, Z1
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	KMOVW     K4, K1
+	KSHIFTRW  $0x08, K4, K2
+	VBLENDMPD Z7, Z0, K1, Z7
+	VBLENDMPD Z6, Z1, K2, Z6
+
+	// precise.go:152: return math.Pi - angle
+	VSUBPD Z5, Z25, Z0
+	VSUBPD Z4, Z25, Z1
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	KMOVW        K5, K1
+	KSHIFTRW     $0x08, K5, K2
+	VBLENDMPD    Z5, Z0, K1, Z2
+	VBLENDMPD    Z4, Z1, K2, Z3
+	VCVTPD2PS    Z10, Y1
+	VCVTPD2PS    Z11, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      Z0, (R8)(R9*4)
+	VCVTPD2PS    Z8, Y1
+	VCVTPD2PS    Z9, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      Z0, 64(R8)(R9*4)
+	VCVTPD2PS    Z7, Y1
+	VCVTPD2PS    Z6, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      Z0, 128(R8)(R9*4)
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      Z0, 192(R8)(R9*4)
+	ADDQ         $0x00000040, R9
+	CMPQ         R9, R11
+	JNE          loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop5:
+	VMOVUPS (DI)(R9*4), Z4
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z4, Z0
+
+	// precise.go:110: a := float64(Abs(x))
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7872(SB), Z3
+	VFMADD231PD shoalConstants<>+7936(SB), Z0, Z3
+	VMOVUPS     shoalConstants<>+7872(SB), Z2
+	VFMADD231PD shoalConstants<>+7936(SB), Z1, Z2
+	VFMADD213PD shoalConstants<>+8000(SB), Z0, Z3
+	VFMADD213PD shoalConstants<>+8000(SB), Z1, Z2
+	VFMADD213PD shoalConstants<>+8064(SB), Z0, Z3
+	VFMADD213PD shoalConstants<>+8064(SB), Z1, Z2
+	VFMADD213PD Z31, Z0, Z3
+	VFMADD213PD Z31, Z1, Z2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD Z30, Z0, Z3
+	VFMADD213PD Z30, Z1, Z2
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD Z29, Z0, Z3
+	VFMADD213PD Z29, Z1, Z2
+	VFMADD213PD Z28, Z0, Z3
+	VFMADD213PD Z28, Z1, Z2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD Z27, Z0, Z3
+	VFMADD213PD Z27, Z1, Z2
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	VSUBPD  Z0, Z26, Z0
+	VSUBPD  Z1, Z26, Z1
+	VSQRTPD Z0, Z0
+	VSQRTPD Z1, Z1
+	VMULPD  Z0, Z3, Z3
+	VMULPD  Z1, Z2, Z1
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z4, Z0
+
+	// precise.go:151: if signOf(x) != 0 {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K1
+
+	// precise.go:152: return math.Pi - angle
+	VSUBPD Z3, Z25, Z0
+	VSUBPD Z1, Z25, Z2
+
+	// precise.go:114: return float32(mirrored(float64(p*math.Sqrt(1-a)), x))
+	KMOVW        K1, K2
+	KSHIFTRW     $0x08, K1, K1
+	VBLENDMPD    Z3, Z0, K2, Z0
+	VBLENDMPD    Z1, Z2, K1, Z1
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      Z0, (R8)(R9*4)
+	ADDQ         $0x00000010, R9
+	CMPQ         R9, R11
+	JNE          loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX2_AtanInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·shoalAVX2_AtanInto(SB), $192-40
+	LEAQ    63(SP), SI
+	ANDQ    $-64, SI
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y14
+	VMOVUPS Y14, 64(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 64(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y3
+	VMOVUPS      32(DI)(R9*4), Y14
+	VMOVUPS      Y14, 96(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 96(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y0
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y4
+	VCVTPS2PD    X1, Y5
+
+	// precise.go:133: steep := y > x
+	VMOVUPS shoalConstants<>+5440(SB), Y14
+	VCMPPD  $0x01, Y2, Y14, Y1
+	VMOVUPS shoalConstants<>+5440(SB), Y14
+	VCMPPD  $0x01, Y3, Y14, Y0
+	VSHUFPS $0x88, Y0, Y1, Y0
+
+	// precise.go:134: if steep {
+	VUNPCKLPS Y0, Y0, Y14
+	VMOVUPS   Y14, (SI)
+	VUNPCKHPS Y0, Y0, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+5440(SB), Y2, Y8
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, shoalConstants<>+5440(SB), Y3, Y9
+	VMOVUPS   (SI), Y14
+	VMOVUPS   shoalConstants<>+5440(SB), Y15
+	VBLENDVPS Y14, Y2, Y15, Y6
+	VMOVUPS   32(SI), Y14
+	VMOVUPS   shoalConstants<>+5440(SB), Y15
+	VBLENDVPS Y14, Y3, Y15, Y7
+
+	// precise.go:133: steep := y > x
+	VMOVUPS shoalConstants<>+5440(SB), Y14
+	VCMPPD  $0x01, Y4, Y14, Y1
+	VMOVUPS shoalConstants<>+5440(SB), Y14
+	VCMPPD  $0x01, Y5, Y14, Y0
+	VSHUFPS $0x88, Y0, Y1, Y0
+
+	// precise.go:134: if steep {
+	VUNPCKLPS Y0, Y0, Y12
+	VUNPCKHPS Y0, Y0, Y13
+	VBLENDVPS Y12, shoalConstants<>+5440(SB), Y4, Y2
+	VBLENDVPS Y13, shoalConstants<>+5440(SB), Y5, Y3
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VBLENDVPS Y12, Y4, Y14, Y0
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VBLENDVPS Y13, Y5, Y14, Y1
+
+	// precise.go:137: t := y / x
+	VDIVPD Y6, Y8, Y8
+	VDIVPD Y7, Y9, Y9
+	VDIVPD Y0, Y2, Y10
+	VDIVPD Y1, Y3, Y11
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Y8, Y8, Y0
+	VMULPD Y9, Y9, Y1
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Y5
+	VFMADD231PD shoalConstants<>+7232(SB), Y0, Y5
+	VMOVUPS     shoalConstants<>+7168(SB), Y4
+	VFMADD231PD shoalConstants<>+7232(SB), Y1, Y4
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Y10, Y10, Y6
+	VMULPD Y11, Y11, Y7
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Y3
+	VFMADD231PD shoalConstants<>+7232(SB), Y6, Y3
+	VMOVUPS     shoalConstants<>+7168(SB), Y2
+	VFMADD231PD shoalConstants<>+7232(SB), Y7, Y2
+	VFMADD213PD shoalConstants<>+7296(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7296(SB), Y1, Y4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7360(SB), Y1, Y4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7296(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7296(SB), Y7, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7360(SB), Y7, Y2
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7424(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7424(SB), Y1, Y4
+	VFMADD213PD shoalConstants<>+7488(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7488(SB), Y1, Y4
+	VFMADD213PD shoalConstants<>+7424(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7424(SB), Y7, Y2
+	VFMADD213PD shoalConstants<>+7488(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7488(SB), Y7, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7552(SB), Y1, Y4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7616(SB), Y1, Y4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7552(SB), Y7, Y2
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7616(SB), Y7, Y2
+	VFMADD213PD shoalConstants<>+7680(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7680(SB), Y1, Y4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Y0, Y5
+	VFMADD213PD shoalConstants<>+7744(SB), Y1, Y4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7680(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7680(SB), Y7, Y2
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Y6, Y3
+	VFMADD213PD shoalConstants<>+7744(SB), Y7, Y2
+
+	// precise.go:142: angle := math.FMA(t*z, p, t)
+	VMULPD      Y0, Y8, Y0
+	VMULPD      Y1, Y9, Y1
+	VFMADD213PD Y8, Y0, Y5
+	VFMADD213PD Y9, Y1, Y4
+	VMULPD      Y6, Y10, Y0
+	VMULPD      Y7, Y11, Y1
+	VFMADD213PD Y10, Y0, Y3
+	VFMADD213PD Y11, Y1, Y2
+
+	// precise.go:144: angle = math.Pi/2 - angle
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y5, Y14, Y0
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y4, Y14, Y1
+
+	// precise.go:143: if steep {
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y14, Y0, Y5, Y5
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y1, Y4, Y4
+
+	// precise.go:144: angle = math.Pi/2 - angle
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y3, Y14, Y0
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y2, Y14, Y1
+
+	// precise.go:143: if steep {
+	VBLENDVPS Y12, Y0, Y3, Y3
+	VBLENDVPS Y13, Y1, Y2, Y6
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 64(SI), Y14
+	VANDPS  shoalConstants<>+256(SB), Y14, Y2
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VCVTPD2PSY  Y5, X1
+	VCVTPD2PSY  Y4, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Y0, Y2, Y0
+	VMOVUPS Y0, (R8)(R9*4)
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VMOVUPS 96(SI), Y14
+	VANDPS  shoalConstants<>+256(SB), Y14, Y2
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VCVTPD2PSY  Y3, X1
+	VCVTPD2PSY  Y6, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Y0, Y2, Y0
+	VMOVUPS Y0, 32(R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JNE     loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop5:
+	VMOVUPS (DI)(R9*4), Y8
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y8, Y0
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VPERMPD      $0xd8, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y3
+
+	// precise.go:133: steep := y > x
+	VMOVUPS shoalConstants<>+5440(SB), Y14
+	VCMPPD  $0x01, Y2, Y14, Y1
+	VMOVUPS shoalConstants<>+5440(SB), Y14
+	VCMPPD  $0x01, Y3, Y14, Y0
+	VSHUFPS $0x88, Y0, Y1, Y0
+
+	// precise.go:134: if steep {
+	VUNPCKLPS Y0, Y0, Y6
+	VUNPCKHPS Y0, Y0, Y7
+	VBLENDVPS Y6, shoalConstants<>+5440(SB), Y2, Y4
+	VBLENDVPS Y7, shoalConstants<>+5440(SB), Y3, Y5
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VBLENDVPS Y6, Y2, Y14, Y0
+	VMOVUPS   shoalConstants<>+5440(SB), Y14
+	VBLENDVPS Y7, Y3, Y14, Y1
+
+	// precise.go:137: t := y / x
+	VDIVPD Y0, Y4, Y4
+	VDIVPD Y1, Y5, Y5
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Y4, Y4, Y2
+	VMULPD Y5, Y5, Y3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Y1
+	VFMADD231PD shoalConstants<>+7232(SB), Y2, Y1
+	VMOVUPS     shoalConstants<>+7168(SB), Y0
+	VFMADD231PD shoalConstants<>+7232(SB), Y3, Y0
+	VFMADD213PD shoalConstants<>+7296(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7296(SB), Y3, Y0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7360(SB), Y3, Y0
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7424(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7424(SB), Y3, Y0
+	VFMADD213PD shoalConstants<>+7488(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7488(SB), Y3, Y0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7552(SB), Y3, Y0
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7616(SB), Y3, Y0
+	VFMADD213PD shoalConstants<>+7680(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7680(SB), Y3, Y0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Y2, Y1
+	VFMADD213PD shoalConstants<>+7744(SB), Y3, Y0
+
+	// precise.go:142: angle := math.FMA(t*z, p, t)
+	VMULPD      Y2, Y4, Y2
+	VMULPD      Y3, Y5, Y3
+	VFMADD213PD Y4, Y2, Y1
+	VFMADD213PD Y5, Y3, Y0
+
+	// precise.go:144: angle = math.Pi/2 - angle
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y1, Y14, Y2
+	VMOVUPS shoalConstants<>+7808(SB), Y14
+	VSUBPD  Y0, Y14, Y3
+
+	// precise.go:143: if steep {
+	VBLENDVPS Y6, Y2, Y1, Y1
+	VBLENDVPS Y7, Y3, Y0, Y0
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Y8, Y2
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VCVTPD2PSY  Y1, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Y0, Y2, Y0
+	VMOVUPS Y0, (R8)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R11
+	JNE     loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX512_AtanInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_AtanInto(SB), $192-40
+	LEAQ    63(SP), SI
+	ANDQ    $-64, SI
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+5440(SB), Z18
+	VMOVUPS shoalConstants<>+7808(SB), Z31
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z27
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z27, Z0
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z2
+	VCVTPS2PD     Y1, Z3
+	VMOVUPS       64(DI)(R9*4), Z28
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z28, Z0
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z4
+	VCVTPS2PD     Y1, Z5
+	VMOVUPS       128(DI)(R9*4), Z29
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z29, Z0
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y1, Z7
+	VMOVUPS       192(DI)(R9*4), Z30
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z30, Z0
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+
+	// precise.go:133: steep := y > x
+	VCMPPD   $0x01, Z2, Z18, K2
+	VCMPPD   $0x01, Z3, Z18, K1
+	KUNPCKBW K2, K1, K1
+
+	// precise.go:134: if steep {
+	KMOVW     K1, (SI)
+	KSHIFTRW  $0x08, K1, K7
+	KMOVW     K7, 64(SI)
+	KMOVW     (SI), K7
+	VBLENDMPD Z18, Z2, K7, Z19
+	KMOVW     64(SI), K7
+	VBLENDMPD Z18, Z3, K7, Z20
+	KMOVW     (SI), K7
+	VBLENDMPD Z2, Z18, K7, Z16
+	KMOVW     64(SI), K7
+	VBLENDMPD Z3, Z18, K7, Z17
+
+	// precise.go:133: steep := y > x
+	VCMPPD   $0x01, Z4, Z18, K2
+	VCMPPD   $0x01, Z5, Z18, K1
+	KUNPCKBW K2, K1, K1
+
+	// precise.go:134: if steep {
+	KMOVW     K1, K5
+	KSHIFTRW  $0x08, K1, K6
+	VBLENDMPD Z18, Z4, K5, Z12
+	VBLENDMPD Z18, Z5, K6, Z13
+	VBLENDMPD Z4, Z18, K5, Z10
+	VBLENDMPD Z5, Z18, K6, Z11
+
+	// precise.go:133: steep := y > x
+	VCMPPD   $0x01, Z6, Z18, K2
+	VCMPPD   $0x01, Z7, Z18, K1
+	KUNPCKBW K2, K1, K1
+
+	// precise.go:134: if steep {
+	KMOVW     K1, K3
+	KSHIFTRW  $0x08, K1, K4
+	VBLENDMPD Z18, Z6, K3, Z8
+	VBLENDMPD Z18, Z7, K4, Z9
+	VBLENDMPD Z6, Z18, K3, Z4
+	VBLENDMPD Z7, Z18, K4, Z5
+
+	// precise.go:133: steep := y > x
+	VCMPPD   $0x01, Z0, Z18, K2
+	VCMPPD   $0x01, Z1, Z18, K1
+	KUNPCKBW K2, K1, K1
+
+	// precise.go:134: if steep {
+	KMOVW     K1, K2
+	KSHIFTRW  $0x08, K1, K1
+	VBLENDMPD Z18, Z0, K2, Z2
+	VBLENDMPD Z18, Z1, K1, Z3
+	VBLENDMPD Z0, Z18, K2, Z0
+	VBLENDMPD Z1, Z18, K1, Z1
+
+	// precise.go:137: t := y / x
+	VDIVPD Z16, Z19, Z19
+	VDIVPD Z17, Z20, Z20
+	VDIVPD Z10, Z12, Z21
+	VDIVPD Z11, Z13, Z22
+	VDIVPD Z4, Z8, Z23
+	VDIVPD Z5, Z9, Z24
+	VDIVPD Z0, Z2, Z25
+	VDIVPD Z1, Z3, Z26
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Z19, Z19, Z0
+	VMULPD Z20, Z20, Z1
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Z7
+	VFMADD231PD shoalConstants<>+7232(SB), Z0, Z7
+	VMOVUPS     shoalConstants<>+7168(SB), Z3
+	VFMADD231PD shoalConstants<>+7232(SB), Z1, Z3
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Z21, Z21, Z2
+	VMULPD Z22, Z22, Z11
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Z8
+	VFMADD231PD shoalConstants<>+7232(SB), Z2, Z8
+	VMOVUPS     shoalConstants<>+7168(SB), Z4
+	VFMADD231PD shoalConstants<>+7232(SB), Z11, Z4
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Z23, Z23, Z12
+	VMULPD Z24, Z24, Z13
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Z9
+	VFMADD231PD shoalConstants<>+7232(SB), Z12, Z9
+	VMOVUPS     shoalConstants<>+7168(SB), Z5
+	VFMADD231PD shoalConstants<>+7232(SB), Z13, Z5
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Z25, Z25, Z16
+	VMULPD Z26, Z26, Z17
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Z10
+	VFMADD231PD shoalConstants<>+7232(SB), Z16, Z10
+	VMOVUPS     shoalConstants<>+7168(SB), Z6
+	VFMADD231PD shoalConstants<>+7232(SB), Z17, Z6
+	VFMADD213PD shoalConstants<>+7296(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7296(SB), Z1, Z3
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7360(SB), Z1, Z3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7296(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7296(SB), Z11, Z4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7360(SB), Z11, Z4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7296(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7296(SB), Z13, Z5
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7360(SB), Z13, Z5
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7296(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7296(SB), Z17, Z6
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7360(SB), Z17, Z6
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7424(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7424(SB), Z1, Z3
+	VFMADD213PD shoalConstants<>+7488(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7488(SB), Z1, Z3
+	VFMADD213PD shoalConstants<>+7424(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7424(SB), Z11, Z4
+	VFMADD213PD shoalConstants<>+7488(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7488(SB), Z11, Z4
+	VFMADD213PD shoalConstants<>+7424(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7424(SB), Z13, Z5
+	VFMADD213PD shoalConstants<>+7488(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7488(SB), Z13, Z5
+	VFMADD213PD shoalConstants<>+7424(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7424(SB), Z17, Z6
+	VFMADD213PD shoalConstants<>+7488(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7488(SB), Z17, Z6
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7552(SB), Z1, Z3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7616(SB), Z1, Z3
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7552(SB), Z11, Z4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7616(SB), Z11, Z4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7552(SB), Z13, Z5
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7616(SB), Z13, Z5
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7552(SB), Z17, Z6
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7616(SB), Z17, Z6
+	VFMADD213PD shoalConstants<>+7680(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7680(SB), Z1, Z3
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Z0, Z7
+	VFMADD213PD shoalConstants<>+7744(SB), Z1, Z3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7680(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7680(SB), Z11, Z4
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Z2, Z8
+	VFMADD213PD shoalConstants<>+7744(SB), Z11, Z4
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7680(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7680(SB), Z13, Z5
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Z12, Z9
+	VFMADD213PD shoalConstants<>+7744(SB), Z13, Z5
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7680(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7680(SB), Z17, Z6
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Z16, Z10
+	VFMADD213PD shoalConstants<>+7744(SB), Z17, Z6
+
+	// precise.go:142: angle := math.FMA(t*z, p, t)
+	VMULPD      Z0, Z19, Z0
+	VMULPD      Z1, Z20, Z1
+	VFMADD213PD Z19, Z0, Z7
+	VFMADD213PD Z20, Z1, Z3
+	VMULPD      Z2, Z21, Z0
+	VMULPD      Z11, Z22, Z1
+	VFMADD213PD Z21, Z0, Z8
+	VFMADD213PD Z22, Z1, Z4
+	VMULPD      Z12, Z23, Z0
+	VMULPD      Z13, Z24, Z1
+	VFMADD213PD Z23, Z0, Z9
+	VFMADD213PD Z24, Z1, Z5
+	VMULPD      Z16, Z25, Z0
+	VMULPD      Z17, Z26, Z1
+	VFMADD213PD Z25, Z0, Z10
+	VFMADD213PD Z26, Z1, Z6
+
+	// precise.go:143: if steep {
+	KMOVW  (SI), K7
+	VSUBPD Z7, Z31, K7, Z7
+	KMOVW  64(SI), K7
+	VSUBPD Z3, Z31, K7, Z3
+	VSUBPD Z8, Z31, K5, Z8
+	VSUBPD Z4, Z31, K6, Z4
+	VSUBPD Z9, Z31, K3, Z9
+	VSUBPD Z5, Z31, K4, Z5
+	VSUBPD Z10, Z31, K2, Z10
+	VSUBPD Z6, Z31, K1, Z6
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z27, Z2
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VCVTPD2PS    Z7, Y1
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z0, Z2, Z0
+	VMOVUPS Z0, (R8)(R9*4)
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z28, Z2
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VCVTPD2PS    Z8, Y1
+	VCVTPD2PS    Z4, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z0, Z2, Z0
+	VMOVUPS Z0, 64(R8)(R9*4)
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z29, Z2
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VCVTPD2PS    Z9, Y1
+	VCVTPD2PS    Z5, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z0, Z2, Z0
+	VMOVUPS Z0, 128(R8)(R9*4)
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z30, Z2
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VCVTPD2PS    Z10, Y1
+	VCVTPD2PS    Z6, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z0, Z2, Z0
+	VMOVUPS Z0, 192(R8)(R9*4)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, R11
+	JNE     loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop5:
+	VMOVUPS (DI)(R9*4), Z6
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z6, Z0
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+
+	// precise.go:133: steep := y > x
+	VCMPPD   $0x01, Z0, Z18, K2
+	VCMPPD   $0x01, Z1, Z18, K1
+	KUNPCKBW K2, K1, K1
+
+	// precise.go:134: if steep {
+	KMOVW     K1, K2
+	KSHIFTRW  $0x08, K1, K1
+	VBLENDMPD Z18, Z0, K2, Z2
+	VBLENDMPD Z18, Z1, K1, Z3
+	VBLENDMPD Z0, Z18, K2, Z0
+	VBLENDMPD Z1, Z18, K1, Z1
+
+	// precise.go:137: t := y / x
+	VDIVPD Z0, Z2, Z4
+	VDIVPD Z1, Z3, Z5
+
+	// precise.go:138: z := float64(t * t)
+	VMULPD Z4, Z4, Z2
+	VMULPD Z5, Z5, Z3
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VMOVUPS     shoalConstants<>+7168(SB), Z1
+	VFMADD231PD shoalConstants<>+7232(SB), Z2, Z1
+	VMOVUPS     shoalConstants<>+7168(SB), Z0
+	VFMADD231PD shoalConstants<>+7232(SB), Z3, Z0
+	VFMADD213PD shoalConstants<>+7296(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7296(SB), Z3, Z0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7360(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7360(SB), Z3, Z0
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7424(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7424(SB), Z3, Z0
+	VFMADD213PD shoalConstants<>+7488(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7488(SB), Z3, Z0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7552(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7552(SB), Z3, Z0
+
+	// float64.go:47: func quadratic(x, c0, c1, c2 float64) float64 { return math.FMA(math.FMA(c2, x, c1), x, c0) }
+	VFMADD213PD shoalConstants<>+7616(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7616(SB), Z3, Z0
+	VFMADD213PD shoalConstants<>+7680(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7680(SB), Z3, Z0
+
+	// float64.go:49: func cubic(x, c0, c1, c2, c3 float64) float64 { return math.FMA(quadratic(x, c1, c2, c3), x, c0) }
+	VFMADD213PD shoalConstants<>+7744(SB), Z2, Z1
+	VFMADD213PD shoalConstants<>+7744(SB), Z3, Z0
+
+	// precise.go:142: angle := math.FMA(t*z, p, t)
+	VMULPD      Z2, Z4, Z2
+	VMULPD      Z3, Z5, Z3
+	VFMADD213PD Z4, Z2, Z1
+	VFMADD213PD Z5, Z3, Z0
+
+	// precise.go:143: if steep {
+	VSUBPD Z1, Z31, K2, Z1
+	VSUBPD Z0, Z31, K1, Z0
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z6, Z2
+
+	// precise.go:118: func Atan(x float32) float32 { return flip(float32(firstQuadrant(float64(Abs(x)), 1)), signOf(x)) }
+	VCVTPD2PS    Z1, Y1
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z0, Z2, Z0
+	VMOVUPS Z0, (R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JNE     loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX2_HypotInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·shoalAVX2_HypotInto(SB), $0-48
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	VMOVUPS shoalConstants<>+192(SB), Y13
+	VMOVUPS shoalConstants<>+3328(SB), Y12
+	MOVQ    p2+32(FP), R12
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y8
+	VMOVUPS (R8)(R9*4), Y9
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VPERMPD      $0xd8, Y8, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y4
+	VCVTPS2PD    X1, Y6
+	VMOVUPS      32(DI)(R9*4), Y10
+	VMOVUPS      32(R8)(R9*4), Y11
+	VPERMPD      $0xd8, Y10, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y5
+	VCVTPS2PD    X1, Y7
+	VPERMPD      $0xd8, Y9, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+
+	// exact64.go:74: func length64(x, y float64) float64 { return math.Sqrt(math.FMA(x, x, y*y)) }
+	VMULPD Y0, Y0, Y2
+	VMULPD Y1, Y1, Y3
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VPERMPD      $0xd8, Y11, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+
+	// exact64.go:74: func length64(x, y float64) float64 { return math.Sqrt(math.FMA(x, x, y*y)) }
+	VMULPD      Y0, Y0, Y0
+	VMULPD      Y1, Y1, Y1
+	VFMADD231PD Y4, Y4, Y2
+	VFMADD231PD Y6, Y6, Y3
+	VSQRTPD     Y2, Y2
+	VSQRTPD     Y3, Y3
+	VFMADD231PD Y5, Y5, Y0
+	VFMADD231PD Y7, Y7, Y1
+	VSQRTPD     Y0, Y4
+	VSQRTPD     Y1, Y5
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y3, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y7
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Y13, Y8, Y0
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS $0x00, Y12, Y0, Y6
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Y13, Y9, Y3
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VCVTPD2PSY  Y4, X1
+	VCVTPD2PSY  Y5, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y4
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Y13, Y10, Y0
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS $0x00, Y12, Y0, Y2
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Y13, Y11, Y1
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS    $0x00, Y12, Y3, Y0
+	VORPS     Y0, Y6, Y0
+	VBLENDVPS Y0, Y12, Y7, Y0
+	VMOVUPS   Y0, (R12)(R9*4)
+	VCMPPS    $0x00, Y12, Y1, Y0
+	VORPS     Y0, Y2, Y0
+	VBLENDVPS Y0, Y12, Y4, Y0
+	VMOVUPS   Y0, 32(R12)(R9*4)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JNE       loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop5:
+	VMOVUPS (DI)(R9*4), Y4
+	VMOVUPS (R8)(R9*4), Y5
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y2
+	VCVTPS2PD    X1, Y3
+	VPERMPD      $0xd8, Y5, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+
+	// exact64.go:74: func length64(x, y float64) float64 { return math.Sqrt(math.FMA(x, x, y*y)) }
+	VMULPD      Y0, Y0, Y0
+	VMULPD      Y1, Y1, Y1
+	VFMADD231PD Y2, Y2, Y0
+	VFMADD231PD Y3, Y3, Y1
+	VSQRTPD     Y0, Y0
+	VSQRTPD     Y1, Y1
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VCVTPD2PSY  Y0, X2
+	VCVTPD2PSY  Y1, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y2
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Y13, Y4, Y0
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS $0x00, Y12, Y0, Y1
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Y13, Y5, Y0
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS    $0x00, Y12, Y0, Y0
+	VORPS     Y0, Y1, Y0
+	VBLENDVPS Y0, Y12, Y2, Y0
+	VMOVUPS   Y0, (R12)(R9*4)
+	ADDQ      $0x00000008, R9
+	CMPQ      R9, R11
+	JNE       loop5
+
+rest4:
+	MOVQ R9, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX512_HypotInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_HypotInto(SB), $0-48
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	VMOVUPS shoalConstants<>+192(SB), Z27
+	VMOVUPS shoalConstants<>+3328(SB), Z26
+	MOVQ    p2+32(FP), R12
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z18
+	VMOVUPS (R8)(R9*4), Z19
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VEXTRACTF64X4 $0x01, Z18, Y0
+	VCVTPS2PD     Y18, Z8
+	VCVTPS2PD     Y0, Z9
+	VMOVUPS       64(DI)(R9*4), Z20
+	VMOVUPS       64(R8)(R9*4), Z21
+	VEXTRACTF64X4 $0x01, Z20, Y0
+	VCVTPS2PD     Y20, Z10
+	VCVTPS2PD     Y0, Z11
+	VMOVUPS       128(DI)(R9*4), Z22
+	VMOVUPS       128(R8)(R9*4), Z23
+	VEXTRACTF64X4 $0x01, Z22, Y0
+	VCVTPS2PD     Y22, Z12
+	VCVTPS2PD     Y0, Z13
+	VMOVUPS       192(DI)(R9*4), Z24
+	VMOVUPS       192(R8)(R9*4), Z25
+	VEXTRACTF64X4 $0x01, Z24, Y0
+	VCVTPS2PD     Y24, Z16
+	VCVTPS2PD     Y0, Z17
+	VEXTRACTF64X4 $0x01, Z19, Y1
+	VCVTPS2PD     Y19, Z0
+	VCVTPS2PD     Y1, Z1
+
+	// exact64.go:74: func length64(x, y float64) float64 { return math.Sqrt(math.FMA(x, x, y*y)) }
+	VMULPD Z0, Z0, Z2
+	VMULPD Z1, Z1, Z3
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VEXTRACTF64X4 $0x01, Z21, Y1
+	VCVTPS2PD     Y21, Z0
+	VCVTPS2PD     Y1, Z1
+
+	// exact64.go:74: func length64(x, y float64) float64 { return math.Sqrt(math.FMA(x, x, y*y)) }
+	VMULPD Z0, Z0, Z4
+	VMULPD Z1, Z1, Z5
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VEXTRACTF64X4 $0x01, Z23, Y1
+	VCVTPS2PD     Y23, Z0
+	VCVTPS2PD     Y1, Z1
+
+	// exact64.go:74: func length64(x, y float64) float64 { return math.Sqrt(math.FMA(x, x, y*y)) }
+	VMULPD Z0, Z0, Z6
+	VMULPD Z1, Z1, Z7
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VEXTRACTF64X4 $0x01, Z25, Y1
+	VCVTPS2PD     Y25, Z0
+	VCVTPS2PD     Y1, Z1
+
+	// exact64.go:74: func length64(x, y float64) float64 { return math.Sqrt(math.FMA(x, x, y*y)) }
+	VMULPD      Z0, Z0, Z0
+	VMULPD      Z1, Z1, Z1
+	VFMADD231PD Z8, Z8, Z2
+	VFMADD231PD Z9, Z9, Z3
+	VSQRTPD     Z2, Z2
+	VSQRTPD     Z3, Z3
+	VFMADD231PD Z10, Z10, Z4
+	VFMADD231PD Z11, Z11, Z5
+	VSQRTPD     Z4, Z4
+	VSQRTPD     Z5, Z8
+	VFMADD231PD Z12, Z12, Z6
+	VFMADD231PD Z13, Z13, Z7
+	VSQRTPD     Z6, Z6
+	VSQRTPD     Z7, Z7
+	VFMADD231PD Z16, Z16, Z0
+	VFMADD231PD Z17, Z17, Z1
+	VSQRTPD     Z0, Z9
+	VSQRTPD     Z1, Z10
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z11
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z27, Z18, Z0
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS $0x00, Z26, Z0, K5
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z27, Z19, Z5
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VCVTPD2PS    Z4, Y1
+	VCVTPD2PS    Z8, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z8
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z27, Z20, Z0
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS $0x00, Z26, Z0, K4
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z27, Z21, Z3
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VCVTPD2PS    Z6, Y1
+	VCVTPD2PS    Z7, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z6
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z27, Z22, Z0
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS $0x00, Z26, Z0, K3
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z27, Z23, Z2
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VCVTPD2PS    Z9, Y1
+	VCVTPD2PS    Z10, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z4
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z27, Z24, Z0
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS $0x00, Z26, Z0, K2
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z27, Z25, Z1
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS    $0x00, Z26, Z5, K1
+	KORW      K1, K5, K1
+	VBLENDMPS Z26, Z11, K1, Z0
+	VMOVUPS   Z0, (R12)(R9*4)
+	VCMPPS    $0x00, Z26, Z3, K1
+	KORW      K1, K4, K1
+	VBLENDMPS Z26, Z8, K1, Z0
+	VMOVUPS   Z0, 64(R12)(R9*4)
+	VCMPPS    $0x00, Z26, Z2, K1
+	KORW      K1, K3, K1
+	VBLENDMPS Z26, Z6, K1, Z0
+	VMOVUPS   Z0, 128(R12)(R9*4)
+	VCMPPS    $0x00, Z26, Z1, K1
+	KORW      K1, K2, K1
+	VBLENDMPS Z26, Z4, K1, Z0
+	VMOVUPS   Z0, 192(R12)(R9*4)
+	ADDQ      $0x00000040, R9
+	CMPQ      R9, R11
+	JNE       loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop5:
+	VMOVUPS (DI)(R9*4), Z4
+	VMOVUPS (R8)(R9*4), Z5
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z2
+	VCVTPS2PD     Y0, Z3
+	VEXTRACTF64X4 $0x01, Z5, Y1
+	VCVTPS2PD     Y5, Z0
+	VCVTPS2PD     Y1, Z1
+
+	// exact64.go:74: func length64(x, y float64) float64 { return math.Sqrt(math.FMA(x, x, y*y)) }
+	VMULPD      Z0, Z0, Z0
+	VMULPD      Z1, Z1, Z1
+	VFMADD231PD Z2, Z2, Z0
+	VFMADD231PD Z3, Z3, Z1
+	VSQRTPD     Z0, Z0
+	VSQRTPD     Z1, Z1
+
+	// exact.go:51: h := float32(length64(float64(x), float64(y)))
+	VCVTPD2PS    Z0, Y2
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z1
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z27, Z4, Z0
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS $0x00, Z26, Z0, K2
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z27, Z5, Z0
+
+	// exact.go:52: if Abs(x) == inf() || Abs(y) == inf() {
+	VCMPPS    $0x00, Z26, Z0, K1
+	KORW      K1, K2, K1
+	VBLENDMPS Z26, Z1, K1, Z0
+	VMOVUPS   Z0, (R12)(R9*4)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JNE       loop5
+
+rest4:
+	MOVQ R9, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX2_ModInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·shoalAVX2_ModInto(SB), $480-48
+	LEAQ 63(SP), SI
+	ANDQ $-64, SI
+	MOVQ $0x00030d40, 16(SI)
+	MOVQ row+0(FP), AX
+	MOVQ AX, R9
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest2
+	ADDQ R9, DX
+	MOVQ DX, 8(SI)
+
+loop3:
+	MOVQ    p0+16(FP), AX
+	VMOVUPS (AX)(R9*4), Y6
+	MOVQ    p1+24(FP), AX
+	VMOVUPS (AX)(R9*4), Y0
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y6, Y5
+	VANDPS shoalConstants<>+192(SB), Y0, Y3
+
+	// exact.go:61: quotient := a / b
+	VDIVPS Y3, Y5, Y4
+
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VROUNDPS $0x09, Y4, Y0
+
+	// exact.go:62: r := FMA(-b, Floor(quotient), a)
+	VXORPS      shoalConstants<>+256(SB), Y3, Y1
+	VFMADD213PS Y5, Y1, Y0
+
+	// exact.go:63: if r < 0 { // The quotient was rounded up.
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y2
+
+	// exact.go:64: r += b
+	VADDPS Y0, Y3, Y1
+
+	// exact.go:63: if r < 0 { // The quotient was rounded up.
+	VBLENDVPS Y2, Y1, Y0, Y7
+
+	// exact.go:66: if !(quotient < 1<<fractionBits && b < inf()) {
+	VCMPPS  $0x01, shoalConstants<>+2240(SB), Y4, Y1
+	VCMPPS  $0x01, shoalConstants<>+3328(SB), Y3, Y0
+	VANDPS  Y0, Y1, Y1
+	VXORPS  shoalConstants<>+1664(SB), Y1, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+
+join4:
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Y6, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Y7, Y0, Y0
+	MOVQ    p2+32(FP), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, 8(SI)
+	JNE     loop3
+
+rest2:
+failed:
+	MOVQ R9, ret+40(FP)
+	VZEROUPPER
+	RET
+
+arm11:
+	// exact64.go:39: for d*digit <= a {
+	VMOVUPS Y11, 32(SI)
+	VMOVUPS Y10, Y9
+	VMOVUPS Y11, 160(SI)
+	VMOVUPS Y10, 192(SI)
+	VMOVUPS Y13, 352(SI)
+	VMOVUPS Y12, 320(SI)
+	PCALIGN $0x20
+
+loop12:
+	// exact64.go:40: d *= digit
+	VMOVUPS 32(SI), Y14
+	VMULPD  shoalConstants<>+8512(SB), Y14, Y14
+	VMOVUPS Y14, 32(SI)
+	VMULPD  shoalConstants<>+8512(SB), Y9, Y9
+
+	// exact64.go:39: for d*digit <= a {
+	VMOVUPS   32(SI), Y14
+	VMULPD    shoalConstants<>+8512(SB), Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMULPD    shoalConstants<>+8512(SB), Y9, Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   128(SI), Y14
+	VCMPPD    $0x02, 352(SI), Y14, Y14
+	VMOVUPS   Y14, 288(SI)
+	VMOVUPS   224(SI), Y14
+	VCMPPD    $0x02, 320(SI), Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   288(SI), Y14
+	VSHUFPS   $0x88, 128(SI), Y14, Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   224(SI), Y14
+	VANDNPS   Y4, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VANDPS    224(SI), Y4, Y4
+	VMOVUPS   128(SI), Y14
+	VUNPCKLPS 128(SI), Y14, Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   128(SI), Y14
+	VUNPCKHPS 128(SI), Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   224(SI), Y14
+	VMOVUPS   160(SI), Y15
+	VBLENDVPS Y14, 32(SI), Y15, Y15
+	VMOVUPS   Y15, 160(SI)
+	VMOVUPS   128(SI), Y14
+	VMOVUPS   192(SI), Y15
+	VBLENDVPS Y14, Y9, Y15, Y15
+	VMOVUPS   Y15, 192(SI)
+	SUBQ      $0x0000000a, 16(SI)
+	JS        failed
+	VTESTPS   Y4, Y4
+	JNE       loop12
+	VMOVUPS   160(SI), Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   192(SI), Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   256(SI), Y14
+	VUNPCKLPS 256(SI), Y14, Y4
+	VMOVUPS   256(SI), Y14
+	VUNPCKHPS 256(SI), Y14, Y9
+	VBLENDVPS Y4, 32(SI), Y11, Y14
+	VMOVUPS   Y14, 32(SI)
+	VBLENDVPS Y9, 128(SI), Y10, Y14
+	VMOVUPS   Y14, 192(SI)
+	JMP       join10
+
+arm14:
+	// exact64.go:42: for r = a; r >= b; d *= 1 / digit {
+	VMOVUPS Y0, 128(SI)
+	VMOVUPS Y13, Y0
+	VMOVUPS Y12, Y4
+	VMOVUPS 192(SI), Y9
+	VMOVUPS Y13, 192(SI)
+	VMOVUPS Y12, 224(SI)
+	VMOVUPS Y11, 384(SI)
+	VMOVUPS Y10, 352(SI)
+	PCALIGN $0x20
+
+loop15:
+	// exact64.go:52: r := math.FMA(-b, math.Trunc(a/b), a)
+	VDIVPD      32(SI), Y0, Y10
+	VDIVPD      Y9, Y4, Y11
+	VROUNDPD    $0x0b, Y10, Y14
+	VMOVUPS     Y14, 256(SI)
+	VROUNDPD    $0x0b, Y11, Y11
+	VMOVUPS     32(SI), Y14
+	VXORPS      shoalConstants<>+5696(SB), Y14, Y10
+	VXORPS      shoalConstants<>+5696(SB), Y9, Y14
+	VMOVUPS     Y14, 288(SI)
+	VMOVUPS     256(SI), Y14
+	VFMADD213PD Y0, Y10, Y14
+	VMOVUPS     Y14, 256(SI)
+	VMOVUPS     288(SI), Y14
+	VFMADD213PD Y4, Y14, Y11
+
+	// exact64.go:53: if r < 0 {
+	VMOVUPS 256(SI), Y14
+	VCMPPD  $0x01, shoalConstants<>+128(SB), Y14, Y4
+	VCMPPD  $0x01, shoalConstants<>+128(SB), Y11, Y0
+	VSHUFPS $0x88, Y0, Y4, Y0
+
+	// exact64.go:54: r += b
+	VMOVUPS 32(SI), Y14
+	VADDPD  256(SI), Y14, Y14
+	VMOVUPS Y14, 288(SI)
+	VADDPD  Y11, Y9, Y14
+	VMOVUPS Y14, 320(SI)
+
+	// exact64.go:53: if r < 0 {
+	VUNPCKLPS Y0, Y0, Y4
+	VUNPCKHPS Y0, Y0, Y10
+	VMOVUPS   256(SI), Y14
+	VBLENDVPS Y4, 288(SI), Y14, Y0
+	VBLENDVPS Y10, 320(SI), Y11, Y4
+
+	// exact64.go:42: for r = a; r >= b; d *= 1 / digit {
+	VMOVUPS   32(SI), Y14
+	VMULPD    shoalConstants<>+8640(SB), Y14, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMULPD    shoalConstants<>+8640(SB), Y9, Y9
+	VMOVUPS   384(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y11
+	VMOVUPS   352(SI), Y14
+	VCMPPD    $0x02, Y4, Y14, Y10
+	VSHUFPS   $0x88, Y10, Y11, Y11
+	VANDNPS   128(SI), Y11, Y10
+	VANDPS    128(SI), Y11, Y14
+	VMOVUPS   Y14, 128(SI)
+	VUNPCKLPS Y10, Y10, Y11
+	VUNPCKHPS Y10, Y10, Y10
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y11, Y0, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y10, Y4, Y14, Y14
+	VMOVUPS   Y14, 224(SI)
+	SUBQ      $0x0000001d, 16(SI)
+	JS        failed
+	VMOVUPS   128(SI), Y14
+	VTESTPS   Y14, Y14
+	JNE       loop15
+	VMOVUPS   192(SI), Y9
+	VMOVUPS   224(SI), Y10
+	VMOVUPS   160(SI), Y14
+	VUNPCKLPS 160(SI), Y14, Y0
+	VMOVUPS   160(SI), Y14
+	VUNPCKHPS 160(SI), Y14, Y4
+	VBLENDVPS Y0, Y9, Y13, Y13
+	VBLENDVPS Y4, Y10, Y12, Y12
+	JMP       join13
+
+arm9:
+	// exact64.go:39: for d*digit <= a {
+	VMOVUPS 32(SI), Y14
+	VCMPPD  $0x02, Y13, Y14, Y14
+	VMOVUPS Y14, 32(SI)
+	VCMPPD  $0x02, Y12, Y9, Y4
+	VMOVUPS 32(SI), Y14
+	VSHUFPS $0x88, Y4, Y14, Y14
+	VMOVUPS Y14, 256(SI)
+	VANDPS  256(SI), Y0, Y4
+	VTESTPS Y4, Y4
+	JNE     arm11
+	VMOVUPS Y11, 32(SI)
+	VMOVUPS Y10, 192(SI)
+
+join10:
+	// exact64.go:42: for r = a; r >= b; d *= 1 / digit {
+	VCMPPD  $0x02, Y13, Y11, Y9
+	VCMPPD  $0x02, Y12, Y10, Y4
+	VSHUFPS $0x88, Y4, Y9, Y14
+	VMOVUPS Y14, 160(SI)
+	VANDPS  160(SI), Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm14
+
+join13:
+	// exact64.go:36: if a <= math.MaxFloat64 && b > 0 {
+	VUNPCKLPS Y3, Y3, Y0
+	VUNPCKHPS Y3, Y3, Y3
+	VMOVUPS   shoalConstants<>+8704(SB), Y14
+	VBLENDVPS Y0, Y13, Y14, Y4
+	VMOVUPS   shoalConstants<>+8704(SB), Y14
+	VBLENDVPS Y3, Y12, Y14, Y3
+	JMP       join8
+
+arm7:
+	VCMPPD  $0x02, shoalConstants<>+8576(SB), Y13, Y4
+	VCMPPD  $0x02, shoalConstants<>+8576(SB), Y12, Y3
+	VSHUFPS $0x88, Y3, Y4, Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VCMPPD  $0x01, Y11, Y14, Y4
+	VMOVUPS shoalConstants<>+128(SB), Y14
+	VCMPPD  $0x01, Y10, Y14, Y3
+	VSHUFPS $0x88, Y3, Y4, Y3
+	VANDPS  128(SI), Y3, Y3
+	VANDPS  Y3, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm9
+	VMOVUPS shoalConstants<>+8704(SB), Y4
+	VMOVUPS shoalConstants<>+8704(SB), Y3
+
+join8:
+	// exact64.go:34: if !(a < b*digit && b <= math.MaxFloat64) {
+	VUNPCKLPS Y2, Y2, Y0
+	VUNPCKHPS Y2, Y2, Y2
+	VBLENDVPS Y0, Y8, Y4, Y8
+	VBLENDVPS Y2, Y5, Y3, Y5
+	JMP       join6
+
+arm5:
+	// exact.go:67: r = float32(Mod64(float64(a), float64(b)))
+	VPERMPD      $0xd8, Y5, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VCVTPS2PD    X2, Y14
+	VMOVUPS      Y14, 96(SI)
+	VCVTPS2PD    X4, Y14
+	VMOVUPS      Y14, 64(SI)
+	VPERMPD      $0xd8, Y3, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y3
+
+	// exact64.go:32: a, b := math.Abs(x), math.Abs(y)
+	VMOVUPS 96(SI), Y14
+	VANDPS  shoalConstants<>+6272(SB), Y14, Y13
+	VMOVUPS 64(SI), Y14
+	VANDPS  shoalConstants<>+6272(SB), Y14, Y12
+	VANDPS  shoalConstants<>+6272(SB), Y2, Y11
+	VANDPS  shoalConstants<>+6272(SB), Y3, Y10
+
+	// exact64.go:52: r := math.FMA(-b, math.Trunc(a/b), a)
+	VDIVPD      Y11, Y13, Y2
+	VDIVPD      Y10, Y12, Y3
+	VROUNDPD    $0x0b, Y2, Y4
+	VROUNDPD    $0x0b, Y3, Y5
+	VXORPS      shoalConstants<>+5696(SB), Y11, Y2
+	VXORPS      shoalConstants<>+5696(SB), Y10, Y3
+	VFMADD213PD Y13, Y2, Y4
+	VFMADD213PD Y12, Y3, Y5
+
+	// exact64.go:53: if r < 0 {
+	VCMPPD  $0x01, shoalConstants<>+128(SB), Y4, Y3
+	VCMPPD  $0x01, shoalConstants<>+128(SB), Y5, Y2
+	VSHUFPS $0x88, Y2, Y3, Y2
+
+	// exact64.go:54: r += b
+	VADDPD Y4, Y11, Y8
+	VADDPD Y5, Y10, Y9
+
+	// exact64.go:53: if r < 0 {
+	VUNPCKLPS Y2, Y2, Y3
+	VUNPCKHPS Y2, Y2, Y2
+	VBLENDVPS Y3, Y8, Y4, Y8
+	VBLENDVPS Y2, Y9, Y5, Y5
+
+	// exact64.go:34: if !(a < b*digit && b <= math.MaxFloat64) {
+	VMULPD  shoalConstants<>+8512(SB), Y11, Y14
+	VMOVUPS Y14, 32(SI)
+	VMULPD  shoalConstants<>+8512(SB), Y10, Y9
+	VCMPPD  $0x01, 32(SI), Y13, Y3
+	VCMPPD  $0x01, Y9, Y12, Y2
+	VSHUFPS $0x88, Y2, Y3, Y4
+	VCMPPD  $0x02, shoalConstants<>+8576(SB), Y11, Y3
+	VCMPPD  $0x02, shoalConstants<>+8576(SB), Y10, Y2
+	VSHUFPS $0x88, Y2, Y3, Y2
+	VANDPS  Y2, Y4, Y2
+	VANDNPS Y0, Y2, Y0
+	VTESTPS Y0, Y0
+	JNE     arm7
+
+join6:
+	// exact64.go:47: return math.Copysign(r, x)
+	VSHUFPS   $0x88, Y5, Y8, Y4
+	VSHUFPS   $0xdd, Y5, Y8, Y0
+	VMOVUPS   96(SI), Y14
+	VSHUFPS   $0xdd, 64(SI), Y14, Y2
+	VANDPS    shoalConstants<>+192(SB), Y0, Y3
+	VANDPS    shoalConstants<>+256(SB), Y2, Y0
+	VORPS     Y0, Y3, Y0
+	VUNPCKLPS Y0, Y4, Y2
+	VUNPCKHPS Y0, Y4, Y0
+
+	// exact.go:67: r = float32(Mod64(float64(a), float64(b)))
+	VCVTPD2PSY  Y2, X2
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:66: if !(quotient < 1<<fractionBits && b < inf()) {
+	VBLENDVPS Y1, Y7, Y0, Y7
+	JMP       join4
+
+// func shoalAVX512_ModInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_ModInto(SB), $256-48
+	LEAQ 63(SP), SI
+	ANDQ $-64, SI
+	MOVQ $0x00030d40, 16(SI)
+	MOVQ row+0(FP), AX
+	MOVQ AX, R9
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest2
+	ADDQ R9, DX
+	MOVQ DX, 8(SI)
+
+loop3:
+	MOVQ    p0+16(FP), AX
+	VMOVUPS (AX)(R9*4), Z5
+	MOVQ    p1+24(FP), AX
+	VMOVUPS (AX)(R9*4), Z0
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z5, Z4
+	VANDPS shoalConstants<>+192(SB), Z0, Z2
+
+	// exact.go:61: quotient := a / b
+	VDIVPS Z2, Z4, Z3
+
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, Z3, Z1
+
+	// exact.go:62: r := FMA(-b, Floor(quotient), a)
+	VXORPS      shoalConstants<>+256(SB), Z2, Z0
+	VFMADD213PS Z4, Z0, Z1
+
+	// exact.go:63: if r < 0 { // The quotient was rounded up.
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z1, K1
+	VADDPS Z1, Z2, K1, Z1
+
+	// exact.go:66: if !(quotient < 1<<fractionBits && b < inf()) {
+	VCMPPS   $0x01, shoalConstants<>+2240(SB), Z3, K1
+	VCMPPS   $0x01, shoalConstants<>+3328(SB), Z2, K1, K2
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KXORW    K7, K2, K1
+	KORTESTW K1, K1
+	JNE      arm5
+
+join4:
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z5, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS  Z1, Z0, Z0
+	MOVQ    p2+32(FP), AX
+	VMOVUPS Z0, (AX)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, 8(SI)
+	JNE     loop3
+
+rest2:
+failed:
+	MOVQ R9, ret+40(FP)
+	VZEROUPPER
+	RET
+
+arm11:
+	// exact64.go:39: for d*digit <= a {
+	VMOVUPS Z7, Z2
+	VMOVUPS Z3, Z0
+	VMOVUPS Z7, Z12
+	VMOVUPS Z3, Z13
+	VMOVUPS shoalConstants<>+8512(SB), Z18
+	VMOVUPS Z9, Z20
+	VMOVUPS Z8, Z19
+	PCALIGN $0x20
+
+loop12:
+	// exact64.go:40: d *= digit
+	VMULPD Z18, Z2, Z2
+	VMULPD Z18, Z0, Z0
+
+	// exact64.go:39: for d*digit <= a {
+	VMULPD    Z18, Z2, Z16
+	VMULPD    Z18, Z0, Z17
+	VCMPPD    $0x02, Z20, Z16, K7
+	KMOVW     K7, 128(SI)
+	VCMPPD    $0x02, Z19, Z17, K6
+	KMOVW     128(SI), K7
+	KUNPCKBW  K7, K6, K6
+	KANDNW    K5, K6, K7
+	KMOVW     K7, 128(SI)
+	KANDW     K6, K5, K5
+	KMOVW     128(SI), K6
+	KMOVW     128(SI), K7
+	KSHIFTRW  $0x08, K7, K7
+	KMOVW     K7, 128(SI)
+	VBLENDMPD Z2, Z12, K6, Z12
+	KMOVW     128(SI), K7
+	VBLENDMPD Z0, Z13, K7, Z13
+	SUBQ      $0x0000000a, 16(SI)
+	JS        failed
+	KORTESTW  K5, K5
+	JNE       loop12
+	VMOVUPS   Z13, Z0
+	KMOVW     64(SI), K5
+	KMOVW     64(SI), K7
+	KSHIFTRW  $0x08, K7, K6
+	VBLENDMPD Z12, Z7, K5, Z13
+	VBLENDMPD Z0, Z3, K6, Z12
+	JMP       join10
+
+arm14:
+	// exact64.go:42: for r = a; r >= b; d *= 1 / digit {
+	VMOVUPS Z9, Z0
+	VMOVUPS Z8, Z2
+	VMOVUPS Z9, Z16
+	VMOVUPS Z8, Z17
+	VMOVUPS shoalConstants<>+5696(SB), Z24
+	VXORPS  X23, X23, X23
+	VMOVUPS shoalConstants<>+8640(SB), Z22
+	VMOVUPS Z7, Z21
+	VMOVUPS Z3, Z20
+	PCALIGN $0x20
+
+loop15:
+	// exact64.go:52: r := math.FMA(-b, math.Trunc(a/b), a)
+	VDIVPD      Z13, Z0, Z3
+	VDIVPD      Z12, Z2, Z7
+	VRNDSCALEPD $0x0b, Z3, Z18
+	VRNDSCALEPD $0x0b, Z7, Z7
+	VXORPS      Z24, Z13, Z3
+	VXORPS      Z24, Z12, Z19
+	VFMADD213PD Z0, Z3, Z18
+	VFMADD213PD Z2, Z19, Z7
+
+	// exact64.go:53: if r < 0 {
+	VCMPPD   $0x01, Z23, Z18, K7
+	KMOVW    K7, 64(SI)
+	VCMPPD   $0x01, Z23, Z7, K5
+	KMOVW    64(SI), K7
+	KUNPCKBW K7, K5, K5
+	KMOVW    K5, 64(SI)
+	KSHIFTRW $0x08, K5, K5
+	KMOVW    64(SI), K7
+	VADDPD   Z18, Z13, K7, Z18
+	VADDPD   Z7, Z12, K5, Z7
+
+	// exact64.go:42: for r = a; r >= b; d *= 1 / digit {
+	VMULPD    Z22, Z13, Z13
+	VMULPD    Z22, Z12, Z12
+	VCMPPD    $0x02, Z18, Z21, K7
+	KMOVW     K7, 64(SI)
+	VCMPPD    $0x02, Z7, Z20, K5
+	KMOVW     64(SI), K7
+	KUNPCKBW  K7, K5, K5
+	KANDNW    K1, K5, K7
+	KMOVW     K7, 64(SI)
+	KANDW     K5, K1, K1
+	KMOVW     64(SI), K5
+	KMOVW     64(SI), K7
+	KSHIFTRW  $0x08, K7, K7
+	KMOVW     K7, 64(SI)
+	VBLENDMPD Z18, Z16, K5, Z16
+	KMOVW     64(SI), K7
+	VBLENDMPD Z7, Z17, K7, Z17
+	VMOVUPS   Z18, Z0
+	VMOVUPS   Z7, Z2
+	SUBQ      $0x0000001d, 16(SI)
+	JS        failed
+	KORTESTW  K1, K1
+	JNE       loop15
+	KMOVW     K6, K1
+	KSHIFTRW  $0x08, K6, K5
+	VBLENDMPD Z16, Z9, K1, Z9
+	VBLENDMPD Z17, Z8, K5, Z8
+	JMP       join13
+
+arm9:
+	// exact64.go:39: for d*digit <= a {
+	VCMPPD   $0x02, Z9, Z2, K6
+	VCMPPD   $0x02, Z8, Z0, K5
+	KUNPCKBW K6, K5, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    64(SI), K7
+	KANDW    K7, K1, K5
+	KORTESTW K5, K5
+	JNE      arm11
+	VMOVUPS  Z7, Z13
+	VMOVUPS  Z3, Z12
+
+join10:
+	// exact64.go:42: for r = a; r >= b; d *= 1 / digit {
+	VCMPPD   $0x02, Z9, Z7, K6
+	VCMPPD   $0x02, Z8, Z3, K5
+	KUNPCKBW K6, K5, K6
+	KANDW    K6, K1, K1
+	KORTESTW K1, K1
+	JNE      arm14
+
+join13:
+	// exact64.go:36: if a <= math.MaxFloat64 && b > 0 {
+	KMOVW     K4, K1
+	KSHIFTRW  $0x08, K4, K4
+	VMOVUPS   shoalConstants<>+8704(SB), Z14
+	VBLENDMPD Z9, Z14, K1, Z2
+	VMOVUPS   shoalConstants<>+8704(SB), Z14
+	VBLENDMPD Z8, Z14, K4, Z0
+	JMP       join8
+
+arm7:
+	VCMPPD   $0x02, shoalConstants<>+8576(SB), Z9, K5
+	VCMPPD   $0x02, shoalConstants<>+8576(SB), Z8, K4
+	KUNPCKBW K5, K4, K6
+	VMOVUPS  shoalConstants<>+128(SB), Z14
+	VCMPPD   $0x01, Z7, Z14, K5
+	VMOVUPS  shoalConstants<>+128(SB), Z14
+	VCMPPD   $0x01, Z3, Z14, K4
+	KUNPCKBW K5, K4, K4
+	KANDW    K4, K6, K4
+	KANDW    K4, K1, K1
+	KORTESTW K1, K1
+	JNE      arm9
+	VMOVUPS  shoalConstants<>+8704(SB), Z2
+	VMOVUPS  shoalConstants<>+8704(SB), Z0
+
+join8:
+	// exact64.go:34: if !(a < b*digit && b <= math.MaxFloat64) {
+	KMOVW     K3, K1
+	KSHIFTRW  $0x08, K3, K3
+	VBLENDMPD Z4, Z2, K1, Z4
+	VBLENDMPD Z6, Z0, K3, Z6
+	JMP       join6
+
+arm5:
+	// exact.go:67: r = float32(Mod64(float64(a), float64(b)))
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VCVTPS2PD     Y4, Z10
+	VCVTPS2PD     Y0, Z11
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z2
+	VCVTPS2PD     Y0, Z0
+
+	// exact64.go:32: a, b := math.Abs(x), math.Abs(y)
+	VANDPS shoalConstants<>+6272(SB), Z10, Z9
+	VANDPS shoalConstants<>+6272(SB), Z11, Z8
+	VANDPS shoalConstants<>+6272(SB), Z2, Z7
+	VANDPS shoalConstants<>+6272(SB), Z0, Z3
+
+	// exact64.go:52: r := math.FMA(-b, math.Trunc(a/b), a)
+	VDIVPD      Z7, Z9, Z0
+	VDIVPD      Z3, Z8, Z2
+	VRNDSCALEPD $0x0b, Z0, Z4
+	VRNDSCALEPD $0x0b, Z2, Z6
+	VXORPS      shoalConstants<>+5696(SB), Z7, Z0
+	VXORPS      shoalConstants<>+5696(SB), Z3, Z2
+	VFMADD213PD Z9, Z0, Z4
+	VFMADD213PD Z8, Z2, Z6
+
+	// exact64.go:53: if r < 0 {
+	VCMPPD   $0x01, shoalConstants<>+128(SB), Z4, K4
+	VCMPPD   $0x01, shoalConstants<>+128(SB), Z6, K3
+	KUNPCKBW K4, K3, K3
+	KMOVW    K3, K4
+	KSHIFTRW $0x08, K3, K3
+	VADDPD   Z4, Z7, K4, Z4
+	VADDPD   Z6, Z3, K3, Z6
+
+	// exact64.go:34: if !(a < b*digit && b <= math.MaxFloat64) {
+	VMULPD   shoalConstants<>+8512(SB), Z7, Z2
+	VMULPD   shoalConstants<>+8512(SB), Z3, Z0
+	VCMPPD   $0x01, Z2, Z9, K4
+	VCMPPD   $0x01, Z0, Z8, K3
+	KUNPCKBW K4, K3, K5
+	VCMPPD   $0x02, shoalConstants<>+8576(SB), Z7, K4
+	VCMPPD   $0x02, shoalConstants<>+8576(SB), Z3, K3
+	KUNPCKBW K4, K3, K3
+	KANDW    K3, K5, K3
+	KANDNW   K1, K3, K1
+	KORTESTW K1, K1
+	JNE      arm7
+
+join6:
+	// exact64.go:47: return math.Copysign(r, x)
+	VMOVUPS   Z4, Z3
+	VMOVUPS   shoalConstants<>+5952(SB), Z14
+	VPERMT2PS Z6, Z14, Z3
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z6, Z14, Z4
+	VMOVUPS   shoalConstants<>+6016(SB), Z14
+	VPERMT2PS Z11, Z14, Z10
+	VANDPS    shoalConstants<>+192(SB), Z4, Z2
+	VANDPS    shoalConstants<>+256(SB), Z10, Z0
+	VORPS     Z0, Z2, Z0
+	VMOVUPS   Z3, Z2
+	VMOVUPS   shoalConstants<>+6080(SB), Z14
+	VPERMT2PS Z0, Z14, Z2
+	VMOVUPS   shoalConstants<>+6144(SB), Z14
+	VPERMT2PS Z0, Z14, Z3
+
+	// exact.go:67: r = float32(Mod64(float64(a), float64(b)))
+	VCVTPD2PS    Z2, Y2
+	VCVTPD2PS    Z3, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+
+	// exact.go:66: if !(quotient < 1<<fractionBits && b < inf()) {
+	VBLENDMPS Z1, Z0, K2, Z1
+	JMP       join4
 
 // func shoalAVX2_Integrate2D(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte, w0 uint32) int
 // Requires: AVX
@@ -15409,7 +20981,7 @@ rest4:
 TEXT ·shoalAVX2_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+6400(SB), Y11
+	VMOVUPS shoalConstants<>+8768(SB), Y11
 	VMOVUPS shoalConstants<>+3328(SB), Y10
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
@@ -15621,7 +21193,7 @@ arm11:
 TEXT ·shoalAVX512_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+6400(SB), Z22
+	VMOVUPS shoalConstants<>+8768(SB), Z22
 	VMOVUPS shoalConstants<>+3328(SB), Z21
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
@@ -15973,14 +21545,14 @@ loop3:
 	VSQRTPS Y3, Y11
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y2, Y1
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y2, Y1
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y2, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y3, Y1
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y3, Y1
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y3, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
@@ -16019,7 +21591,7 @@ loop9:
 	VSQRTPS Y0, Y5
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y0, Y1
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y0, Y1
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y0, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
@@ -16174,7 +21746,7 @@ TEXT ·shoalAVX512_Length3D(SB), $0-56
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+6400(SB), Z26
+	VMOVUPS shoalConstants<>+8768(SB), Z26
 	VMOVUPS shoalConstants<>+3328(SB), Z25
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
@@ -16562,7 +22134,7 @@ loop3:
 	VMULPS Y0, Y5, Y11
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Y2, Y3
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Y2, Y3
 	VCMPPS $0x00, shoalConstants<>+3328(SB), Y2, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16570,7 +22142,7 @@ loop3:
 	VMULPS Y1, Y7, Y13
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y4, Y9
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y4, Y9
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y4, Y2
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
@@ -16621,7 +22193,7 @@ loop9:
 	VMULPS Y0, Y3, Y6
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y1, Y2
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y1, Y2
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
@@ -16673,8 +22245,8 @@ arm5:
 	VSQRTPD Y3, Y3
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6464(SB), Y3, Y3
+	VADDPD  shoalConstants<>+8832(SB), Y1, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y3, Y3
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y5
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -16726,8 +22298,8 @@ arm7:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6464(SB), Y2, Y2
+	VADDPD  shoalConstants<>+8832(SB), Y1, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y2, Y2
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y4
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -16778,8 +22350,8 @@ arm11:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6464(SB), Y2, Y2
+	VADDPD  shoalConstants<>+8832(SB), Y1, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y2, Y2
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y4
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -16812,7 +22384,7 @@ TEXT ·shoalAVX512_Normalize2D(SB), $192-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	VMOVUPS shoalConstants<>+3136(SB), Z27
-	VMOVUPS shoalConstants<>+6400(SB), Z26
+	VMOVUPS shoalConstants<>+8768(SB), Z26
 	VMOVUPS shoalConstants<>+3328(SB), Z25
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -17025,8 +22597,8 @@ arm5:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z0, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -17073,8 +22645,8 @@ arm7:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z0, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -17121,8 +22693,8 @@ arm9:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z0, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -17169,8 +22741,8 @@ arm11:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z0, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -17217,8 +22789,8 @@ arm15:
 	VSQRTPD Z2, Z2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
-	VADDPD  shoalConstants<>+6464(SB), Z2, Z2
+	VADDPD  shoalConstants<>+8832(SB), Z1, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z2, Z2
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -17299,7 +22871,7 @@ loop3:
 	VMOVUPS Y14, 96(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Y2, Y3
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Y2, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y1, Y10, Y13
@@ -17309,7 +22881,7 @@ loop3:
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y4, Y11
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y4, Y11
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y2, Y0
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
@@ -17371,7 +22943,7 @@ loop9:
 	VMULPS Y0, Y3, Y8
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y1, Y2
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y1, Y2
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
@@ -17434,8 +23006,8 @@ arm5:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6464(SB), Y2, Y2
+	VADDPD  shoalConstants<>+8832(SB), Y1, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y2, Y2
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y5
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -17506,8 +23078,8 @@ arm7:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6464(SB), Y2, Y2
+	VADDPD  shoalConstants<>+8832(SB), Y1, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y2, Y2
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y4
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -17579,8 +23151,8 @@ arm11:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6464(SB), Y2, Y2
+	VADDPD  shoalConstants<>+8832(SB), Y1, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y2, Y2
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y4
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -17692,7 +23264,7 @@ loop3:
 	VMOVUPS Z14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Z4, K2
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Z4, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z1, Z13, Z23
@@ -17700,7 +23272,7 @@ loop3:
 	VMULPS Z1, Z11, Z31
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Z6, K3
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Z6, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z2, Z18, Z24
@@ -17708,7 +23280,7 @@ loop3:
 	VMULPS Z2, Z16, Z29
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Z7, K4
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Z7, K4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z3, Z22, Z25
@@ -17716,7 +23288,7 @@ loop3:
 	VMULPS Z3, Z20, Z27
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z5, K5
+	VCMPPS   $0x01, shoalConstants<>+8768(SB), Z5, K5
 	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z4, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
@@ -17794,7 +23366,7 @@ loop13:
 	VMULPS Z0, Z2, Z7
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z1, K2
+	VCMPPS   $0x01, shoalConstants<>+8768(SB), Z1, K2
 	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
@@ -17852,8 +23424,8 @@ arm5:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z0, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -17917,8 +23489,8 @@ arm7:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z0, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -17978,8 +23550,8 @@ arm9:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z0, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -18039,8 +23611,8 @@ arm11:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z0, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -18100,8 +23672,8 @@ arm15:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z1, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z0, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -18192,7 +23764,7 @@ loop3:
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Y1, Y4
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Y1, Y4
 	VCMPPS $0x00, shoalConstants<>+3328(SB), Y1, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18202,7 +23774,7 @@ loop3:
 	VMOVUPS Y14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y3, Y11
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y3, Y11
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y3, Y2
 	VORPS   Y0, Y4, Y0
 	VTESTPS Y0, Y0
@@ -18277,7 +23849,7 @@ loop9:
 	VMULPS Y0, Y4, Y7
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y1, Y2
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y1, Y2
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
@@ -18344,9 +23916,9 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 288(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y1
 	VMOVUPS 320(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y3
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y3
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y14
 	VMOVUPS Y14, 96(SI)
@@ -18424,9 +23996,9 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 224(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y1
 	VMOVUPS 256(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y2
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y2
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y11
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -18496,9 +24068,9 @@ arm11:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 64(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y1
 	VMOVUPS 96(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y2
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y2
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y10
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -18623,7 +24195,7 @@ loop3:
 	VMULPS Z0, Z11, Z28
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Z2, K2
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Z2, K2
 	VCMPPS $0x00, shoalConstants<>+3328(SB), Z2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18631,7 +24203,7 @@ loop3:
 	VMULPS Z1, Z13, Z29
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Z3, K4
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Z3, K4
 	VCMPPS $0x00, shoalConstants<>+3328(SB), Z3, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18639,7 +24211,7 @@ loop3:
 	VMULPS Z4, Z17, Z30
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Z5, K7
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Z5, K7
 	KMOVW  K7, (SI)
 	VCMPPS $0x00, shoalConstants<>+3328(SB), Z5, K6
 
@@ -18648,7 +24220,7 @@ loop3:
 	VMULPS Z7, Z19, Z31
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z6, K7
+	VCMPPS   $0x01, shoalConstants<>+8768(SB), Z6, K7
 	KMOVW    K7, 128(SI)
 	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z6, K7
 	KMOVW    K7, 64(SI)
@@ -18770,7 +24342,7 @@ loop13:
 	VMULPS Z0, Z3, Z6
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z1, K2
+	VCMPPS   $0x01, shoalConstants<>+8768(SB), Z1, K2
 	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
@@ -18826,9 +24398,9 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 192(SI), Z14
-	VADDPD  shoalConstants<>+6464(SB), Z14, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z14, Z0
 	VMOVUPS 256(SI), Z14
-	VADDPD  shoalConstants<>+6464(SB), Z14, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -18882,9 +24454,9 @@ arm7:
 	VMOVUPS Z14, 192(SI)
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z26, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z26, Z0
 	VMOVUPS 192(SI), Z14
-	VADDPD  shoalConstants<>+6464(SB), Z14, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -18936,8 +24508,8 @@ arm9:
 	VSQRTPD Z1, Z26
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z23, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z26, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z23, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z26, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -18988,8 +24560,8 @@ arm11:
 	VSQRTPD Z1, Z25
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z23, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z25, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z23, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z25, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -19040,8 +24612,8 @@ arm15:
 	VSQRTPD Z1, Z18
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z17, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z18, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z17, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z18, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z9
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -19133,7 +24705,7 @@ loop3:
 	VMOVUPS Y14, 128(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Y2, Y3
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Y2, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y1, Y7, Y14
@@ -19144,7 +24716,7 @@ loop3:
 	VMOVUPS Y14, 224(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y4, Y14
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y4, Y14
 	VMOVUPS Y14, (SI)
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y2, Y0
 	VORPS   Y0, Y3, Y0
@@ -19229,7 +24801,7 @@ loop9:
 	VMULPS Y0, Y6, Y10
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6400(SB), Y1, Y2
+	VCMPPS  $0x01, shoalConstants<>+8768(SB), Y1, Y2
 	VCMPPS  $0x00, shoalConstants<>+3328(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
@@ -19310,9 +24882,9 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 480(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y1
 	VMOVUPS 512(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y2
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y2
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y8
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -19412,9 +24984,9 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 416(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y1
 	VMOVUPS 448(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y2
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y2
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y4
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -19512,9 +25084,9 @@ arm11:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 192(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y1
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y1
 	VMOVUPS 224(SI), Y14
-	VADDPD  shoalConstants<>+6464(SB), Y14, Y2
+	VADDPD  shoalConstants<>+8832(SB), Y14, Y2
 	VMOVUPS shoalConstants<>+5440(SB), Y14
 	VDIVPD  Y1, Y14, Y12
 	VMOVUPS shoalConstants<>+5440(SB), Y14
@@ -19640,7 +25212,7 @@ loop3:
 	VMOVUPS Z14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Z5, K2
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Z5, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z1, Z12, Z14
@@ -19651,7 +25223,7 @@ loop3:
 	VMOVUPS Z14, 256(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Z7, K3
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Z7, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z2, Z13, Z14
@@ -19662,7 +25234,7 @@ loop3:
 	VMOVUPS Z14, 448(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6400(SB), Z8, K5
+	VCMPPS $0x01, shoalConstants<>+8768(SB), Z8, K5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z3, Z16, Z14
@@ -19673,7 +25245,7 @@ loop3:
 	VMOVUPS Z14, 640(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z9, K6
+	VCMPPS   $0x01, shoalConstants<>+8768(SB), Z9, K6
 	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z5, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
@@ -19803,7 +25375,7 @@ loop13:
 	VMULPS Z0, Z6, Z9
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6400(SB), Z1, K2
+	VCMPPS   $0x01, shoalConstants<>+8768(SB), Z1, K2
 	VCMPPS   $0x00, shoalConstants<>+3328(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
@@ -19873,9 +25445,9 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 832(SI), Z14
-	VADDPD  shoalConstants<>+6464(SB), Z14, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z14, Z0
 	VMOVUPS 896(SI), Z14
-	VADDPD  shoalConstants<>+6464(SB), Z14, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -19948,9 +25520,9 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 704(SI), Z14
-	VADDPD  shoalConstants<>+6464(SB), Z14, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z14, Z0
 	VMOVUPS 768(SI), Z14
-	VADDPD  shoalConstants<>+6464(SB), Z14, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -20022,8 +25594,8 @@ arm9:
 	VSQRTPD Z1, Z30
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z29, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z30, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z29, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z30, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -20093,8 +25665,8 @@ arm11:
 	VSQRTPD Z1, Z28
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z27, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z28, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z27, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z28, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -20164,8 +25736,8 @@ arm15:
 	VSQRTPD Z1, Z22
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6464(SB), Z21, Z0
-	VADDPD  shoalConstants<>+6464(SB), Z22, Z1
+	VADDPD  shoalConstants<>+8832(SB), Z21, Z0
+	VADDPD  shoalConstants<>+8832(SB), Z22, Z1
 	VMOVUPS shoalConstants<>+5440(SB), Z14
 	VDIVPD  Z0, Z14, Z11
 	VMOVUPS shoalConstants<>+5440(SB), Z14
@@ -20998,23 +26570,319 @@ DATA shoalConstants<>+6368(SB)/8, $0xff000000ff000000
 DATA shoalConstants<>+6376(SB)/8, $0xff000000ff000000
 DATA shoalConstants<>+6384(SB)/8, $0xff000000ff000000
 DATA shoalConstants<>+6392(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6400(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6408(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6416(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6424(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6432(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6440(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6448(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6456(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6464(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6472(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6480(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6488(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6496(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6504(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6512(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6520(SB)/8, $0x20b0000000000000
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6528
+DATA shoalConstants<>+6400(SB)/8, $0x3f22f9833f22f983
+DATA shoalConstants<>+6408(SB)/8, $0x3f22f9833f22f983
+DATA shoalConstants<>+6416(SB)/8, $0x3f22f9833f22f983
+DATA shoalConstants<>+6424(SB)/8, $0x3f22f9833f22f983
+DATA shoalConstants<>+6432(SB)/8, $0x3f22f9833f22f983
+DATA shoalConstants<>+6440(SB)/8, $0x3f22f9833f22f983
+DATA shoalConstants<>+6448(SB)/8, $0x3f22f9833f22f983
+DATA shoalConstants<>+6456(SB)/8, $0x3f22f9833f22f983
+DATA shoalConstants<>+6464(SB)/8, $0xbfc90fdbbfc90fdb
+DATA shoalConstants<>+6472(SB)/8, $0xbfc90fdbbfc90fdb
+DATA shoalConstants<>+6480(SB)/8, $0xbfc90fdbbfc90fdb
+DATA shoalConstants<>+6488(SB)/8, $0xbfc90fdbbfc90fdb
+DATA shoalConstants<>+6496(SB)/8, $0xbfc90fdbbfc90fdb
+DATA shoalConstants<>+6504(SB)/8, $0xbfc90fdbbfc90fdb
+DATA shoalConstants<>+6512(SB)/8, $0xbfc90fdbbfc90fdb
+DATA shoalConstants<>+6520(SB)/8, $0xbfc90fdbbfc90fdb
+DATA shoalConstants<>+6528(SB)/8, $0xb33bbd2eb33bbd2e
+DATA shoalConstants<>+6536(SB)/8, $0xb33bbd2eb33bbd2e
+DATA shoalConstants<>+6544(SB)/8, $0xb33bbd2eb33bbd2e
+DATA shoalConstants<>+6552(SB)/8, $0xb33bbd2eb33bbd2e
+DATA shoalConstants<>+6560(SB)/8, $0xb33bbd2eb33bbd2e
+DATA shoalConstants<>+6568(SB)/8, $0xb33bbd2eb33bbd2e
+DATA shoalConstants<>+6576(SB)/8, $0xb33bbd2eb33bbd2e
+DATA shoalConstants<>+6584(SB)/8, $0xb33bbd2eb33bbd2e
+DATA shoalConstants<>+6592(SB)/8, $0xa6f72ceda6f72ced
+DATA shoalConstants<>+6600(SB)/8, $0xa6f72ceda6f72ced
+DATA shoalConstants<>+6608(SB)/8, $0xa6f72ceda6f72ced
+DATA shoalConstants<>+6616(SB)/8, $0xa6f72ceda6f72ced
+DATA shoalConstants<>+6624(SB)/8, $0xa6f72ceda6f72ced
+DATA shoalConstants<>+6632(SB)/8, $0xa6f72ceda6f72ced
+DATA shoalConstants<>+6640(SB)/8, $0xa6f72ceda6f72ced
+DATA shoalConstants<>+6648(SB)/8, $0xa6f72ceda6f72ced
+DATA shoalConstants<>+6656(SB)/8, $0x4780000047800000
+DATA shoalConstants<>+6664(SB)/8, $0x4780000047800000
+DATA shoalConstants<>+6672(SB)/8, $0x4780000047800000
+DATA shoalConstants<>+6680(SB)/8, $0x4780000047800000
+DATA shoalConstants<>+6688(SB)/8, $0x4780000047800000
+DATA shoalConstants<>+6696(SB)/8, $0x4780000047800000
+DATA shoalConstants<>+6704(SB)/8, $0x4780000047800000
+DATA shoalConstants<>+6712(SB)/8, $0x4780000047800000
+DATA shoalConstants<>+6720(SB)/8, $0x2000000020000000
+DATA shoalConstants<>+6728(SB)/8, $0x2000000020000000
+DATA shoalConstants<>+6736(SB)/8, $0x2000000020000000
+DATA shoalConstants<>+6744(SB)/8, $0x2000000020000000
+DATA shoalConstants<>+6752(SB)/8, $0x2000000020000000
+DATA shoalConstants<>+6760(SB)/8, $0x2000000020000000
+DATA shoalConstants<>+6768(SB)/8, $0x2000000020000000
+DATA shoalConstants<>+6776(SB)/8, $0x2000000020000000
+DATA shoalConstants<>+6784(SB)/8, $0xc093b00000000000
+DATA shoalConstants<>+6792(SB)/8, $0xc093b00000000000
+DATA shoalConstants<>+6800(SB)/8, $0xc093b00000000000
+DATA shoalConstants<>+6808(SB)/8, $0xc093b00000000000
+DATA shoalConstants<>+6816(SB)/8, $0xc093b00000000000
+DATA shoalConstants<>+6824(SB)/8, $0xc093b00000000000
+DATA shoalConstants<>+6832(SB)/8, $0xc093b00000000000
+DATA shoalConstants<>+6840(SB)/8, $0xc093b00000000000
+DATA shoalConstants<>+6848(SB)/8, $0x4035000000000000
+DATA shoalConstants<>+6856(SB)/8, $0x4035000000000000
+DATA shoalConstants<>+6864(SB)/8, $0x4035000000000000
+DATA shoalConstants<>+6872(SB)/8, $0x4035000000000000
+DATA shoalConstants<>+6880(SB)/8, $0x4035000000000000
+DATA shoalConstants<>+6888(SB)/8, $0x4035000000000000
+DATA shoalConstants<>+6896(SB)/8, $0x4035000000000000
+DATA shoalConstants<>+6904(SB)/8, $0x4035000000000000
+DATA shoalConstants<>+6912(SB)/8, $0x40c44d8000000000
+DATA shoalConstants<>+6920(SB)/8, $0x40c44d8000000000
+DATA shoalConstants<>+6928(SB)/8, $0x40c44d8000000000
+DATA shoalConstants<>+6936(SB)/8, $0x40c44d8000000000
+DATA shoalConstants<>+6944(SB)/8, $0x40c44d8000000000
+DATA shoalConstants<>+6952(SB)/8, $0x40c44d8000000000
+DATA shoalConstants<>+6960(SB)/8, $0x40c44d8000000000
+DATA shoalConstants<>+6968(SB)/8, $0x40c44d8000000000
+DATA shoalConstants<>+6976(SB)/8, $0x406a400000000000
+DATA shoalConstants<>+6984(SB)/8, $0x406a400000000000
+DATA shoalConstants<>+6992(SB)/8, $0x406a400000000000
+DATA shoalConstants<>+7000(SB)/8, $0x406a400000000000
+DATA shoalConstants<>+7008(SB)/8, $0x406a400000000000
+DATA shoalConstants<>+7016(SB)/8, $0x406a400000000000
+DATA shoalConstants<>+7024(SB)/8, $0x406a400000000000
+DATA shoalConstants<>+7032(SB)/8, $0x406a400000000000
+DATA shoalConstants<>+7040(SB)/8, $0xbff0000000000000
+DATA shoalConstants<>+7048(SB)/8, $0xbff0000000000000
+DATA shoalConstants<>+7056(SB)/8, $0xbff0000000000000
+DATA shoalConstants<>+7064(SB)/8, $0xbff0000000000000
+DATA shoalConstants<>+7072(SB)/8, $0xbff0000000000000
+DATA shoalConstants<>+7080(SB)/8, $0xbff0000000000000
+DATA shoalConstants<>+7088(SB)/8, $0xbff0000000000000
+DATA shoalConstants<>+7096(SB)/8, $0xbff0000000000000
+DATA shoalConstants<>+7104(SB)/8, $0xc0b2750000000000
+DATA shoalConstants<>+7112(SB)/8, $0xc0b2750000000000
+DATA shoalConstants<>+7120(SB)/8, $0xc0b2750000000000
+DATA shoalConstants<>+7128(SB)/8, $0xc0b2750000000000
+DATA shoalConstants<>+7136(SB)/8, $0xc0b2750000000000
+DATA shoalConstants<>+7144(SB)/8, $0xc0b2750000000000
+DATA shoalConstants<>+7152(SB)/8, $0xc0b2750000000000
+DATA shoalConstants<>+7160(SB)/8, $0xc0b2750000000000
+DATA shoalConstants<>+7168(SB)/8, $0xbf82ba6b6e0bd288
+DATA shoalConstants<>+7176(SB)/8, $0xbf82ba6b6e0bd288
+DATA shoalConstants<>+7184(SB)/8, $0xbf82ba6b6e0bd288
+DATA shoalConstants<>+7192(SB)/8, $0xbf82ba6b6e0bd288
+DATA shoalConstants<>+7200(SB)/8, $0xbf82ba6b6e0bd288
+DATA shoalConstants<>+7208(SB)/8, $0xbf82ba6b6e0bd288
+DATA shoalConstants<>+7216(SB)/8, $0xbf82ba6b6e0bd288
+DATA shoalConstants<>+7224(SB)/8, $0xbf82ba6b6e0bd288
+DATA shoalConstants<>+7232(SB)/8, $0x3f586406cc5c4982
+DATA shoalConstants<>+7240(SB)/8, $0x3f586406cc5c4982
+DATA shoalConstants<>+7248(SB)/8, $0x3f586406cc5c4982
+DATA shoalConstants<>+7256(SB)/8, $0x3f586406cc5c4982
+DATA shoalConstants<>+7264(SB)/8, $0x3f586406cc5c4982
+DATA shoalConstants<>+7272(SB)/8, $0x3f586406cc5c4982
+DATA shoalConstants<>+7280(SB)/8, $0x3f586406cc5c4982
+DATA shoalConstants<>+7288(SB)/8, $0x3f586406cc5c4982
+DATA shoalConstants<>+7296(SB)/8, $0x3f9aefb2bdf4b25a
+DATA shoalConstants<>+7304(SB)/8, $0x3f9aefb2bdf4b25a
+DATA shoalConstants<>+7312(SB)/8, $0x3f9aefb2bdf4b25a
+DATA shoalConstants<>+7320(SB)/8, $0x3f9aefb2bdf4b25a
+DATA shoalConstants<>+7328(SB)/8, $0x3f9aefb2bdf4b25a
+DATA shoalConstants<>+7336(SB)/8, $0x3f9aefb2bdf4b25a
+DATA shoalConstants<>+7344(SB)/8, $0x3f9aefb2bdf4b25a
+DATA shoalConstants<>+7352(SB)/8, $0x3f9aefb2bdf4b25a
+DATA shoalConstants<>+7360(SB)/8, $0xbfa9115a3d155a2f
+DATA shoalConstants<>+7368(SB)/8, $0xbfa9115a3d155a2f
+DATA shoalConstants<>+7376(SB)/8, $0xbfa9115a3d155a2f
+DATA shoalConstants<>+7384(SB)/8, $0xbfa9115a3d155a2f
+DATA shoalConstants<>+7392(SB)/8, $0xbfa9115a3d155a2f
+DATA shoalConstants<>+7400(SB)/8, $0xbfa9115a3d155a2f
+DATA shoalConstants<>+7408(SB)/8, $0xbfa9115a3d155a2f
+DATA shoalConstants<>+7416(SB)/8, $0xbfa9115a3d155a2f
+DATA shoalConstants<>+7424(SB)/8, $0x3fb2006f71525126
+DATA shoalConstants<>+7432(SB)/8, $0x3fb2006f71525126
+DATA shoalConstants<>+7440(SB)/8, $0x3fb2006f71525126
+DATA shoalConstants<>+7448(SB)/8, $0x3fb2006f71525126
+DATA shoalConstants<>+7456(SB)/8, $0x3fb2006f71525126
+DATA shoalConstants<>+7464(SB)/8, $0x3fb2006f71525126
+DATA shoalConstants<>+7472(SB)/8, $0x3fb2006f71525126
+DATA shoalConstants<>+7480(SB)/8, $0x3fb2006f71525126
+DATA shoalConstants<>+7488(SB)/8, $0xbfb6dd8fdf061e31
+DATA shoalConstants<>+7496(SB)/8, $0xbfb6dd8fdf061e31
+DATA shoalConstants<>+7504(SB)/8, $0xbfb6dd8fdf061e31
+DATA shoalConstants<>+7512(SB)/8, $0xbfb6dd8fdf061e31
+DATA shoalConstants<>+7520(SB)/8, $0xbfb6dd8fdf061e31
+DATA shoalConstants<>+7528(SB)/8, $0xbfb6dd8fdf061e31
+DATA shoalConstants<>+7536(SB)/8, $0xbfb6dd8fdf061e31
+DATA shoalConstants<>+7544(SB)/8, $0xbfb6dd8fdf061e31
+DATA shoalConstants<>+7552(SB)/8, $0x3fbc62cd9aa62ae5
+DATA shoalConstants<>+7560(SB)/8, $0x3fbc62cd9aa62ae5
+DATA shoalConstants<>+7568(SB)/8, $0x3fbc62cd9aa62ae5
+DATA shoalConstants<>+7576(SB)/8, $0x3fbc62cd9aa62ae5
+DATA shoalConstants<>+7584(SB)/8, $0x3fbc62cd9aa62ae5
+DATA shoalConstants<>+7592(SB)/8, $0x3fbc62cd9aa62ae5
+DATA shoalConstants<>+7600(SB)/8, $0x3fbc62cd9aa62ae5
+DATA shoalConstants<>+7608(SB)/8, $0x3fbc62cd9aa62ae5
+DATA shoalConstants<>+7616(SB)/8, $0xbfc2489515c587b6
+DATA shoalConstants<>+7624(SB)/8, $0xbfc2489515c587b6
+DATA shoalConstants<>+7632(SB)/8, $0xbfc2489515c587b6
+DATA shoalConstants<>+7640(SB)/8, $0xbfc2489515c587b6
+DATA shoalConstants<>+7648(SB)/8, $0xbfc2489515c587b6
+DATA shoalConstants<>+7656(SB)/8, $0xbfc2489515c587b6
+DATA shoalConstants<>+7664(SB)/8, $0xbfc2489515c587b6
+DATA shoalConstants<>+7672(SB)/8, $0xbfc2489515c587b6
+DATA shoalConstants<>+7680(SB)/8, $0x3fc999955947a191
+DATA shoalConstants<>+7688(SB)/8, $0x3fc999955947a191
+DATA shoalConstants<>+7696(SB)/8, $0x3fc999955947a191
+DATA shoalConstants<>+7704(SB)/8, $0x3fc999955947a191
+DATA shoalConstants<>+7712(SB)/8, $0x3fc999955947a191
+DATA shoalConstants<>+7720(SB)/8, $0x3fc999955947a191
+DATA shoalConstants<>+7728(SB)/8, $0x3fc999955947a191
+DATA shoalConstants<>+7736(SB)/8, $0x3fc999955947a191
+DATA shoalConstants<>+7744(SB)/8, $0xbfd55555529fed15
+DATA shoalConstants<>+7752(SB)/8, $0xbfd55555529fed15
+DATA shoalConstants<>+7760(SB)/8, $0xbfd55555529fed15
+DATA shoalConstants<>+7768(SB)/8, $0xbfd55555529fed15
+DATA shoalConstants<>+7776(SB)/8, $0xbfd55555529fed15
+DATA shoalConstants<>+7784(SB)/8, $0xbfd55555529fed15
+DATA shoalConstants<>+7792(SB)/8, $0xbfd55555529fed15
+DATA shoalConstants<>+7800(SB)/8, $0xbfd55555529fed15
+DATA shoalConstants<>+7808(SB)/8, $0x3ff921fb54442d18
+DATA shoalConstants<>+7816(SB)/8, $0x3ff921fb54442d18
+DATA shoalConstants<>+7824(SB)/8, $0x3ff921fb54442d18
+DATA shoalConstants<>+7832(SB)/8, $0x3ff921fb54442d18
+DATA shoalConstants<>+7840(SB)/8, $0x3ff921fb54442d18
+DATA shoalConstants<>+7848(SB)/8, $0x3ff921fb54442d18
+DATA shoalConstants<>+7856(SB)/8, $0x3ff921fb54442d18
+DATA shoalConstants<>+7864(SB)/8, $0x3ff921fb54442d18
+DATA shoalConstants<>+7872(SB)/8, $0xbf7047a5940d971f
+DATA shoalConstants<>+7880(SB)/8, $0xbf7047a5940d971f
+DATA shoalConstants<>+7888(SB)/8, $0xbf7047a5940d971f
+DATA shoalConstants<>+7896(SB)/8, $0xbf7047a5940d971f
+DATA shoalConstants<>+7904(SB)/8, $0xbf7047a5940d971f
+DATA shoalConstants<>+7912(SB)/8, $0xbf7047a5940d971f
+DATA shoalConstants<>+7920(SB)/8, $0xbf7047a5940d971f
+DATA shoalConstants<>+7928(SB)/8, $0xbf7047a5940d971f
+DATA shoalConstants<>+7936(SB)/8, $0x3f466e44e1fb0c73
+DATA shoalConstants<>+7944(SB)/8, $0x3f466e44e1fb0c73
+DATA shoalConstants<>+7952(SB)/8, $0x3f466e44e1fb0c73
+DATA shoalConstants<>+7960(SB)/8, $0x3f466e44e1fb0c73
+DATA shoalConstants<>+7968(SB)/8, $0x3f466e44e1fb0c73
+DATA shoalConstants<>+7976(SB)/8, $0x3f466e44e1fb0c73
+DATA shoalConstants<>+7984(SB)/8, $0x3f466e44e1fb0c73
+DATA shoalConstants<>+7992(SB)/8, $0x3f466e44e1fb0c73
+DATA shoalConstants<>+8000(SB)/8, $0x3f86960c32513eb2
+DATA shoalConstants<>+8008(SB)/8, $0x3f86960c32513eb2
+DATA shoalConstants<>+8016(SB)/8, $0x3f86960c32513eb2
+DATA shoalConstants<>+8024(SB)/8, $0x3f86960c32513eb2
+DATA shoalConstants<>+8032(SB)/8, $0x3f86960c32513eb2
+DATA shoalConstants<>+8040(SB)/8, $0x3f86960c32513eb2
+DATA shoalConstants<>+8048(SB)/8, $0x3f86960c32513eb2
+DATA shoalConstants<>+8056(SB)/8, $0x3f86960c32513eb2
+DATA shoalConstants<>+8064(SB)/8, $0xbf9539a2118a6655
+DATA shoalConstants<>+8072(SB)/8, $0xbf9539a2118a6655
+DATA shoalConstants<>+8080(SB)/8, $0xbf9539a2118a6655
+DATA shoalConstants<>+8088(SB)/8, $0xbf9539a2118a6655
+DATA shoalConstants<>+8096(SB)/8, $0xbf9539a2118a6655
+DATA shoalConstants<>+8104(SB)/8, $0xbf9539a2118a6655
+DATA shoalConstants<>+8112(SB)/8, $0xbf9539a2118a6655
+DATA shoalConstants<>+8120(SB)/8, $0xbf9539a2118a6655
+DATA shoalConstants<>+8128(SB)/8, $0x3fa0ad2b1d615c14
+DATA shoalConstants<>+8136(SB)/8, $0x3fa0ad2b1d615c14
+DATA shoalConstants<>+8144(SB)/8, $0x3fa0ad2b1d615c14
+DATA shoalConstants<>+8152(SB)/8, $0x3fa0ad2b1d615c14
+DATA shoalConstants<>+8160(SB)/8, $0x3fa0ad2b1d615c14
+DATA shoalConstants<>+8168(SB)/8, $0x3fa0ad2b1d615c14
+DATA shoalConstants<>+8176(SB)/8, $0x3fa0ad2b1d615c14
+DATA shoalConstants<>+8184(SB)/8, $0x3fa0ad2b1d615c14
+DATA shoalConstants<>+8192(SB)/8, $0xbfa9e766a2703372
+DATA shoalConstants<>+8200(SB)/8, $0xbfa9e766a2703372
+DATA shoalConstants<>+8208(SB)/8, $0xbfa9e766a2703372
+DATA shoalConstants<>+8216(SB)/8, $0xbfa9e766a2703372
+DATA shoalConstants<>+8224(SB)/8, $0xbfa9e766a2703372
+DATA shoalConstants<>+8232(SB)/8, $0xbfa9e766a2703372
+DATA shoalConstants<>+8240(SB)/8, $0xbfa9e766a2703372
+DATA shoalConstants<>+8248(SB)/8, $0xbfa9e766a2703372
+DATA shoalConstants<>+8256(SB)/8, $0x3fb6caadd683a368
+DATA shoalConstants<>+8264(SB)/8, $0x3fb6caadd683a368
+DATA shoalConstants<>+8272(SB)/8, $0x3fb6caadd683a368
+DATA shoalConstants<>+8280(SB)/8, $0x3fb6caadd683a368
+DATA shoalConstants<>+8288(SB)/8, $0x3fb6caadd683a368
+DATA shoalConstants<>+8296(SB)/8, $0x3fb6caadd683a368
+DATA shoalConstants<>+8304(SB)/8, $0x3fb6caadd683a368
+DATA shoalConstants<>+8312(SB)/8, $0x3fb6caadd683a368
+DATA shoalConstants<>+8320(SB)/8, $0xbfcb780d03835b81
+DATA shoalConstants<>+8328(SB)/8, $0xbfcb780d03835b81
+DATA shoalConstants<>+8336(SB)/8, $0xbfcb780d03835b81
+DATA shoalConstants<>+8344(SB)/8, $0xbfcb780d03835b81
+DATA shoalConstants<>+8352(SB)/8, $0xbfcb780d03835b81
+DATA shoalConstants<>+8360(SB)/8, $0xbfcb780d03835b81
+DATA shoalConstants<>+8368(SB)/8, $0xbfcb780d03835b81
+DATA shoalConstants<>+8376(SB)/8, $0xbfcb780d03835b81
+DATA shoalConstants<>+8384(SB)/8, $0x3ff921fb5326ea7f
+DATA shoalConstants<>+8392(SB)/8, $0x3ff921fb5326ea7f
+DATA shoalConstants<>+8400(SB)/8, $0x3ff921fb5326ea7f
+DATA shoalConstants<>+8408(SB)/8, $0x3ff921fb5326ea7f
+DATA shoalConstants<>+8416(SB)/8, $0x3ff921fb5326ea7f
+DATA shoalConstants<>+8424(SB)/8, $0x3ff921fb5326ea7f
+DATA shoalConstants<>+8432(SB)/8, $0x3ff921fb5326ea7f
+DATA shoalConstants<>+8440(SB)/8, $0x3ff921fb5326ea7f
+DATA shoalConstants<>+8448(SB)/8, $0x400921fb54442d18
+DATA shoalConstants<>+8456(SB)/8, $0x400921fb54442d18
+DATA shoalConstants<>+8464(SB)/8, $0x400921fb54442d18
+DATA shoalConstants<>+8472(SB)/8, $0x400921fb54442d18
+DATA shoalConstants<>+8480(SB)/8, $0x400921fb54442d18
+DATA shoalConstants<>+8488(SB)/8, $0x400921fb54442d18
+DATA shoalConstants<>+8496(SB)/8, $0x400921fb54442d18
+DATA shoalConstants<>+8504(SB)/8, $0x400921fb54442d18
+DATA shoalConstants<>+8512(SB)/8, $0x4310000000000000
+DATA shoalConstants<>+8520(SB)/8, $0x4310000000000000
+DATA shoalConstants<>+8528(SB)/8, $0x4310000000000000
+DATA shoalConstants<>+8536(SB)/8, $0x4310000000000000
+DATA shoalConstants<>+8544(SB)/8, $0x4310000000000000
+DATA shoalConstants<>+8552(SB)/8, $0x4310000000000000
+DATA shoalConstants<>+8560(SB)/8, $0x4310000000000000
+DATA shoalConstants<>+8568(SB)/8, $0x4310000000000000
+DATA shoalConstants<>+8576(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+8584(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+8592(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+8600(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+8608(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+8616(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+8624(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+8632(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+8640(SB)/8, $0x3cd0000000000000
+DATA shoalConstants<>+8648(SB)/8, $0x3cd0000000000000
+DATA shoalConstants<>+8656(SB)/8, $0x3cd0000000000000
+DATA shoalConstants<>+8664(SB)/8, $0x3cd0000000000000
+DATA shoalConstants<>+8672(SB)/8, $0x3cd0000000000000
+DATA shoalConstants<>+8680(SB)/8, $0x3cd0000000000000
+DATA shoalConstants<>+8688(SB)/8, $0x3cd0000000000000
+DATA shoalConstants<>+8696(SB)/8, $0x3cd0000000000000
+DATA shoalConstants<>+8704(SB)/8, $0x7ff8000000000001
+DATA shoalConstants<>+8712(SB)/8, $0x7ff8000000000001
+DATA shoalConstants<>+8720(SB)/8, $0x7ff8000000000001
+DATA shoalConstants<>+8728(SB)/8, $0x7ff8000000000001
+DATA shoalConstants<>+8736(SB)/8, $0x7ff8000000000001
+DATA shoalConstants<>+8744(SB)/8, $0x7ff8000000000001
+DATA shoalConstants<>+8752(SB)/8, $0x7ff8000000000001
+DATA shoalConstants<>+8760(SB)/8, $0x7ff8000000000001
+DATA shoalConstants<>+8768(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+8776(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+8784(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+8792(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+8800(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+8808(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+8816(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+8824(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+8832(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+8840(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+8848(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+8856(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+8864(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+8872(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+8880(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+8888(SB)/8, $0x20b0000000000000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $8896
 
-DATA ·shoalAssembly+0(SB)/8, $0x92767dc1856e311a
+DATA ·shoalAssembly+0(SB)/8, $0x8077c54021646dbd
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

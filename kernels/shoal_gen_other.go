@@ -8,7 +8,7 @@ import (
 	"unsafe"
 )
 
-const shoalAssembly = 0x92767dc1856e311a
+const shoalAssembly = 0x8077c54021646dbd
 
 func shoalAVX2_Fill(row, end int, p0 unsafe.Pointer, w0 uint32) int {
 	panic("this build has no assembly")
@@ -279,6 +279,54 @@ func shoalAVX2_FMAInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 un
 }
 
 func shoalAVX512_FMAInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_TanInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_TanInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_AsinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_AsinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_AcosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_AcosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_AtanInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_AtanInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_HypotInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_HypotInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_ModInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_ModInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) int {
 	panic("this build has no assembly")
 }
 

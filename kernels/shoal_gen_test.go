@@ -744,29 +744,29 @@ func FuzzShoal_WrapInto(shoalF *testing.F) {
 
 func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
-	// exact.go:73
+	// exact.go:96
 	v1 := math.Float32frombits(0x0) < v0
-	// exact.go:75
+	// exact.go:98
 	v2 := float64(v0)
 	for ; row < end; row++ {
 		v3 := *shoalimpl.At[float32](p0, row)
-		// exact.go:62
+		// exact.go:85
 		v4 := v3 < math.Float32frombits(0x0)
 		v5 := v3
 		if v4 {
-			// exact.go:63
+			// exact.go:86
 			v6 := v0 + v3
 			v5 = v6
 		}
-		// exact.go:65
+		// exact.go:88
 		v7 := v0 <= v5
 		v8 := v5
 		if v7 {
-			// exact.go:66
+			// exact.go:89
 			v9 := v5 - v0
 			v8 = v9
 		}
-		// exact.go:54
+		// exact.go:77
 		v10 := math.Float32frombits(0x0) <= v8
 		v11 := false
 		if v10 {
@@ -778,23 +778,23 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 		// into.go:152
 		v15 := v8
 		if v14 {
-			// exact.go:73
+			// exact.go:96
 			v16 := false
 			if v1 {
 				// exact.go:15
 				v17 := math.Float32bits(v3)
 				v18 := v17 & uint32(0x7fffffff)
 				v19 := math.Float32frombits(v18)
-				// exact.go:73
+				// exact.go:96
 				v20 := v19 <= float32(3.4028235e+38)
 				v16 = v20
 			}
 			v21 := v1 && v16
 			v22 := math.Float32frombits(0x7fc00000)
 			if v21 {
-				// exact.go:75
+				// exact.go:98
 				v23 := float64(v3)
-				// exact.go:76
+				// exact.go:99
 				v24 := math.Abs(v23)
 				v25 := v2 <= v24
 				v26 := v23
@@ -807,19 +807,19 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 						v31 := v30 + uint32(0x1)
 						v32 := v30 == uint32(0x12c)
 						if v32 {
-							panic(shoalimpl.Fault{Place: "exact.go:76", Text: "a loop runs on"})
+							panic(shoalimpl.Fault{Place: "exact.go:99", Text: "a loop runs on"})
 						}
-						// exact.go:77
+						// exact.go:100
 						v33 := float64(v28 / v2)
 						v34 := float64(math.Trunc(float64(v33)))
 						v35 := uint32(math.Float64bits(v34) >> 0)
 						v36 := uint32(math.Float64bits(v34) >> 32)
 						v37 := v35 & uint32(0xff000000)
 						v38 := math.Float64frombits(shoalimpl.Join(v37, v36))
-						// exact.go:78
+						// exact.go:101
 						v39 := float64(v2 * v38)
 						v40 := v28 - v39
-						// exact.go:76
+						// exact.go:99
 						v41 := math.Abs(v40)
 						v42 := v2 <= v41
 						v43 := !v42
@@ -837,21 +837,21 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 					v47 := v29
 					v26 = v47
 				}
-				// exact.go:80
+				// exact.go:103
 				v48 := float32(v26)
-				// exact.go:62
+				// exact.go:85
 				v49 := v48 < math.Float32frombits(0x0)
 				v50 := v48
 				if v49 {
-					// exact.go:63
+					// exact.go:86
 					v51 := v0 + v48
 					v50 = v51
 				}
-				// exact.go:65
+				// exact.go:88
 				v52 := v0 <= v50
 				v53 := v50
 				if v52 {
-					// exact.go:66
+					// exact.go:89
 					v54 := v50 - v0
 					v53 = v54
 				}
@@ -909,6 +909,328 @@ func FuzzShoal_FMAInto(shoalF *testing.F) {
 		},
 		Compared: nil,
 	})
+}
+
+func FuzzShoal_TanInto(shoalF *testing.F) {
+	columntest.Fuzz(shoalF, columntest.Func{
+		Source:   reflect.ValueOf(tanInto),
+		Compiled: reflect.ValueOf(TanInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			columntest.Dirty()
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
+				return shoalAVX2_TanInto(shoalAVX2_TanInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
+			case shoalimpl.AVX512:
+				return shoalAVX512_TanInto(shoalAVX512_TanInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
+			}
+			return 0
+		}),
+		Params: []columntest.Param{
+			{Name: "dst", Use: columntest.Written},
+			{Name: "x", Use: columntest.Read},
+		},
+		Compared: []float64{1, 2, 3, 65536},
+	})
+}
+
+func FuzzShoal_AsinInto(shoalF *testing.F) {
+	columntest.Fuzz(shoalF, columntest.Func{
+		Source:   reflect.ValueOf(asinInto),
+		Compiled: reflect.ValueOf(AsinInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			columntest.Dirty()
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
+				return shoalAVX2_AsinInto(shoalAVX2_AsinInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
+			case shoalimpl.AVX512:
+				return shoalAVX512_AsinInto(shoalAVX512_AsinInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
+			}
+			return 0
+		}),
+		Params: []columntest.Param{
+			{Name: "dst", Use: columntest.Written},
+			{Name: "x", Use: columntest.Read},
+		},
+		Compared: nil,
+	})
+}
+
+func FuzzShoal_AcosInto(shoalF *testing.F) {
+	columntest.Fuzz(shoalF, columntest.Func{
+		Source:   reflect.ValueOf(acosInto),
+		Compiled: reflect.ValueOf(AcosInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			columntest.Dirty()
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
+				return shoalAVX2_AcosInto(shoalAVX2_AcosInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
+			case shoalimpl.AVX512:
+				return shoalAVX512_AcosInto(shoalAVX512_AcosInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
+			}
+			return 0
+		}),
+		Params: []columntest.Param{
+			{Name: "dst", Use: columntest.Written},
+			{Name: "x", Use: columntest.Read},
+		},
+		Compared: nil,
+	})
+}
+
+func FuzzShoal_AtanInto(shoalF *testing.F) {
+	columntest.Fuzz(shoalF, columntest.Func{
+		Source:   reflect.ValueOf(atanInto),
+		Compiled: reflect.ValueOf(AtanInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			columntest.Dirty()
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
+				return shoalAVX2_AtanInto(shoalAVX2_AtanInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
+			case shoalimpl.AVX512:
+				return shoalAVX512_AtanInto(shoalAVX512_AtanInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
+			}
+			return 0
+		}),
+		Params: []columntest.Param{
+			{Name: "dst", Use: columntest.Written},
+			{Name: "x", Use: columntest.Read},
+		},
+		Compared: []float64{1},
+	})
+}
+
+func FuzzShoal_HypotInto(shoalF *testing.F) {
+	columntest.Fuzz(shoalF, columntest.Func{
+		Source:   reflect.ValueOf(hypotInto),
+		Compiled: reflect.ValueOf(HypotInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32) int {
+			columntest.Dirty()
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
+				return shoalAVX2_HypotInto(shoalAVX2_HypotInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+			case shoalimpl.AVX512:
+				return shoalAVX512_HypotInto(shoalAVX512_HypotInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+			}
+			return 0
+		}),
+		Params: []columntest.Param{
+			{Name: "dst", Use: columntest.Written},
+			{Name: "x", Use: columntest.Read},
+			{Name: "y", Use: columntest.Read},
+		},
+		Compared: nil,
+	})
+}
+
+func FuzzShoal_ModInto(shoalF *testing.F) {
+	columntest.Fuzz(shoalF, columntest.Func{
+		Source:   reflect.ValueOf(modInto),
+		Compiled: reflect.ValueOf(ModInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32) int {
+			columntest.Dirty()
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
+				return shoalAVX2_ModInto(shoalAVX2_ModInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+			case shoalimpl.AVX512:
+				return shoalAVX512_ModInto(shoalAVX512_ModInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+			}
+			return 0
+		}),
+		Bounded: reflect.ValueOf(func(dst []float32, x []float32, y []float32) {
+			shoalBounded_ModInto(0, len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
+		}),
+		Params: []columntest.Param{
+			{Name: "dst", Use: columntest.Written},
+			{Name: "x", Use: columntest.Read},
+			{Name: "y", Use: columntest.Read},
+		},
+		Compared: []float64{8.388608e+06, 1.7976931348623157e+308},
+	})
+}
+
+func shoalBounded_ModInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
+		// exact.go:15
+		v2 := math.Float32bits(v0)
+		v3 := v2 & uint32(0x7fffffff)
+		v4 := math.Float32frombits(v3)
+		v5 := math.Float32bits(v1)
+		v6 := v5 & uint32(0x7fffffff)
+		v7 := math.Float32frombits(v6)
+		// exact.go:61
+		v8 := float32(v4 / v7)
+		// exact.go:41
+		v9 := float32(math.Floor(float64(v8)))
+		// exact.go:62
+		v10 := -v7
+		v11 := shoalimpl.FMA(v10, v9, v4)
+		// exact.go:63
+		v12 := v11 < math.Float32frombits(0x0)
+		v13 := v11
+		if v12 {
+			// exact.go:64
+			v14 := v7 + v11
+			v13 = v14
+		}
+		// exact.go:66
+		v15 := v8 < float32(8.388608e+06)
+		v16 := false
+		if v15 {
+			v17 := v7 < math.Float32frombits(0x7f800000)
+			v16 = v17
+		}
+		v18 := v15 && v16
+		v19 := !v18
+		v20 := v13
+		if v19 {
+			// exact.go:67
+			v21 := float64(v4)
+			v22 := float64(v7)
+			// exact64.go:32
+			v23 := math.Abs(v21)
+			v24 := math.Abs(v22)
+			// exact64.go:52
+			v25 := float64(v23 / v24)
+			v26 := float64(math.Trunc(float64(v25)))
+			v27 := -v24
+			v28 := math.FMA(v27, v26, v23)
+			// exact64.go:53
+			v29 := v28 < math.Float64frombits(0x0)
+			v30 := v28
+			if v29 {
+				// exact64.go:54
+				v31 := v24 + v28
+				v30 = v31
+			}
+			// exact64.go:34
+			v32 := float64(v24 * float64(1.125899906842624e+15))
+			v33 := v23 < v32
+			v34 := false
+			if v33 {
+				v35 := v24 <= float64(1.7976931348623157e+308)
+				v34 = v35
+			}
+			v36 := v33 && v34
+			v37 := !v36
+			v38 := v30
+			if v37 {
+				// exact64.go:36
+				v39 := v23 <= float64(1.7976931348623157e+308)
+				v40 := false
+				if v39 {
+					v41 := math.Float64frombits(0x0) < v24
+					v40 = v41
+				}
+				v42 := v39 && v40
+				v43 := math.Float64frombits(0x7ff8000000000001)
+				if v42 {
+					// exact64.go:39
+					v44 := v32 <= v23
+					v45 := v24
+					if v44 {
+						v46 := true
+						v47 := v24
+						v48 := v24
+						v49 := uint32(0x0)
+						for {
+							v50 := v49 + uint32(0x1)
+							v51 := v49 == uint32(0x12c)
+							if v51 {
+								panic(shoalimpl.Fault{Place: "exact64.go:39", Text: "a loop runs on"})
+							}
+							// exact64.go:40
+							v52 := float64(v47 * float64(1.125899906842624e+15))
+							// exact64.go:39
+							v53 := float64(v52 * float64(1.125899906842624e+15))
+							v54 := v53 <= v23
+							v55 := !v54
+							v56 := v46 && v55
+							v57 := v46 && v54
+							v58 := v48
+							if v56 {
+								v58 = v52
+							}
+							v46, v47, v48, v49 = v57, v52, v58, v50
+							if !v46 {
+								break
+							}
+						}
+						v59 := v48
+						v45 = v59
+					}
+					// exact64.go:42
+					v60 := v24 <= v23
+					v61 := v23
+					if v60 {
+						v62 := true
+						v63 := v23
+						v64 := v45
+						v65 := v23
+						v66 := uint32(0x0)
+						for {
+							v67 := v66 + uint32(0x1)
+							v68 := v66 == uint32(0x12c)
+							if v68 {
+								panic(shoalimpl.Fault{Place: "exact64.go:42", Text: "a loop runs on"})
+							}
+							// exact64.go:52
+							v69 := float64(v63 / v64)
+							v70 := float64(math.Trunc(float64(v69)))
+							v71 := -v64
+							v72 := math.FMA(v71, v70, v63)
+							// exact64.go:53
+							v73 := v72 < math.Float64frombits(0x0)
+							v74 := v62 && v73
+							v75 := v72
+							if v74 {
+								// exact64.go:54
+								v76 := v64 + v72
+								v75 = v76
+							}
+							// exact64.go:42
+							v77 := float64(v64 * float64(8.881784197001252e-16))
+							v78 := v24 <= v75
+							v79 := !v78
+							v80 := v62 && v79
+							v81 := v62 && v78
+							v82 := v65
+							if v80 {
+								v82 = v75
+							}
+							v62, v63, v64, v65, v66 = v81, v75, v77, v82, v67
+							if !v62 {
+								break
+							}
+						}
+						v83 := v65
+						v61 = v83
+					}
+					v43 = v61
+				}
+				v38 = v43
+			}
+			// exact64.go:47
+			v84 := uint32(math.Float64bits(v38) >> 0)
+			v85 := uint32(math.Float64bits(v38) >> 32)
+			v86 := uint32(math.Float64bits(v21) >> 32)
+			v87 := v85 & uint32(0x7fffffff)
+			v88 := v86 & uint32(0x80000000)
+			v89 := v87 | v88
+			v90 := math.Float64frombits(shoalimpl.Join(v84, v89))
+			// exact.go:67
+			v91 := float32(v90)
+			v20 = v91
+		}
+		// float.go:25
+		v92 := v2 & uint32(0x80000000)
+		// float.go:28
+		v93 := math.Float32bits(v20)
+		v94 := v92 ^ v93
+		v95 := math.Float32frombits(v94)
+		*shoalimpl.At[float32](p2, row) = v95
+	}
 }
 
 func FuzzShoal_Integrate2D(shoalF *testing.F) {

@@ -11,7 +11,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/rng",
-	Version: "3-a8f3d188309f2fc4",
+	Version: "3-8ec1984241ed9e28",
 	Written: 0xe0f3bb08621945b9,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -12,7 +12,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/bench/lists",
-	Version: "3-a8f3d188309f2fc4",
+	Version: "3-8ec1984241ed9e28",
 	Written: 0x22eb0fc3e610ff9a,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -218,9 +218,6 @@ var builtins = func() []signature {
 		light("math.Copysign(%s, tame(%s))", d, d, d), light("math.Signbit(tame(%s))", boolType, d),
 		light("math.IsNaN(%s)", boolType, d), light("math.IsInf(%s, %s)", boolType, d, intType),
 		light("math.Inf(%s)", d, intType), light("math.NaN()", d), light("math.Copysign(0, -1)", d),
-		light("bits.RotateLeft32(%s, %s)", uint32Type, uint32Type, intType),
-		light("pairOf(bits.Mul32(%s, %s)).A", uint32Type, uint32Type, uint32Type),
-		light("pairOf(bits.Mul64(%s, %s)).A", uint64Type, uint64Type, uint64Type),
 		light("%s.Dot(%s)", f, vecType, vecType),
 		light("kernels.Clamp(%s, %s, %s)", f, f, f, f), light("kernels.Lerp(%s, %s, %s)", f, f, f, f),
 		light("kernels.FMA(%s, %s, %s)", f, f, f, f), light("math.FMA(%s, %s, %s)", d, d, d, d),
@@ -249,9 +246,41 @@ var builtins = func() []signature {
 	return all
 }()
 
+// bitsBuiltins are kept apart, since there are so many that they would crowd out the rest.
+var bitsBuiltins = bitsSignatures()
+
+// bitsSignatures lists the functions of math/bits. Each takes and gives its widths by way of uint64.
+func bitsSignatures() (all []signature) {
+	u := uint64Type
+	for _, width := range []string{"", "8", "16", "32", "64"} {
+		form := strings.NewReplacer("#", width, "@", "uint"+width+"(%s)").Replace
+		for name := range strings.FieldsSeq("Len LeadingZeros TrailingZeros OnesCount") {
+			all = append(all, light(form("bits."+name+"#(@)"), intType, u))
+		}
+		all = append(all, light(form("uint64(bits.Reverse#(@))"), u, u), light(form("uint64(bits.RotateLeft#(@, %s))"), u, u, intType))
+		if width != "8" {
+			all = append(all, light(form("uint64(bits.ReverseBytes#(@))"), u, u))
+		}
+		if width == "8" || width == "16" {
+			continue
+		}
+		for _, part := range []string{".A)", ".B)"} {
+			all = append(all, light(form("uint64(pairOf(bits.Mul#(@, @))"+part), u, u, u),
+				light(form("uint64(pairOf(bits.Add#(@, @, @&1))"+part), u, u, u, u),
+				light(form("uint64(pairOf(bits.Sub#(@, @, @&1))"+part), u, u, u, u),
+				heavy(form("uint64(pairOf(bits.Div#(@&0xff, @, @|0x100))"+part), u, u, u, u))
+		}
+		all = append(all, heavy(form("uint64(bits.Rem#(@, @, @|1))"), u, u, u, u))
+	}
+	return all
+}
+
 func (p *program) builtin(truth bool, depth int) variable {
 	for {
 		s := choose(p, builtins...)
+		if p.oneIn(6) {
+			s = choose(p, bitsBuiltins...)
+		}
 		ctx := strings.HasPrefix(strings.TrimPrefix(s.form, "("), "c.")
 		if s.result.is(boolType) != truth || s.heavy && p.calls == 0 || ctx && (!p.inRule || s.heavy && p.uniform) {
 			continue

@@ -18,7 +18,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/predators",
-	Version: "3-a8f3d188309f2fc4",
+	Version: "3-8ec1984241ed9e28",
 	Written: 0x22f23857a804be33,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/sir",
-	Version: "3-a8f3d188309f2fc4",
+	Version: "3-8ec1984241ed9e28",
 	Written: 0xe36c1fc0882f2076,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -15,6 +15,9 @@ import (
 //go:embed prelude/prelude.go
 var preludeSource string
 
+//go:embed prelude/bits.go
+var bitsSource string
+
 const preludePath = "shoalgen/prelude"
 
 func loadPrelude(prog *source.Program) error {
@@ -25,7 +28,11 @@ func loadPrelude(prog *source.Program) error {
 	if err != nil {
 		return err
 	}
-	pkg := &packages.Package{PkgPath: preludePath, Syntax: []*ast.File{file}, TypesInfo: &types.Info{
+	bits, err := parser.ParseFile(prog.Fset, "bits.go", bitsSource, parser.SkipObjectResolution)
+	if err != nil {
+		return err
+	}
+	pkg := &packages.Package{PkgPath: preludePath, Syntax: []*ast.File{file, bits}, TypesInfo: &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 	}}
 	if pkg.Types, err = (&types.Config{Importer: prog}).Check(preludePath, prog.Fset, pkg.Syntax, pkg.TypesInfo); err != nil {
@@ -67,8 +74,7 @@ func (m *machine) intrinsic(fn *types.Func, args []value) (results []value, ok b
 	case "math/bits.Mul32":
 		x, y := args[0].lo(), args[1].lo()
 		return []value{scalar(result(), m.Do(ir.MulHi, x, y)), scalar(result(), m.Do(ir.Mul, x, y))}, true
-	case "math.IsNaN", "math.IsInf", "math.Inf", "math.NaN", "math.Signbit", "math.Copysign",
-		"math/bits.RotateLeft32", "math/bits.Mul64":
+	case "math.IsNaN", "math.IsInf", "math.Inf", "math.NaN", "math.Signbit", "math.Copysign":
 		return m.prelude(fn.Name(), args...), true
 	case "(" + source.Module + "/step.Column[T]).At":
 		t, isTable := m.static(args[0]).(*table)
@@ -77,6 +83,9 @@ func (m *machine) intrinsic(fn *types.Func, args []value) (results []value, ok b
 		}
 		return []value{m.address(m.columnPlace(t.path, t.elem, true))}, true
 	default:
+		if fn.Pkg().Path() == "math/bits" {
+			return m.bits(fn, args), true
+		}
 		if s, ok := substitutes[name]; ok {
 			return m.maths(s.Wide, args), true
 		}
@@ -87,4 +96,20 @@ func (m *machine) intrinsic(fn *types.Func, args []value) (results []value, ok b
 		op.Type, op.Args = ir.F64, []*ir.Value{args[0].lo()}
 		return []value{scalar(result(), m.Emit(op))}, true
 	}
+}
+
+// bits calls the prelude's form of a function of math/bits. That for a uint is the one for 64 bits.
+func (m *machine) bits(fn *types.Func, args []value) []value {
+	name := fn.Name()
+	if fn.Signature().Params().At(0).Type() == types.Typ[types.Uint] {
+		name += "64"
+	}
+	if m.prog.Package(preludePath).Scope().Lookup(name) == nil {
+		m.declOf(fn) // A function that a later Go has added is refused.
+	}
+	results := m.prelude(name, args...)
+	for i := range results {
+		results[i].typ = fn.Signature().Results().At(i).Type()
+	}
+	return results
 }

@@ -182,14 +182,3 @@ func Signbit(x float64) bool { return math.Float64bits(x)>>63 != 0 }
 func Copysign(x, sign float64) float64 {
 	return math.Float64frombits(math.Float64bits(x)&^(1<<63) | math.Float64bits(sign)&(1<<63))
 }
-
-// RotateLeft32 is bits.RotateLeft32.
-func RotateLeft32(x uint32, k int) uint32 { return x<<(uint32(k)&31) | x>>(32-uint32(k)&31) }
-
-// Mul64 is bits.Mul64.
-func Mul64(x, y uint64) (hi, lo uint64) {
-	const low = 1<<32 - 1
-	first := (x>>32)*(y&low) + (x&low)*(y&low)>>32
-	second := (x&low)*(y>>32) + first&low
-	return (x>>32)*(y>>32) + first>>32 + second>>32, x * y
-}
