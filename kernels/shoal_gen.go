@@ -11,7 +11,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/kernels",
-	Version: "3-8ec1984241ed9e28",
+	Version: "3-301cbd431277939c",
 	Written: 0x8077c54021646dbd,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

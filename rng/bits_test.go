@@ -45,3 +45,18 @@ func TestSameBitsOnEveryBuild(t *testing.T) {
 		assert.Equal(t, uint32(0x45a6e97a), crc32.ChecksumIEEE(data), isa)
 	}
 }
+
+// This checksum does the same for the draws that take parameters.
+func TestSameDrawsOnEveryBuild(t *testing.T) {
+	var data []byte
+	s := rng.NewKey(1, 2, 3).Stream(4)
+	for range 5000 {
+		a, b, p := s.LogNormal(1, 3), s.LogNormal(0, 2), s.Float64()
+		for _, v := range []float64{
+			a, s.Gamma(a, b), s.Beta(a, b), float64(s.Poisson(a)), float64(s.Binomial(int(9*a), p)), float64(s.Choice([]float64{a, b, p})),
+		} {
+			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(v))
+		}
+	}
+	assert.Equal(t, uint32(0x55a1cf99), crc32.ChecksumIEEE(data))
+}

@@ -12,6 +12,11 @@ func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0
 
 func uniform64(word uint64) float64 { return float64(float64(int64(word>>11)) * 0x1p-53) }
 
+// inside maps two words to a uniform number in (0, 1), which has a logarithm and an inverse.
+func inside(low, high uint32) float64 {
+	return float64(float64(int32(high>>1))*0x1p-31) + float64((float64(int32(low>>11))+0.5)*0x1p-52)
+}
+
 // tail maps 31 bits to a probability in (0, 1], as finely near 0 as the bits allow.
 func tail(word uint32) float32 {
 	return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)

@@ -23,6 +23,16 @@ func Example() {
 	// [1 2 3 0]
 }
 
+// A rule's step.Ctx and an agent's layer.Turn have these methods too.
+func ExampleStream_Binomial() {
+	s := rng.NewKey(42, 0, 0).Stream(7)
+	eggs := s.Poisson(200)
+	survival := s.Beta(2, 8)
+	fmt.Printf("%d of %d eggs hatch, in pond %d\n", s.Binomial(eggs, survival), eggs, s.Choice([]float64{0, 3, 1}))
+	// Output:
+	// 10 of 211 eggs hatch, in pond 2
+}
+
 // A batch starts each stream where Key.Stream would.
 func ExampleBatch() {
 	key, ids := rng.NewKey(42, 0, 0), []uint64{7, 8}

@@ -11,14 +11,14 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/rng",
-	Version: "3-8ec1984241ed9e28",
-	Written: 0xe0f3bb08621945b9,
+	Version: "3-301cbd431277939c",
+	Written: 0x21972f6dac71e8c9,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
 			Package: "github.com/shoal/shoal/rng",
-			Then:    shoalimpl.Origin{Text: 0x881add5b88071276, Checks: 0xd94df80a28db11a3},
-			Now:     shoalimpl.Origin{Text: 0x881add5b88071276, Checks: shoalChecks, LeftOut: shoalLeftOut},
+			Then:    shoalimpl.Origin{Text: 0xb40af8397bf26946, Checks: 0xd94df80a28db11a3},
+			Now:     shoalimpl.Origin{Text: 0xb40af8397bf26946, Checks: shoalChecks, LeftOut: shoalLeftOut},
 		},
 	},
 }.Check()
@@ -605,12 +605,12 @@ var _ = normals
 func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[uint32](p0, row)
-		// distributions.go:17
+		// distributions.go:22
 		v1 := v0 & uint32(0x7fffffff)
 		v2 := float32(int32(v1))
 		v3 := v2 + float32(0.5)
 		v4 := float32(v3 * float32(4.656613e-10))
-		// distributions.go:28
+		// distributions.go:33
 		v5 := float32(2) - v4
 		v6 := float32(v4 * v5)
 		v7 := math.Float32bits(v6)
@@ -637,33 +637,33 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v28 := float32(v13 * float32(0.69314575))
 		v29 := v27 + v28
 		v30 := -v29
-		// distributions.go:29
+		// distributions.go:34
 		v31 := v30 - float32(2.5)
-		// distributions.go:43
+		// distributions.go:48
 		v32 := float32(v31 * float32(4.4739969e-07))
 		v33 := v32 + float32(-4.5061192e-06)
 		v34 := float32(v31 * v33)
 		v35 := v34 + float32(-5.8049945e-06)
 		v36 := float32(v31 * v35)
 		v37 := v36 + float32(0.00030736282)
-		// distributions.go:31
+		// distributions.go:36
 		v38 := float32(v31 * v37)
 		v39 := v38 + float32(-0.0017742491)
-		// distributions.go:43
+		// distributions.go:48
 		v40 := float32(v31 * v39)
 		v41 := v40 + float32(-0.0059061144)
 		v42 := float32(v31 * v41)
 		v43 := v42 + float32(0.34880355)
 		v44 := float32(v31 * v43)
 		v45 := v44 + float32(2.1233132)
-		// distributions.go:32
+		// distributions.go:37
 		v46 := float32(5) <= v30
 		v47 := v45
 		if v46 {
-			// distributions.go:33
+			// distributions.go:38
 			v48 := float32(math.Sqrt(float64(v30)))
 			v49 := v48 - float32(3.5)
-			// distributions.go:43
+			// distributions.go:48
 			v50 := float32(v49 * float32(6.3246276e-05))
 			v51 := v50 + float32(3.4212833e-05)
 			v52 := float32(v49 * v51)
@@ -684,7 +684,7 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 			v67 := v66 + float32(4.717089)
 			v47 = v67
 		}
-		// distributions.go:38
+		// distributions.go:43
 		v68 := float32(1) - v4
 		v69 := float32(v47 * v68)
 		v70 := math.Float32bits(v69)
@@ -739,12 +739,12 @@ var _ = exponentials
 func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[uint32](p0, row)
-		// distributions.go:17
+		// distributions.go:22
 		v1 := v0 & uint32(0x7fffffff)
 		v2 := float32(int32(v1))
 		v3 := v2 + float32(0.5)
 		v4 := float32(v3 * float32(4.656613e-10))
-		// distributions.go:21
+		// distributions.go:26
 		v5 := math.Float32bits(v4)
 		v6 := v5 - uint32(0x3f3504f3)
 		v7 := v6 & uint32(0x7fffff)

@@ -3722,7 +3722,7 @@ TEXT ·shoalAVX2_fillNormals(SB), $96-40
 loop3:
 	VMOVUPS (DI)(R9*4), Y13
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VANDPS    shoalConstants<>+704(SB), Y13, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y1
@@ -3734,16 +3734,16 @@ loop3:
 	VADDPS    shoalConstants<>+768(SB), Y0, Y2
 	VMULPS    shoalConstants<>+832(SB), Y1, Y11
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Y14
 	VSUBPS  Y11, Y14, Y0
 	VMULPS  Y0, Y11, Y0
 	VPSUBD  shoalConstants<>+960(SB), Y0, Y1
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Y2, Y12
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS   shoalConstants<>+896(SB), Y14
 	VSUBPS    Y12, Y14, Y0
 	VMULPS    Y0, Y12, Y0
@@ -3789,20 +3789,20 @@ loop3:
 	VADDPS    Y1, Y3, Y0
 	VXORPS    shoalConstants<>+1472(SB), Y0, Y6
 
-	// distributions.go:29: t := w - 2.5
+	// distributions.go:34: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Y6, Y1
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Y1, Y3
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VADDPS Y2, Y4, Y0
 	VXORPS shoalConstants<>+1472(SB), Y0, Y7
 
-	// distributions.go:29: t := w - 2.5
+	// distributions.go:34: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Y7, Y2
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Y2, Y4
 	VADDPS shoalConstants<>+1664(SB), Y3, Y0
 	VMULPS Y0, Y1, Y0
@@ -3814,19 +3814,19 @@ loop3:
 	VMULPS Y0, Y2, Y4
 	VADDPS shoalConstants<>+1792(SB), Y3, Y0
 
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	// distributions.go:36: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+1856(SB), Y0, Y0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Y0, Y1, Y3
 	VADDPS shoalConstants<>+1792(SB), Y4, Y0
 
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	// distributions.go:36: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Y0, Y2, Y0
 	VADDPS shoalConstants<>+1856(SB), Y0, Y0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Y0, Y2, Y4
 	VADDPS shoalConstants<>+1920(SB), Y3, Y0
 	VMULPS Y0, Y1, Y0
@@ -3838,26 +3838,26 @@ loop3:
 	VMULPS Y0, Y2, Y2
 	VADDPS shoalConstants<>+2048(SB), Y1, Y5
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VCMPPS  $0x0d, shoalConstants<>+2112(SB), Y6, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	// distributions.go:43: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Y14
 	VSUBPS  Y11, Y14, Y1
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VADDPS shoalConstants<>+2048(SB), Y2, Y3
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VCMPPS  $0x0d, shoalConstants<>+2112(SB), Y7, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
 
 join6:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	// distributions.go:43: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Y14
 	VSUBPS  Y12, Y14, Y2
 	VMULPS  Y1, Y5, Y1
@@ -3884,13 +3884,13 @@ rest2:
 loop9:
 	VMOVUPS (DI)(R9*4), Y6
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VANDPS    shoalConstants<>+704(SB), Y6, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y0
 	VMULPS    shoalConstants<>+832(SB), Y0, Y5
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS   shoalConstants<>+896(SB), Y14
 	VSUBPS    Y5, Y14, Y0
 	VMULPS    Y0, Y5, Y0
@@ -3917,10 +3917,10 @@ loop9:
 	VADDPS    Y0, Y1, Y0
 	VXORPS    shoalConstants<>+1472(SB), Y0, Y2
 
-	// distributions.go:29: t := w - 2.5
+	// distributions.go:34: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Y2, Y0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Y0, Y1
 	VADDPS shoalConstants<>+1664(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
@@ -3928,11 +3928,11 @@ loop9:
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+1792(SB), Y1, Y1
 
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	// distributions.go:36: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+1856(SB), Y1, Y1
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+1920(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
@@ -3940,13 +3940,13 @@ loop9:
 	VMULPS Y1, Y0, Y0
 	VADDPS shoalConstants<>+2048(SB), Y0, Y1
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VCMPPS  $0x0d, shoalConstants<>+2112(SB), Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
 
 join10:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	// distributions.go:43: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Y14
 	VSUBPS  Y5, Y14, Y0
 	VMULPS  Y0, Y1, Y1
@@ -3963,11 +3963,11 @@ rest8:
 	RET
 
 arm5:
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	// distributions.go:38: t = kernels.Sqrt(w) - 3.5
 	VSQRTPS Y6, Y1
 	VSUBPS  shoalConstants<>+2176(SB), Y1, Y1
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Y1, Y3
 	VADDPS shoalConstants<>+2304(SB), Y3, Y3
 	VMULPS Y3, Y1, Y3
@@ -3987,16 +3987,16 @@ arm5:
 	VMULPS Y3, Y1, Y1
 	VADDPS shoalConstants<>+2816(SB), Y1, Y1
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join4
 
 arm7:
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	// distributions.go:38: t = kernels.Sqrt(w) - 3.5
 	VSQRTPS Y7, Y2
 	VSUBPS  shoalConstants<>+2176(SB), Y2, Y2
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Y2, Y4
 	VADDPS shoalConstants<>+2304(SB), Y4, Y4
 	VMULPS Y4, Y2, Y4
@@ -4016,16 +4016,16 @@ arm7:
 	VMULPS Y4, Y2, Y2
 	VADDPS shoalConstants<>+2816(SB), Y2, Y2
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VBLENDVPS Y0, Y2, Y3, Y3
 	JMP       join6
 
 arm11:
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	// distributions.go:38: t = kernels.Sqrt(w) - 3.5
 	VSQRTPS Y2, Y2
 	VSUBPS  shoalConstants<>+2176(SB), Y2, Y2
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Y2, Y3
 	VADDPS shoalConstants<>+2304(SB), Y3, Y3
 	VMULPS Y3, Y2, Y3
@@ -4045,7 +4045,7 @@ arm11:
 	VMULPS Y3, Y2, Y2
 	VADDPS shoalConstants<>+2816(SB), Y2, Y2
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VBLENDVPS Y0, Y2, Y1, Y1
 	JMP       join10
 
@@ -4068,7 +4068,7 @@ TEXT ·shoalAVX512_fillNormals(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Z27
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VANDPS    shoalConstants<>+704(SB), Z27, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z1
@@ -4086,34 +4086,34 @@ loop3:
 	VADDPS    shoalConstants<>+768(SB), Z0, Z4
 	VMULPS    shoalConstants<>+832(SB), Z1, Z23
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z23, Z14, Z0
 	VMULPS  Z0, Z23, Z0
 	VPSUBD  shoalConstants<>+960(SB), Z0, Z1
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z2, Z24
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z24, Z14, Z0
 	VMULPS  Z0, Z24, Z0
 	VPSUBD  shoalConstants<>+960(SB), Z0, Z2
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z3, Z25
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z25, Z14, Z0
 	VMULPS  Z0, Z25, Z0
 	VPSUBD  shoalConstants<>+960(SB), Z0, Z3
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z4, Z26
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS   shoalConstants<>+896(SB), Z14
 	VSUBPS    Z26, Z14, Z0
 	VMULPS    Z0, Z26, Z0
@@ -4197,40 +4197,40 @@ loop3:
 	VADDPS    Z1, Z5, Z0
 	VXORPS    Z31, Z0, Z9
 
-	// distributions.go:29: t := w - 2.5
+	// distributions.go:34: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Z9, Z1
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Z1, Z5
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VADDPS Z2, Z6, Z0
 	VXORPS Z31, Z0, Z11
 
-	// distributions.go:29: t := w - 2.5
+	// distributions.go:34: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Z11, Z2
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Z2, Z6
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VADDPS Z3, Z7, Z0
 	VXORPS Z31, Z0, Z12
 
-	// distributions.go:29: t := w - 2.5
+	// distributions.go:34: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Z12, Z3
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Z3, Z7
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VADDPS Z4, Z8, Z0
 	VXORPS Z31, Z0, Z13
 
-	// distributions.go:29: t := w - 2.5
+	// distributions.go:34: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Z13, Z4
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Z4, Z8
 	VADDPS shoalConstants<>+1664(SB), Z5, Z0
 	VMULPS Z0, Z1, Z0
@@ -4250,35 +4250,35 @@ loop3:
 	VMULPS Z0, Z4, Z8
 	VADDPS shoalConstants<>+1792(SB), Z5, Z0
 
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	// distributions.go:36: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Z0, Z1, Z0
 	VADDPS shoalConstants<>+1856(SB), Z0, Z0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Z0, Z1, Z5
 	VADDPS shoalConstants<>+1792(SB), Z6, Z0
 
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	// distributions.go:36: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Z0, Z2, Z0
 	VADDPS shoalConstants<>+1856(SB), Z0, Z0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Z0, Z2, Z6
 	VADDPS shoalConstants<>+1792(SB), Z7, Z0
 
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	// distributions.go:36: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Z0, Z3, Z0
 	VADDPS shoalConstants<>+1856(SB), Z0, Z0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Z0, Z3, Z7
 	VADDPS shoalConstants<>+1792(SB), Z8, Z0
 
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	// distributions.go:36: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Z0, Z4, Z0
 	VADDPS shoalConstants<>+1856(SB), Z0, Z0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Z0, Z4, Z8
 	VADDPS shoalConstants<>+1920(SB), Z5, Z0
 	VMULPS Z0, Z1, Z0
@@ -4298,52 +4298,52 @@ loop3:
 	VMULPS Z0, Z4, Z4
 	VADDPS shoalConstants<>+2048(SB), Z1, Z10
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VCMPPS   $0x0d, shoalConstants<>+2112(SB), Z9, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	// distributions.go:43: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
 	VSUBPS  Z23, Z14, Z7
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VADDPS shoalConstants<>+2048(SB), Z2, Z8
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VCMPPS   $0x0d, shoalConstants<>+2112(SB), Z11, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	// distributions.go:43: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
 	VSUBPS  Z24, Z14, Z5
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VADDPS shoalConstants<>+2048(SB), Z3, Z6
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VCMPPS   $0x0d, shoalConstants<>+2112(SB), Z12, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	// distributions.go:43: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
 	VSUBPS  Z25, Z14, Z3
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VADDPS shoalConstants<>+2048(SB), Z4, Z4
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VCMPPS   $0x0d, shoalConstants<>+2112(SB), Z13, K1
 	KORTESTW K1, K1
 	JNE      arm11
 
 join10:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	// distributions.go:43: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
 	VSUBPS  Z26, Z14, Z2
 	VMULPS  Z7, Z10, Z1
@@ -4377,13 +4377,13 @@ rest2:
 loop13:
 	VMOVUPS (DI)(R9*4), Z6
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VANDPS    shoalConstants<>+704(SB), Z6, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z0
 	VMULPS    shoalConstants<>+832(SB), Z0, Z5
 
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	// distributions.go:33: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS   shoalConstants<>+896(SB), Z14
 	VSUBPS    Z5, Z14, Z0
 	VMULPS    Z0, Z5, Z0
@@ -4410,10 +4410,10 @@ loop13:
 	VADDPS    Z0, Z1, Z0
 	VXORPS    Z31, Z0, Z2
 
-	// distributions.go:29: t := w - 2.5
+	// distributions.go:34: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Z2, Z0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Z0, Z1
 	VADDPS shoalConstants<>+1664(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
@@ -4421,11 +4421,11 @@ loop13:
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+1792(SB), Z1, Z1
 
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	// distributions.go:36: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+1856(SB), Z1, Z1
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+1920(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
@@ -4433,13 +4433,13 @@ loop13:
 	VMULPS Z1, Z0, Z0
 	VADDPS shoalConstants<>+2048(SB), Z0, Z1
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VCMPPS   $0x0d, shoalConstants<>+2112(SB), Z2, K1
 	KORTESTW K1, K1
 	JNE      arm15
 
 join14:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	// distributions.go:43: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
 	VSUBPS  Z5, Z14, Z0
 	VMULPS  Z0, Z1, Z1
@@ -4456,11 +4456,11 @@ rest12:
 	RET
 
 arm5:
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	// distributions.go:38: t = kernels.Sqrt(w) - 3.5
 	VSQRTPS Z9, Z0
 	VSUBPS  shoalConstants<>+2176(SB), Z0, Z0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Z0, Z1
 	VADDPS shoalConstants<>+2304(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
@@ -4480,16 +4480,16 @@ arm5:
 	VMULPS Z1, Z0, Z0
 	VADDPS shoalConstants<>+2816(SB), Z0, Z0
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VBLENDMPS Z0, Z10, K1, Z10
 	JMP       join4
 
 arm7:
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	// distributions.go:38: t = kernels.Sqrt(w) - 3.5
 	VSQRTPS Z11, Z0
 	VSUBPS  shoalConstants<>+2176(SB), Z0, Z0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Z0, Z1
 	VADDPS shoalConstants<>+2304(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
@@ -4509,16 +4509,16 @@ arm7:
 	VMULPS Z1, Z0, Z0
 	VADDPS shoalConstants<>+2816(SB), Z0, Z0
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VBLENDMPS Z0, Z8, K1, Z8
 	JMP       join6
 
 arm9:
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	// distributions.go:38: t = kernels.Sqrt(w) - 3.5
 	VSQRTPS Z12, Z0
 	VSUBPS  shoalConstants<>+2176(SB), Z0, Z0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Z0, Z1
 	VADDPS shoalConstants<>+2304(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
@@ -4538,16 +4538,16 @@ arm9:
 	VMULPS Z1, Z0, Z0
 	VADDPS shoalConstants<>+2816(SB), Z0, Z0
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VBLENDMPS Z0, Z6, K1, Z6
 	JMP       join8
 
 arm11:
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	// distributions.go:38: t = kernels.Sqrt(w) - 3.5
 	VSQRTPS Z13, Z0
 	VSUBPS  shoalConstants<>+2176(SB), Z0, Z0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Z0, Z1
 	VADDPS shoalConstants<>+2304(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
@@ -4567,16 +4567,16 @@ arm11:
 	VMULPS Z1, Z0, Z0
 	VADDPS shoalConstants<>+2816(SB), Z0, Z0
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VBLENDMPS Z0, Z4, K1, Z4
 	JMP       join10
 
 arm15:
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	// distributions.go:38: t = kernels.Sqrt(w) - 3.5
 	VSQRTPS Z2, Z0
 	VSUBPS  shoalConstants<>+2176(SB), Z0, Z0
 
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	// distributions.go:48: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Z0, Z2
 	VADDPS shoalConstants<>+2304(SB), Z2, Z2
 	VMULPS Z2, Z0, Z2
@@ -4596,7 +4596,7 @@ arm15:
 	VMULPS Z2, Z0, Z0
 	VADDPS shoalConstants<>+2816(SB), Z0, Z0
 
-	// distributions.go:32: if w >= 5 { // One draw in 300.
+	// distributions.go:37: if w >= 5 { // One draw in 300.
 	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join14
 
@@ -4620,7 +4620,7 @@ TEXT ·shoalAVX2_fillExponentials(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Y0
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VANDPS    shoalConstants<>+704(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y1
@@ -4630,15 +4630,15 @@ loop3:
 	VADDPS    shoalConstants<>+768(SB), Y0, Y2
 	VMULPS    shoalConstants<>+832(SB), Y1, Y0
 
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	// distributions.go:26: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD Y12, Y0, Y1
 	VANDPS shoalConstants<>+1024(SB), Y1, Y0
 	VPADDD Y12, Y0, Y3
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Y2, Y0
 
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	// distributions.go:26: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD    Y12, Y0, Y2
 	VANDPS    shoalConstants<>+1024(SB), Y2, Y0
 	VPADDD    Y12, Y0, Y4
@@ -4697,13 +4697,13 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Y0
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VANDPS    shoalConstants<>+704(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y0
 	VMULPS    shoalConstants<>+832(SB), Y0, Y0
 
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	// distributions.go:26: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD    Y12, Y0, Y1
 	VANDPS    shoalConstants<>+1024(SB), Y1, Y0
 	VPADDD    Y12, Y0, Y2
@@ -4762,7 +4762,7 @@ TEXT ·shoalAVX512_fillExponentials(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Z0
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z1
@@ -4780,31 +4780,31 @@ loop3:
 	VADDPS    shoalConstants<>+768(SB), Z0, Z4
 	VMULPS    shoalConstants<>+832(SB), Z1, Z0
 
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	// distributions.go:26: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD Z24, Z0, Z1
 	VANDPS shoalConstants<>+1024(SB), Z1, Z0
 	VPADDD Z24, Z0, Z5
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z2, Z0
 
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	// distributions.go:26: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD Z24, Z0, Z2
 	VANDPS shoalConstants<>+1024(SB), Z2, Z0
 	VPADDD Z24, Z0, Z7
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z3, Z0
 
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	// distributions.go:26: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD Z24, Z0, Z3
 	VANDPS shoalConstants<>+1024(SB), Z3, Z0
 	VPADDD Z24, Z0, Z8
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z4, Z0
 
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	// distributions.go:26: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD    Z24, Z0, Z4
 	VANDPS    shoalConstants<>+1024(SB), Z4, Z0
 	VPADDD    Z24, Z0, Z9
@@ -4903,13 +4903,13 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Z0
 
-	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
+	// distributions.go:22: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z0
 	VMULPS    shoalConstants<>+832(SB), Z0, Z0
 
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	// distributions.go:26: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD    Z24, Z0, Z1
 	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
 	VPADDD    Z24, Z0, Z2
@@ -5304,5 +5304,5 @@ DATA shoalConstants<>+2864(SB)/8, $0x4096f2654096f265
 DATA shoalConstants<>+2872(SB)/8, $0x4096f2654096f265
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2880
 
-DATA ·shoalAssembly+0(SB)/8, $0xe0f3bb08621945b9
+DATA ·shoalAssembly+0(SB)/8, $0x21972f6dac71e8c9
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

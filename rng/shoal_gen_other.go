@@ -8,7 +8,7 @@ import (
 	"unsafe"
 )
 
-const shoalAssembly = 0xe0f3bb08621945b9
+const shoalAssembly = 0x21972f6dac71e8c9
 
 func shoalAVX2_fillBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, w0 uint32, w1 uint32, w2 uint32, w3 uint32, w4 uint32, w5 uint32, w6 uint32, w7 uint32) int {
 	panic("this build has no assembly")

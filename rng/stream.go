@@ -33,6 +33,31 @@ func (s *Stream) hold(b block) {
 	s.ahead[3], s.ahead[2], s.ahead[1], s.ahead[0], s.left = b.w0, b.w1, b.w2, b.w3, 4
 }
 
+func (s *Stream) held() block { return block{s.ahead[3], s.ahead[2], s.ahead[1], s.ahead[0]} }
+
+// four draws four words, each in the place that it has in its block. It is for rejection loops: lanes that stand at different
+// places in their blocks make one block here, where four calls of Uint32 would make four.
+func (s *Stream) four() block {
+	b, left := s.held(), s.left
+	if left == 4 {
+		s.left = 0
+		return b
+	}
+	s.refill()
+	next := s.held()
+	s.left = left
+	if left > 0 {
+		next.w3 = b.w3
+	}
+	if left > 1 {
+		next.w2 = b.w2
+	}
+	if left > 2 {
+		next.w1 = b.w1
+	}
+	return next
+}
+
 // Uint64 draws two words, the low half first.
 func (s *Stream) Uint64() uint64 {
 	low := s.Uint32()

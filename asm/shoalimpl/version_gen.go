@@ -3,4 +3,4 @@
 package shoalimpl
 
 // Version identifies the compiler, the library code that kernels inline, and the [ABI].
-const Version = "3-8ec1984241ed9e28"
+const Version = "3-301cbd431277939c"

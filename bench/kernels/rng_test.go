@@ -50,6 +50,15 @@ func BenchmarkDraws(b *testing.B) {
 		{"IntN", func() { s.IntN(1000) }},
 		{"Normal", func() { sink = float64(s.Normal()) }},
 		{"Exponential", func() { sink = float64(s.Exponential()) }},
+		{"Bernoulli", func() { s.Bernoulli(0.3) }},
+		{"Choice", func() { s.Choice([]float64{1, 0, 2, 4, 1, 3, 0, 2}) }},
+		{"PoissonSmall", func() { s.Poisson(3) }},
+		{"PoissonLarge", func() { s.Poisson(1000) }},
+		{"BinomialSmall", func() { s.Binomial(30, 0.1) }},
+		{"BinomialLarge", func() { s.Binomial(10_000, 0.1) }},
+		{"Gamma", func() { sink = s.Gamma(2.5, 1) }},
+		{"Beta", func() { sink = s.Beta(2, 5) }},
+		{"LogNormal", func() { sink = s.LogNormal(0, 1) }},
 	} {
 		b.Run("op="+draw.name, func(b *testing.B) {
 			b.ReportAllocs()

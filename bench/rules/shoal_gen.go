@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/bench/rules",
-	Version: "3-8ec1984241ed9e28",
+	Version: "3-301cbd431277939c",
 	Written: 0xe96c38b4c9ad288b,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -226,6 +226,10 @@ var builtins = func() []signature {
 		light("c.ID()", uint64Type), light("c.Tick()", uint64Type), light("c.Seed()", uint64Type), light("c.Sender()", uint64Type),
 		heavy("c.Uint32()", uint32Type), heavy("c.Float32()", f), heavy("c.Float32()", f), heavy("c.Normal()", f),
 		heavy("c.Exponential()", f), heavy("c.IntN(%s&0x7fffffff|1)", int32Type, int32Type), heavy("(c.Float32() < 0.5)", boolType),
+		heavy("c.Uint64()", uint64Type), heavy("c.Float64()", d), heavy("c.Bernoulli(within(%s, 1))", boolType, d),
+		heavy("c.Poisson(within(%s, 1e15))", intType, d), heavy("c.Binomial(%s&0x3fffffff, within(%s, 1))", intType, intType, d),
+		heavy("c.Gamma(within(%s, 1e300), 2)", d, d), heavy("c.Beta(within(%s, 1e300)+1e-3, 0.7)", d, d),
+		heavy("c.LogNormal(1, within(%s, 1e300))", d, d), heavy("c.Choice32(weightsOf(%s, %s))", intType, f, f),
 	}
 	for name := range strings.FieldsSeq("Sqrt Abs Floor Ceil Trunc RoundToEven") {
 		all = append(all, light("math."+name+"(%s)", d, d))

@@ -19,7 +19,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/boids",
-	Version: "3-8ec1984241ed9e28",
+	Version: "3-301cbd431277939c",
 	Written: 0x21a69287bede7fd2,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

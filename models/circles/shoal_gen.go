@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/circles",
-	Version: "3-8ec1984241ed9e28",
+	Version: "3-301cbd431277939c",
 	Written: 0x54ebdc90f5e256ca,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

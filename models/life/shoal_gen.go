@@ -16,7 +16,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/life",
-	Version: "3-8ec1984241ed9e28",
+	Version: "3-301cbd431277939c",
 	Written: 0x8ac50a69b930e13b,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -18,7 +18,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/predators",
-	Version: "3-8ec1984241ed9e28",
+	Version: "3-301cbd431277939c",
 	Written: 0x22f23857a804be33,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -12,7 +12,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/fuzz/internal/probe",
-	Version: "3-8ec1984241ed9e28",
+	Version: "3-301cbd431277939c",
 	Written: 0x8b4c695620ff2ae9,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

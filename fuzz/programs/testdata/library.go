@@ -66,6 +66,14 @@ func tame[T float](x T) T {
 	return x
 }
 
+// within makes any number a valid parameter of a draw.
+func within(x, most float64) float64 { return min(math.Abs(tame(x)), most) }
+
+func weightsOf(a, b float32) []float32 {
+	weights := [4]float32{float32(within(float64(a), 1e30)), 0, 1, float32(within(float64(b), 1e30))}
+	return weights[:]
+}
+
 func bits32(x float32) uint32 { return math.Float32bits(tame(x)) }
 func bits64(x float64) uint64 { return math.Float64bits(tame(x)) }
 func fold(x uint64) uint32    { return uint32(x) + 3*uint32(x>>32) }

@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/internal/executor/specimen",
-	Version: "3-8ec1984241ed9e28",
+	Version: "3-301cbd431277939c",
 	Written: 0xb4bfaf96ea3a6a44,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
