@@ -11,7 +11,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/kernels",
-	Version: "3-301cbd431277939c",
+	Version: "3-f0c7fd3b6d9070f9",
 	Written: 0x8077c54021646dbd,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -26,6 +26,7 @@
 //
 //   - Write: [Out2D.Emit], [Out.Emit], [GridOut2D.Emit], [BucketOut.Emit], [ClaimOut.Bid].
 //   - Read: [In2D.Near], [In.All], [GridIn2D.Moore], [BucketIn.Of], [ClaimIn.Won].
+//   - Read the nearest k: [In2D.Nearest], [In2D.NearestOthers]; from plain Go, [Spatial2D.ReadNearest].
 //   - Leave out the agent's own messages: [In2D.Others], [In.Others], [BucketIn.Others].
 //
 // # Search many points at once

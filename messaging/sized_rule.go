@@ -68,5 +68,5 @@ func (in *SizedIn3D[M]) Others(c *step.Ctx, x, y, z, r float32) iter.Seq2[*M, Co
 }
 
 func (l *sizedList[M]) touch(site *scanner.Site, hasZ bool, x, y, z, r float32, visit func(i int32, at Offset3D) bool) {
-	near(site, &l.source.Index, &l.tiers, hasZ, true, x, y, z, r, visit)
+	near(site, &l.source.Index, &l.tiers.At, &l.tiers.Radii, hasZ, true, x, y, z, r, r, visit)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/internal/countsort"
 	"github.com/shoal/shoal/internal/index"
 	"github.com/shoal/shoal/internal/memory"
+	"github.com/shoal/shoal/internal/nearest"
 	"github.com/shoal/shoal/internal/periodic"
 	"github.com/shoal/shoal/internal/scanner"
 	"github.com/shoal/shoal/parallel"
@@ -21,8 +22,8 @@ import (
 // spatial is a list of messages with positions, in either number of dimensions. In 2D every z is zero, and none is stored.
 type spatial[M any] struct {
 	store[M]
-	at     [3][]float32   // The wrapped positions, in output order.
-	sorted []M            `slot:"sorted"` // The messages in the index's order, once finalized.
+	at     [3][]float32   `slot:"positions"` // The wrapped positions, in output order.
+	sorted []M            `slot:"sorted"`    // The messages in the index's order, once finalized.
 	order  []int32        // The place in output order of each of those.
 	source scanner.Source `slot:"search"`
 	outer  step.List      // The Spatial2D or Spatial3D that this is part of.
@@ -30,7 +31,10 @@ type spatial[M any] struct {
 	// Rules search the source through these.
 	all           scanner.Site    `slot:"all"`
 	others        scanner.Site    `slot:"others"`
+	byDistance    scanner.Site    `slot:"byDistance"`
 	sortedSenders scanner.Senders `slot:"sortedSenders"`
+	finders       nearest.Pool
+	mostOwn       int32 `slot:"mostOwn"` // No agent has sent more of the messages.
 
 	wrapping wrapJob
 }
@@ -63,6 +67,7 @@ func (l *spatial[M]) configure(outer step.List, c index.Config, radius float32) 
 // join ties the parts of the list to each other.
 func (l *spatial[M]) join(outer step.List) {
 	l.outer, l.all, l.others = outer, scanner.Site{Source: &l.source}, scanner.Site{Source: &l.source, Senders: &l.sortedSenders}
+	l.byDistance = scanner.Site{Source: &l.source, Finders: &l.finders}
 }
 
 func (l *spatial[M]) public() step.List {
@@ -183,7 +188,7 @@ func (l *spatial[M]) Clear() {
 	}
 	l.truncate(0)
 	l.reset()
-	l.sorted = l.release(l.sorted)
+	l.sorted, l.mostOwn = l.release(l.sorted), 0
 	l.source.Index.Invalidate()
 	l.sortedSenders.Withdraw()
 }

@@ -62,6 +62,7 @@ func (o *spatialOut[M]) End(s *step.Scope) error {
 	if err := o.end(&l.store, l.at[:l.dims()], s); err != nil {
 		return err
 	}
+	l.mostOwn = min(l.mostOwn+1, int32(len(l.msgs)))
 	i, err := l.wrapping.run(&l.source.Index, l.at, o.outbox.base, s.Pool)
 	if err != nil {
 		err = l.blame(i, fmt.Errorf("its message has an %w", err))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/shoal/shoal/internal/index"
 	"github.com/shoal/shoal/internal/scanner"
-	"github.com/shoal/shoal/internal/sized"
 	"github.com/shoal/shoal/step"
 )
 
@@ -37,8 +36,9 @@ func (o *placedOutbox[M, F]) emit3D(c *step.Ctx, m M, x, y, z F) {
 // Near yields the messages within r of a position, the agent's own included, in the order of [Spatial2D.ReadNearby].
 func (in *In2D[M]) Near(x, y, r float32) iter.Seq2[*M, Offset2D] {
 	return func(yield func(*M, Offset2D) bool) {
-		near(&in.port.list.all, &in.port.list.source.Index, nil, false, false, x, y, 0, r, func(i int32, at Offset3D) bool {
-			return yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+		l := in.port.list
+		near(&l.all, &l.source.Index, &l.source.Index.At, nil, false, false, x, y, 0, r, r, func(i int32, at Offset3D) bool {
+			return yield(&l.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 		})
 	}
 }
@@ -46,8 +46,9 @@ func (in *In2D[M]) Near(x, y, r float32) iter.Seq2[*M, Offset2D] {
 // Others is [In2D.Near] without the agent's own messages, wherever it sent them from.
 func (in *In2D[M]) Others(c *step.Ctx, x, y, r float32) iter.Seq2[*M, Offset2D] {
 	return func(yield func(*M, Offset2D) bool) {
-		near(&in.port.list.others, &in.port.list.source.Index, nil, false, false, x, y, 0, r, func(i int32, at Offset3D) bool {
-			return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+		l := in.port.list
+		near(&l.others, &l.source.Index, &l.source.Index.At, nil, false, false, x, y, 0, r, r, func(i int32, at Offset3D) bool {
+			return l.sentBy(c, i) || yield(&l.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 		})
 	}
 }
@@ -55,8 +56,9 @@ func (in *In2D[M]) Others(c *step.Ctx, x, y, r float32) iter.Seq2[*M, Offset2D] 
 // Near yields the messages within r of a position, the agent's own included, in the order of [Spatial3D.ReadNearby].
 func (in *In3D[M]) Near(x, y, z, r float32) iter.Seq2[*M, Offset3D] {
 	return func(yield func(*M, Offset3D) bool) {
-		near(&in.port.list.all, &in.port.list.source.Index, nil, true, false, x, y, z, r, func(i int32, at Offset3D) bool {
-			return yield(&in.port.list.sorted[i], at)
+		l := in.port.list
+		near(&l.all, &l.source.Index, &l.source.Index.At, nil, true, false, x, y, z, r, r, func(i int32, at Offset3D) bool {
+			return yield(&l.sorted[i], at)
 		})
 	}
 }
@@ -64,8 +66,9 @@ func (in *In3D[M]) Near(x, y, z, r float32) iter.Seq2[*M, Offset3D] {
 // Others is [In3D.Near] without the agent's own messages, wherever it sent them from.
 func (in *In3D[M]) Others(c *step.Ctx, x, y, z, r float32) iter.Seq2[*M, Offset3D] {
 	return func(yield func(*M, Offset3D) bool) {
-		near(&in.port.list.others, &in.port.list.source.Index, nil, true, false, x, y, z, r, func(i int32, at Offset3D) bool {
-			return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
+		l := in.port.list
+		near(&l.others, &l.source.Index, &l.source.Index.At, nil, true, false, x, y, z, r, r, func(i int32, at Offset3D) bool {
+			return l.sentBy(c, i) || yield(&l.sorted[i], at)
 		})
 	}
 }
@@ -74,16 +77,13 @@ func (l *spatial[M]) sentBy(c *step.Ctx, i int32) bool {
 	return l.sortedSenders.Sorted[i] == c.Sender()
 }
 
-// near visits the messages within r, or if they have radii, those that come within r. Callers pass constants for hasZ and
+// near visits those of a site's candidates that lie within r, or if they have radii, those that come within r. Callers pass constants for hasZ and
 // hasRadii, so that a kernel holds no trace of what its list lacks.
 func near(
-	site *scanner.Site, ix *index.Index, tiers *sized.Tiers, hasZ, hasRadii bool, x, y, z, r float32, visit func(i int32, at Offset3D) bool,
+	site *scanner.Site, ix *index.Index, points *[3][]float32, radii *[]float32, hasZ, hasRadii bool,
+	x, y, z, r, asked float32, visit func(i int32, at Offset3D) bool,
 ) {
-	points := &ix.At
-	if hasRadii {
-		points = &tiers.At
-	}
-	for c := range site.Candidates(x, y, z, r) {
+	for c := range site.Candidates(x, y, z, asked) {
 		var at Offset3D
 		at.DX = ix.Axes[0].Offset(c.X, points[0][c.Index], c.Seam)
 		at.DY = ix.Axes[1].Offset(c.Y, points[1][c.Index], c.Seam)
@@ -94,7 +94,7 @@ func near(
 		}
 		reach := r
 		if hasRadii {
-			reach = float32(r) + tiers.Radii[c.Index]
+			reach = float32(r) + (*radii)[c.Index]
 		}
 		if at.D2 <= reach*reach && !visit(c.Index, at) {
 			return

@@ -161,6 +161,6 @@ func (l *spatial[M]) adopt(outer step.List, s placed[M, float32], current geomet
 	l.join(outer)
 	l.Clear()
 	l.restore(s.saved)
-	l.at = s.at
+	l.at, l.mostOwn = s.at, mostFromOne(s.senders)
 	return nil
 }

@@ -9,7 +9,8 @@ const (
 
 // Tile is where a compiled kernel asks for the messages near its lanes' agents, and where it is answered.
 // The answer comes in batches. Over all batches, each lane is offered every message within its radius, once, in
-// ascending order of index. It may be offered others too: the kernel tests each distance itself.
+// ascending order of index. It may be offered others too: the kernel tests each distance itself. A search for the nearest
+// messages offers only those, in order of distance, so a kernel must keep the order of the hits and assume no other.
 type Tile struct {
 	// X, Y, Z and R are the queries. Lanes outside Active hold garbage. The first answer wraps the positions into a
 	// periodic box, in place.

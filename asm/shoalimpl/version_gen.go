@@ -3,4 +3,4 @@
 package shoalimpl
 
 // Version identifies the compiler, the library code that kernels inline, and the [ABI].
-const Version = "3-301cbd431277939c"
+const Version = "3-f0c7fd3b6d9070f9"

@@ -12,7 +12,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/bench/lists",
-	Version: "3-301cbd431277939c",
+	Version: "3-f0c7fd3b6d9070f9",
 	Written: 0x22eb0fc3e610ff9a,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -2,11 +2,11 @@ package bulk
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/index"
+	"github.com/shoal/shoal/internal/nearest"
 	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/parallel"
 )
@@ -43,16 +43,12 @@ func (s *Search) Nearest(lists *Lists[float32], k int, q *Query[float32], pool *
 	return nil
 }
 
-// nearest looks as far as sufficed for the tile before, and then further for each lane that finds fewer than k. Once it has
-// k, no nearer point can lie outside, so the guess decides only the speed.
+// nearest does for the lanes of a tile what a [nearest.Finder] does for one query.
 func (w *worker) nearest(waiting uint32) {
 	t, p := &w.tile, &w.probes
 	radii, sum := t.R, float32(0)
 	look := func(lane int, r float32) {
-		// A second look costs more than a slightly wider first one.
-		if r*1.1 >= radii[lane] {
-			r = radii[lane]
-		}
+		r = nearest.Look(r, radii[lane])
 		t.R[lane], p.Limit[lane] = r, r*r
 	}
 	for lane := range w.rows {
@@ -68,7 +64,7 @@ func (w *worker) nearest(waiting uint32) {
 			rows, d2 := w.near.Rows[at:at+count], w.near.D2[at:at+count]
 			at += count
 			if w.wantsMore(count, p.Row[lane]) && t.R[lane] < radii[lane] {
-				look(lane, t.R[lane]*widening(count, w.k))
+				look(lane, t.R[lane]*nearest.Widening(count, w.k))
 				continue
 			}
 			waiting &^= 1 << lane
@@ -79,20 +75,12 @@ func (w *worker) nearest(waiting uint32) {
 			}
 		}
 	}
-	w.updateGuess(sum / float32(len(w.rows)))
+	w.guess = nearest.Guess(w.points, w.guess, sum/float32(len(w.rows)), w.k)
 }
 
 // wantsMore reports whether a wider look could lengthen the list of an asker who leaves out a row, or -1.
 func (w *worker) wantsMore(found int, except int32) bool {
 	return found < min(w.k, w.points.Len()-int(shoalimpl.Bit(except >= 0)))
-}
-
-// widening returns how much further to look, after finding too few.
-func widening(found, k int) float32 {
-	if 2*found > k {
-		return 1.3
-	}
-	return 2
 }
 
 func (w *worker) stageLeast(lane int, rows []int32, d2 []float32) {
@@ -110,11 +98,4 @@ func (w *worker) stage(lane int, rows []int32) {
 	w.staged.Rows = append(buffer.Grow(w.staged.Rows, n), rows...)
 	w.runs[w.first+lane] = routines.Run{Source: w.number, Start: int32(w.total), Length: int32(n)}
 	w.total += int64(n)
-}
-
-// updateGuess sets the next guess from a tile's mean squared distance to the k-th. The count within that distance varies by about
-// its root, so a margin of a few roots makes second looks rare. The guess grows slowly, lest one stray tile spoil the next.
-func (w *worker) updateGuess(d2 float32) {
-	margin := 1 + 2.5/float32(w.points.Dims)/float32(math.Sqrt(float64(w.k)))
-	w.guess = max(min(float32(math.Sqrt(float64(d2)))*margin, 1.5*w.guess, math.MaxFloat32), w.points.RowHeight/64)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/index"
+	"github.com/shoal/shoal/internal/nearest"
 	"github.com/shoal/shoal/internal/precise"
 	"github.com/shoal/shoal/internal/routines"
 )
@@ -100,7 +101,7 @@ func (w *worker) nearestExactly(waiting uint32) {
 			lane := lowest(lanes)
 			rows, d2 := w.refine(lane, -1)
 			if w.wantsMore(len(rows), r.except[lane]) && looks[lane] < r.radii[lane] {
-				look(lane, looks[lane]*float64(widening(len(rows), w.k)))
+				look(lane, looks[lane]*float64(nearest.Widening(len(rows), w.k)))
 				continue
 			}
 			waiting &^= 1 << lane
@@ -112,7 +113,7 @@ func (w *worker) nearestExactly(waiting uint32) {
 			}
 		}
 	}
-	w.updateGuess(float32(min(sum/float64(len(w.rows)), math.MaxFloat32)))
+	w.guess = nearest.Guess(w.points, w.guess, float32(min(sum/float64(len(w.rows)), math.MaxFloat32)), w.k)
 }
 
 // sort orders rows by squared distance and then by row, and leaves both in r.nearest.

@@ -18,11 +18,19 @@ const BatchSize = 80
 
 var errChanged = fmt.Errorf("%w: it was cleared during a loop over it; finish reading first, or write a second list", ErrNotBuilt)
 
-// More reports whether there is another batch. It panics if the points have changed since it was aimed.
-func (p *Probe) More(ix *Index) bool {
-	if p.version != ix.version {
+// Version returns a number that changes with the points.
+func (ix *Index) Version() uint32 { return ix.version }
+
+// CheckVersion panics if the points have changed since a loop over them began.
+func (ix *Index) CheckVersion(version uint32) {
+	if version != ix.version {
 		panic(errChanged)
 	}
+}
+
+// More reports whether there is another batch. It panics if the points have changed since it was aimed.
+func (p *Probe) More(ix *Index) bool {
+	ix.CheckVersion(p.version)
 	return !p.Done()
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/index"
+	"github.com/shoal/shoal/internal/nearest"
 	"github.com/shoal/shoal/internal/sized"
 	"github.com/shoal/shoal/internal/tiling"
 )
@@ -14,6 +15,9 @@ type Site struct {
 	*Source
 	Senders *Senders     // Not nil if the loop reads them.
 	Tiers   *sized.Tiers // Not nil if the points have radii. The candidates are then places in it.
+	// Finders is not nil if the loop asks for the nearest points, with [nearest.Ask]. The candidates are then places in the
+	// index's input, and come in order of distance.
+	Finders *nearest.Pool
 }
 
 // Len implements [tiling.Search].
@@ -26,6 +30,9 @@ func (s *Site) Len() int {
 
 // NewScanner implements [tiling.Search].
 func (s *Site) NewScanner() tiling.Scanner {
+	if s.Finders != nil {
+		return &nearestScanner{Scanner: Scanner{ix: &s.Index}}
+	}
 	scanner := s.Source.NewScanner()
 	if s.Tiers != nil {
 		scanner = &tierScanner{Scanner: Scanner{ix: &s.Index}, tiers: s.Tiers}
@@ -48,23 +55,38 @@ func (s *sendersScanner) Next(t *shoalimpl.Tile) error {
 	return s.Scanner.Next(t)
 }
 
+// query is where a loop in plain Go has come to.
+type query struct {
+	sized.Probe
+	found *nearest.Finder // Until the loop ends.
+	given bool            // The loop has had what was found.
+}
+
 // probe is the plain-Go form of the loop that compiled rules get from a scanner.
 func (s *Site) probe(x, y, z, r float32) iter.Seq[tiling.Candidate] {
 	return func(yield func(tiling.Candidate) bool) {
-		var p sized.Probe
+		var p query
 		for s.aim(&p, x, y, z, r); s.more(&p); {
 			hits, c := s.next(&p), tiling.Candidate{X: p.Box.Lo[0], Y: p.Box.Lo[1], Z: p.Box.Lo[2], Seam: p.Seam}
 			for _, i := range hits {
 				if !yield(tiling.Candidate{Index: i, X: c.X, Y: c.Y, Z: c.Z, Seam: c.Seam}) {
+					s.release(&p)
 					return
 				}
 			}
 		}
+		s.release(&p)
+	}
+}
+
+func (s *Site) release(p *query) {
+	if p.found != nil {
+		s.Finders.Put(p.found)
 	}
 }
 
 // aim panics if the query cannot be answered.
-func (s *Site) aim(p *sized.Probe, x, y, z, r float32) {
+func (s *Site) aim(p *query, x, y, z, r float32) {
 	if !index.ValidQuery(x, y, z, r) {
 		panic(index.CheckQuery(x, y, z, r))
 	}
@@ -76,23 +98,35 @@ func (s *Site) aim(p *sized.Probe, x, y, z, r float32) {
 			panic(err)
 		}
 	}
-	if s.Tiers != nil {
+	switch {
+	case s.Finders != nil:
+		s.Index.Aim(&p.Cursor, x, y, z, 0) // That wraps the position.
+		r, k := nearest.Asked(r)
+		p.found, p.Seam = s.Finders.Find(&s.Index, x, y, z, r, k), s.Index.Periodic
+	case s.Tiers != nil:
 		p.Aim(s.Tiers, x, y, z, r)
-	} else {
+	default:
 		s.Index.Aim(&p.Cursor, x, y, z, r)
 	}
 }
 
-func (s *Site) more(p *sized.Probe) bool {
+func (s *Site) more(p *query) bool {
 	if s.Tiers != nil {
 		return p.More(s.Tiers)
 	}
-	return p.Probe.More(&s.Index)
+	more := p.Probe.Probe.More(&s.Index)
+	if p.found != nil {
+		return !p.given
+	}
+	return more
 }
 
-func (s *Site) next(p *sized.Probe) []int32 {
+func (s *Site) next(p *query) []int32 {
 	if s.Tiers != nil {
 		return p.Hits[:p.Next(s.Tiers)]
 	}
-	return p.Hits[:p.Probe.Next(&s.Index)]
+	if p.given = p.found != nil; p.given {
+		return p.found.Rows
+	}
+	return p.Hits[:p.Probe.Probe.Next(&s.Index)]
 }

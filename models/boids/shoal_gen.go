@@ -19,7 +19,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/boids",
-	Version: "3-301cbd431277939c",
+	Version: "3-f0c7fd3b6d9070f9",
 	Written: 0x21a69287bede7fd2,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -16,7 +16,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/life",
-	Version: "3-301cbd431277939c",
+	Version: "3-f0c7fd3b6d9070f9",
 	Written: 0x8ac50a69b930e13b,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

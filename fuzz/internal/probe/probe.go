@@ -1,4 +1,4 @@
-// Package probe holds compiled rules that put every query of float64 and sized lists, grids, buckets, claims and totals to work, and keep the
+// Package probe holds compiled rules that put every query of spatial lists, grids, buckets, claims and totals to work, and keep the
 // answers in the agent, where a fuzz target can compare them with an oracle's.
 package probe
 

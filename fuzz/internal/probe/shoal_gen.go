@@ -12,21 +12,1651 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/fuzz/internal/probe",
-	Version: "3-301cbd431277939c",
-	Written: 0x8b4c695620ff2ae9,
+	Version: "3-f0c7fd3b6d9070f9",
+	Written: 0xcfa6624bb7619026,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
 			Package: "github.com/shoal/shoal/fuzz/internal/probe",
-			Then:    shoalimpl.Origin{Text: 0x1eebc356f197d737, Checks: 0xc35351eee3000e6},
+			Then:    shoalimpl.Origin{Text: 0x10b77981b41c463d, Checks: 0xb9113cb74c4f4c4},
 			Now: shoalimpl.Origin{Text: shoalimpl.OnDisk("fuzz/internal/probe",
-				shoalimpl.File{Name: "probe.go", Digest: 0x13d6d236b9144d98},
+				shoalimpl.File{Name: "nearest.go", Digest: 0xaf765f0eb1a61fe8},
+				shoalimpl.File{Name: "probe.go", Digest: 0x562c2952c9f29cb6},
 				shoalimpl.File{Name: "sized.go", Digest: 0xa6b2e256a7c4233b},
 				shoalimpl.File{Name: "spatial64.go", Digest: 0x64620ec990bf6664},
 			), Checks: shoalChecks, LeftOut: shoalLeftOut},
 		},
 	},
 }.Check()
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*WriteTwice2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteTwice2D }
+
+var shoalKernel_WriteTwice2D = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*WriteTwice2D](),
+	Agent: reflect.TypeFor[Seeker](),
+	Stale: shoalStale,
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "Row", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[0]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[1]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Twice", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Again.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Again.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Again.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Again.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
+	},
+	AVX2:     shoalAVX2_WriteTwice2D,
+	AVX512:   shoalAVX512_WriteTwice2D,
+	Portable: shoalPortable_WriteTwice2D,
+	Scratch:  128,
+}
+
+func shoalPortable_WriteTwice2D(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	m9 := f.Views[9]
+	m10 := f.Views[10]
+	m11 := f.Views[11]
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := *shoalimpl.At[float32](m1.Base, row)
+		v2 := *shoalimpl.At[float32](m2.Base, row)
+		v3 := shoalimpl.Bit(*shoalimpl.At[bool](m3.Base, row))
+		v4 := v3 == uint32(0x0)
+		// nearest.go:25
+		v5 := v0
+		if v4 {
+			v5 = uint32(0x0)
+		}
+		v6 := v1
+		if v4 {
+			v6 = math.Float32frombits(0x0)
+		}
+		v7 := v2
+		if v4 {
+			v7 = math.Float32frombits(0x0)
+		}
+		*shoalimpl.At[bool](m4.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[int32](m5.Base, row) = int32(v0)
+		*shoalimpl.At[float32](m6.Base, row) = v1
+		*shoalimpl.At[float32](m7.Base, row) = v2
+		v8 := uint32(0x1)
+		if v4 {
+			v8 = uint32(0x0)
+		}
+		*shoalimpl.At[bool](m8.Base, row) = v8 != 0
+		*shoalimpl.At[int32](m9.Base, row) = int32(v5)
+		*shoalimpl.At[float32](m10.Base, row) = v6
+		*shoalimpl.At[float32](m11.Base, row) = v7
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*Seek2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Seek2D }
+
+var shoalKernel_Seek2D = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Seek2D](),
+	Agent: reflect.TypeFor[Seeker](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.From.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#mostOwn", Kind: reflect.Int32, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[0]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[1]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "R", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "K", Kind: reflect.Int},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Nearest", Kind: reflect.Uint32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#messages", Leaf: "", Kind: reflect.Int32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#senders", Leaf: "", Kind: reflect.Uint64, Sites: []int{1}},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Nearest", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+	},
+	Sites: []shoalimpl.Site{
+		{Path: "r.From.#byDistance", Cost: 23},
+		{Path: "r.From.#byDistance", Cost: 45},
+	},
+	OrderBy: []string{
+		"Around[0]",
+		"Around[1]",
+	},
+	AVX2:     shoalAVX2_Seek2D,
+	AVX512:   shoalAVX512_Seek2D,
+	Portable: shoalPortable_Seek2D,
+	Scratch:  1984,
+}
+
+func shoalPortable_Seek2D(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	m9 := f.Views[9]
+	m10 := f.Views[10]
+	m11 := f.Views[11]
+	m12 := f.Views[12]
+	v0 := math.Float32frombits(f.Words[0])
+	v1 := math.Float32frombits(f.Words[1])
+	v2 := math.Float32frombits(f.Words[2])
+	v3 := math.Float32frombits(f.Words[3])
+	v4 := math.Float32frombits(f.Words[4])
+	v5 := math.Float32frombits(f.Words[5])
+	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
+	v8 := f.Words[8]
+	v9 := f.Words[9]
+	v10 := f.Words[10]
+	// nearest.go:37
+	v11 := -v0
+	v12 := -v1
+	v13 := -v4
+	v14 := -v5
+	// nearest.go:40
+	v15 := int32(32767) < int32(v8)
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v16 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v17 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v18 := *shoalimpl.At[float32](m1.Base, row)
+		v19 := *shoalimpl.At[float32](m2.Base, row)
+		v20 := *shoalimpl.At[float32](m3.Base, row)
+		v21 := uint32(*shoalimpl.At[int](m4.Base, row))
+		v22 := uint32(uint64(*shoalimpl.At[int](m4.Base, row)) >> 32)
+		v23 := *shoalimpl.At[uint32](m5.Base, row)
+		v24 := *shoalimpl.At[uint32](m6.Base, row)
+		// nearest.go:37
+		v25 := v22 == uint32(0x0)
+		v26 := int32(v22) < int32(0)
+		v27 := !v26
+		v28 := false
+		if v27 {
+			v29 := uint32(0x8000) < v21
+			v30 := v25 && v29
+			v31 := int32(0) < int32(v22)
+			v32 := v30 || v31
+			v28 = v32
+		}
+		v33 := v26 || v28
+		if v33 {
+			if true {
+				panic(shoalimpl.Fault{Place: "nearest.go:37", Text: "messaging: the number of nearest messages is negative, or above MaxNearest"})
+			}
+		}
+		v34 := math.Float32frombits(0x0) <= v20
+		v35 := false
+		if v34 {
+			v36 := v20 <= float32(3.4028235e+38)
+			v35 = v36
+		}
+		v37 := v34 && v35
+		v38 := v20
+		if v37 {
+			v39 := math.Float32bits(v20)
+			v40 := v39 & uint32(0x7fff0000)
+			v41 := v21 | v40
+			v42 := math.Float32frombits(v41)
+			v38 = v42
+		}
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v18, v19, math.Float32frombits(0x0), v38, 1, 1
+		v43 := float32(v20 * v20)
+		v44 := v23
+		v45 := true
+		for {
+			f.Host.Ask(0)
+			f.Tiles[0].Fresh = 0
+			v46 := f.Tiles[0].Seam != 0
+			v47 := !v46
+			v48 := uint32(0x0)
+			if v46 {
+				v49 := f.Tiles[0].X[0]
+				v50 := f.Tiles[0].Y[0]
+				v51 := v2 - v49
+				v52 := v51 < v11
+				v53 := v0
+				if v52 {
+					v53 = v3
+				}
+				v54 := v1
+				if v52 {
+					v54 = math.Float32frombits(0x0)
+				}
+				v55 := math.Float32frombits(0x0)
+				if v52 {
+					v55 = v12
+				}
+				v56 := v6 - v50
+				v57 := v56 < v13
+				v58 := v4
+				if v57 {
+					v58 = v7
+				}
+				v59 := v5
+				if v57 {
+					v59 = math.Float32frombits(0x0)
+				}
+				v60 := math.Float32frombits(0x0)
+				if v57 {
+					v60 = v14
+				}
+				v61 := v44
+				for v62, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v62 < len(hits); v62++ {
+					v63 := uint32(hits[v62])
+					v64 := *shoalimpl.At[float32](m7.Base, int(v63))
+					v65 := v64 - v49
+					v66 := v53 < v65
+					v67 := v55
+					if v66 {
+						v67 = v54
+					}
+					v68 := v65 - v67
+					v69 := *shoalimpl.At[float32](m8.Base, int(v63))
+					v70 := v69 - v50
+					v71 := v58 < v70
+					v72 := v60
+					if v71 {
+						v72 = v59
+					}
+					v73 := v70 - v72
+					v74 := float32(v68 * v68)
+					v75 := float32(v73 * v73)
+					v76 := v74 + v75
+					v77 := v76 <= v43
+					v78 := v61
+					if v77 {
+						// nearest.go:38
+						v79 := uint32(*shoalimpl.At[int32](m9.Base, int(v63)))
+						// probe.go:16
+						v80 := v61 * uint32(0x1f)
+						v81 := v79 + v80
+						v82 := v81 + uint32(0x1)
+						// sized.go:23
+						v83 := math.Float32bits(v68)
+						// probe.go:16
+						v84 := v82 * uint32(0x1f)
+						v85 := v83 + v84
+						v86 := v85 + uint32(0x1)
+						// sized.go:23
+						v87 := math.Float32bits(v73)
+						// probe.go:16
+						v88 := v86 * uint32(0x1f)
+						v89 := v87 + v88
+						v90 := v89 + uint32(0x1)
+						v91 := v90 * uint32(0x1f)
+						v92 := v91 + uint32(0x1)
+						// sized.go:23
+						v93 := math.Float32bits(v76)
+						// probe.go:16
+						v94 := v92 * uint32(0x1f)
+						v95 := v93 + v94
+						v96 := v95 + uint32(0x1)
+						v97 := v96 * uint32(0x1f)
+						v98 := v97 + uint32(0x1)
+						v78 = v98
+					}
+					v61 = v78
+				}
+				// nearest.go:37
+				v99 := v61
+				v48 = v99
+			}
+			v100 := v48
+			if v47 {
+				v101 := f.Tiles[0].X[0]
+				v102 := f.Tiles[0].Y[0]
+				v103 := v44
+				for v104, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v104 < len(hits); v104++ {
+					v105 := uint32(hits[v104])
+					v106 := *shoalimpl.At[float32](m7.Base, int(v105))
+					v107 := v106 - v101
+					v108 := *shoalimpl.At[float32](m8.Base, int(v105))
+					v109 := v108 - v102
+					v110 := float32(v107 * v107)
+					v111 := float32(v109 * v109)
+					v112 := v110 + v111
+					v113 := v112 <= v43
+					v114 := v103
+					if v113 {
+						// nearest.go:38
+						v115 := uint32(*shoalimpl.At[int32](m9.Base, int(v105)))
+						// probe.go:16
+						v116 := v103 * uint32(0x1f)
+						v117 := v115 + v116
+						v118 := v117 + uint32(0x1)
+						// sized.go:23
+						v119 := math.Float32bits(v107)
+						// probe.go:16
+						v120 := v118 * uint32(0x1f)
+						v121 := v119 + v120
+						v122 := v121 + uint32(0x1)
+						// sized.go:23
+						v123 := math.Float32bits(v109)
+						// probe.go:16
+						v124 := v122 * uint32(0x1f)
+						v125 := v123 + v124
+						v126 := v125 + uint32(0x1)
+						v127 := v126 * uint32(0x1f)
+						v128 := v127 + uint32(0x1)
+						// sized.go:23
+						v129 := math.Float32bits(v112)
+						// probe.go:16
+						v130 := v128 * uint32(0x1f)
+						v131 := v129 + v130
+						v132 := v131 + uint32(0x1)
+						v133 := v132 * uint32(0x1f)
+						v134 := v133 + uint32(0x1)
+						v114 = v134
+					}
+					v103 = v114
+				}
+				// nearest.go:37
+				v135 := v103
+				v100 = v135
+			}
+			v136 := f.Tiles[0].More != 0
+			v44, v45 = v100, v136
+			if !v45 {
+				break
+			}
+			if f.Budget -= 74752; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v137 := v44
+		// nearest.go:40
+		v138 := false
+		if v27 {
+			v139 := uint32(0x8000) < v21
+			v140 := v25 && v139
+			v141 := int32(0) < int32(v22)
+			v142 := v140 || v141
+			v138 = v142
+		}
+		v143 := v26 || v138
+		if v143 {
+			if true {
+				panic(shoalimpl.Fault{Place: "nearest.go:40", Text: "messaging: the number of nearest messages is negative, or above MaxNearest"})
+			}
+		}
+		if v15 {
+			if true {
+				panic(shoalimpl.Fault{Place: "nearest.go:40", Text: "messaging: NearestOthers cannot read a list that 32,768 or more ports have written"})
+			}
+		}
+		v144 := v8 + v21
+		v145 := false
+		if v34 {
+			v146 := v20 <= float32(3.4028235e+38)
+			v145 = v146
+		}
+		v147 := v34 && v145
+		v148 := v20
+		if v147 {
+			v149 := math.Float32bits(v20)
+			v150 := v149 & uint32(0x7fff0000)
+			v151 := v144 | v150
+			v152 := math.Float32frombits(v151)
+			v148 = v152
+		}
+		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v18, v19, math.Float32frombits(0x0), v148, 1, 1
+		v153 := v9 | v16
+		v154 := v10 | v17
+		v155 := true
+		v156 := v21
+		v157 := v24
+		v158 := v24
+		for {
+			f.Host.Ask(1)
+			f.Tiles[1].Fresh = 0
+			v159 := false
+			v160 := uint32(0x0)
+			v161 := uint32(0x0)
+			v162 := false
+			v163 := false
+			v164 := uint32(0x0)
+			v165 := false
+			v166 := false
+			v167 := uint32(0x0)
+			if v155 {
+				v168 := f.Tiles[1].Seam != 0
+				v169 := !v168
+				v170 := false
+				v171 := uint32(0x0)
+				v172 := uint32(0x0)
+				v173 := false
+				v174 := uint32(0x0)
+				if v168 {
+					v175 := f.Tiles[1].X[0]
+					v176 := f.Tiles[1].Y[0]
+					v177 := v2 - v175
+					v178 := v177 < v11
+					v179 := v0
+					if v178 {
+						v179 = v3
+					}
+					v180 := v1
+					if v178 {
+						v180 = math.Float32frombits(0x0)
+					}
+					v181 := math.Float32frombits(0x0)
+					if v178 {
+						v181 = v12
+					}
+					v182 := v6 - v176
+					v183 := v182 < v13
+					v184 := v4
+					if v183 {
+						v184 = v7
+					}
+					v185 := v5
+					if v183 {
+						v185 = math.Float32frombits(0x0)
+					}
+					v186 := math.Float32frombits(0x0)
+					if v183 {
+						v186 = v14
+					}
+					v187 := true
+					v188 := v156
+					v189 := v157
+					v190 := false
+					v191 := v157
+					for v192, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v192 < len(hits); v192++ {
+						v193 := uint32(hits[v192])
+						v194 := *shoalimpl.At[float32](m7.Base, int(v193))
+						v195 := v194 - v175
+						v196 := math.Float32frombits(0x0)
+						if v187 {
+							v197 := v179 < v195
+							v198 := v181
+							if v197 {
+								v198 = v180
+							}
+							v199 := v195 - v198
+							v196 = v199
+						}
+						v200 := *shoalimpl.At[float32](m8.Base, int(v193))
+						v201 := v200 - v176
+						v202 := math.Float32frombits(0x0)
+						if v187 {
+							v203 := v184 < v201
+							v204 := v186
+							if v203 {
+								v204 = v185
+							}
+							v205 := v201 - v204
+							v202 = v205
+						}
+						v206 := float32(v196 * v196)
+						v207 := float32(v202 * v202)
+						v208 := v206 + v207
+						v209 := v208 <= v43
+						v210 := !v209
+						v211 := v187 && v209
+						v212 := v188
+						v213 := v189
+						v214 := false
+						if v211 {
+							v215 := uint32(*shoalimpl.At[uint64](m10.Base, int(v193)))
+							v216 := uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v193))) >> 32)
+							v217 := v153 == v215
+							v218 := v154 == v216
+							v219 := v217 && v218
+							v220 := !v219
+							v221 := false
+							if v220 {
+								v222 := v188 == uint32(0x0)
+								v221 = v222
+							}
+							v223 := v219 || v221
+							v224 := !v223
+							v225 := v188
+							if v224 {
+								v226 := v188 - uint32(0x1)
+								v225 = v226
+							}
+							v227 := v189
+							v228 := false
+							if v224 {
+								// nearest.go:41
+								v229 := uint32(*shoalimpl.At[int32](m9.Base, int(v193)))
+								// probe.go:16
+								v230 := v189 * uint32(0x1f)
+								v231 := uint32(int32(v229) >> uint32(0x1f))
+								v232 := v229 + v230
+								v233 := v232 + uint32(0x1)
+								// sized.go:23
+								v234 := math.Float32bits(v196)
+								// probe.go:16
+								v235 := v233 * uint32(0x1f)
+								v236 := v234 + v235
+								v237 := v236 + uint32(0x1)
+								// sized.go:23
+								v238 := math.Float32bits(v202)
+								// probe.go:16
+								v239 := v237 * uint32(0x1f)
+								v240 := v238 + v239
+								v241 := v240 + uint32(0x1)
+								v242 := v241 * uint32(0x1f)
+								v243 := v242 + uint32(0x1)
+								// sized.go:23
+								v244 := math.Float32bits(v208)
+								// probe.go:16
+								v245 := v243 * uint32(0x1f)
+								v246 := v244 + v245
+								v247 := v246 + uint32(0x1)
+								v248 := v247 * uint32(0x1f)
+								v249 := v248 + uint32(0x1)
+								// nearest.go:41
+								v250 := uint32(int32(v231) >> uint32(0x1f))
+								v251 := v250 & uint32(0xf)
+								v252 := v229 + v251
+								v253 := uint32(int32(v252) >> uint32(0x4))
+								v254 := v253 << uint32(0x4)
+								v255 := v229 - v254
+								v256 := v255 == uint32(0x0)
+								v257 := !v256
+								v227, v228 = v249, v257
+							}
+							// nearest.go:40
+							v258 := v223 || v228
+							v212, v213, v214 = v225, v227, v258
+						}
+						v259 := v210 || v214
+						v260 := !v259
+						v261 := v187 && v260
+						v262 := v187 && v259
+						v263 := v190 || v261
+						v264 := v191
+						if v261 {
+							v264 = v213
+						}
+						v187, v188, v189, v190, v191 = v262, v212, v213, v263, v264
+						if !v187 {
+							break
+						}
+					}
+					v265 := v190
+					v266 := v191
+					v267 := v187
+					v268 := v188
+					v269 := v189
+					v170, v171, v172, v173, v174 = v267, v268, v269, v265, v266
+				}
+				v270 := v168 && v170
+				v271 := uint32(0x0)
+				v272 := uint32(0x0)
+				v273 := false
+				v274 := false
+				v275 := uint32(0x0)
+				if v169 {
+					v276 := f.Tiles[1].X[0]
+					v277 := f.Tiles[1].Y[0]
+					v278 := true
+					v279 := v156
+					v280 := v157
+					v281 := false
+					v282 := v157
+					for v283, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v283 < len(hits); v283++ {
+						v284 := uint32(hits[v283])
+						v285 := *shoalimpl.At[float32](m7.Base, int(v284))
+						v286 := v285 - v276
+						v287 := *shoalimpl.At[float32](m8.Base, int(v284))
+						v288 := v287 - v277
+						v289 := float32(v286 * v286)
+						v290 := float32(v288 * v288)
+						v291 := v289 + v290
+						v292 := v291 <= v43
+						v293 := !v292
+						v294 := v278 && v292
+						v295 := v279
+						v296 := v280
+						v297 := false
+						if v294 {
+							v298 := uint32(*shoalimpl.At[uint64](m10.Base, int(v284)))
+							v299 := uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v284))) >> 32)
+							v300 := v153 == v298
+							v301 := v154 == v299
+							v302 := v300 && v301
+							v303 := !v302
+							v304 := false
+							if v303 {
+								v305 := v279 == uint32(0x0)
+								v304 = v305
+							}
+							v306 := v302 || v304
+							v307 := !v306
+							v308 := v279
+							if v307 {
+								v309 := v279 - uint32(0x1)
+								v308 = v309
+							}
+							v310 := v280
+							v311 := false
+							if v307 {
+								// nearest.go:41
+								v312 := uint32(*shoalimpl.At[int32](m9.Base, int(v284)))
+								// probe.go:16
+								v313 := v280 * uint32(0x1f)
+								v314 := uint32(int32(v312) >> uint32(0x1f))
+								v315 := v312 + v313
+								v316 := v315 + uint32(0x1)
+								// sized.go:23
+								v317 := math.Float32bits(v286)
+								// probe.go:16
+								v318 := v316 * uint32(0x1f)
+								v319 := v317 + v318
+								v320 := v319 + uint32(0x1)
+								// sized.go:23
+								v321 := math.Float32bits(v288)
+								// probe.go:16
+								v322 := v320 * uint32(0x1f)
+								v323 := v321 + v322
+								v324 := v323 + uint32(0x1)
+								v325 := v324 * uint32(0x1f)
+								v326 := v325 + uint32(0x1)
+								// sized.go:23
+								v327 := math.Float32bits(v291)
+								// probe.go:16
+								v328 := v326 * uint32(0x1f)
+								v329 := v327 + v328
+								v330 := v329 + uint32(0x1)
+								v331 := v330 * uint32(0x1f)
+								v332 := v331 + uint32(0x1)
+								// nearest.go:41
+								v333 := uint32(int32(v314) >> uint32(0x1f))
+								v334 := v333 & uint32(0xf)
+								v335 := v312 + v334
+								v336 := uint32(int32(v335) >> uint32(0x4))
+								v337 := v336 << uint32(0x4)
+								v338 := v312 - v337
+								v339 := v338 == uint32(0x0)
+								v340 := !v339
+								v310, v311 = v332, v340
+							}
+							// nearest.go:40
+							v341 := v306 || v311
+							v295, v296, v297 = v308, v310, v341
+						}
+						v342 := v293 || v297
+						v343 := !v342
+						v344 := v278 && v343
+						v345 := v278 && v342
+						v346 := v281 || v344
+						v347 := v282
+						if v344 {
+							v347 = v296
+						}
+						v278, v279, v280, v281, v282 = v345, v295, v296, v346, v347
+						if !v278 {
+							break
+						}
+					}
+					v348 := v281
+					v349 := v282
+					v350 := v278
+					v351 := v279
+					v352 := v280
+					v271, v272, v273, v274, v275 = v351, v352, v350, v348, v349
+				}
+				v353 := v271
+				if v270 {
+					v353 = v171
+				}
+				v354 := v272
+				if v270 {
+					v354 = v172
+				}
+				v355 := v169 && v273
+				v356 := v270 || v355
+				v159, v160, v161, v162, v163, v164, v165, v166, v167 = v356, v353, v354, v169, v274, v275, v168, v173, v174
+			}
+			v357 := v156
+			if v159 {
+				v357 = v160
+			}
+			v358 := v157
+			if v159 {
+				v358 = v161
+			}
+			v359 := f.Tiles[1].More != 0
+			v360 := !v359
+			v361 := v155 && v159
+			v362 := v359 && v361
+			v363 := v162 && v163
+			v364 := v358
+			if v363 {
+				v364 = v164
+			}
+			v365 := v159 && v360
+			v366 := v363 || v365
+			v367 := v165 && v166
+			v368 := v364
+			if v367 {
+				v368 = v167
+			}
+			v369 := v366 || v367
+			v370 := v155 && v369
+			v371 := v158
+			if v370 {
+				v371 = v368
+			}
+			v155, v156, v157, v158 = v362, v357, v358, v371
+			if !v155 {
+				break
+			}
+			if f.Budget -= 145408; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v372 := v158
+		*shoalimpl.At[uint32](m11.Base, row) = uint32(v137)
+		*shoalimpl.At[uint32](m12.Base, row) = uint32(v372)
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*WriteTwice3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteTwice3D }
+
+var shoalKernel_WriteTwice3D = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*WriteTwice3D](),
+	Agent: reflect.TypeFor[Seeker](),
+	Stale: shoalStale,
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "Row", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[0]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[1]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[2]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Twice", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[2].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Again.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Again.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Again.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Again.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Again.#at[2].#rows", Leaf: "", Kind: reflect.Float32},
+	},
+	AVX2:     shoalAVX2_WriteTwice3D,
+	AVX512:   shoalAVX512_WriteTwice3D,
+	Portable: shoalPortable_WriteTwice3D,
+	Scratch:  128,
+}
+
+func shoalPortable_WriteTwice3D(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	m9 := f.Views[9]
+	m10 := f.Views[10]
+	m11 := f.Views[11]
+	m12 := f.Views[12]
+	m13 := f.Views[13]
+	m14 := f.Views[14]
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := *shoalimpl.At[float32](m1.Base, row)
+		v2 := *shoalimpl.At[float32](m2.Base, row)
+		v3 := *shoalimpl.At[float32](m3.Base, row)
+		v4 := shoalimpl.Bit(*shoalimpl.At[bool](m4.Base, row))
+		v5 := v4 == uint32(0x0)
+		// nearest.go:54
+		v6 := v0
+		if v5 {
+			v6 = uint32(0x0)
+		}
+		v7 := v1
+		if v5 {
+			v7 = math.Float32frombits(0x0)
+		}
+		v8 := v2
+		if v5 {
+			v8 = math.Float32frombits(0x0)
+		}
+		v9 := v3
+		if v5 {
+			v9 = math.Float32frombits(0x0)
+		}
+		*shoalimpl.At[bool](m5.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[int32](m6.Base, row) = int32(v0)
+		*shoalimpl.At[float32](m7.Base, row) = v1
+		*shoalimpl.At[float32](m8.Base, row) = v2
+		*shoalimpl.At[float32](m9.Base, row) = v3
+		v10 := uint32(0x1)
+		if v5 {
+			v10 = uint32(0x0)
+		}
+		*shoalimpl.At[bool](m10.Base, row) = v10 != 0
+		*shoalimpl.At[int32](m11.Base, row) = int32(v6)
+		*shoalimpl.At[float32](m12.Base, row) = v7
+		*shoalimpl.At[float32](m13.Base, row) = v8
+		*shoalimpl.At[float32](m14.Base, row) = v9
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*Seek3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Seek3D }
+
+var shoalKernel_Seek3D = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Seek3D](),
+	Agent: reflect.TypeFor[Seeker](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.From.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#mostOwn", Kind: reflect.Int32, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[0]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[1]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[2]", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "R", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "K", Kind: reflect.Int},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Nearest", Kind: reflect.Uint32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#positions[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#messages", Leaf: "", Kind: reflect.Int32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#senders", Leaf: "", Kind: reflect.Uint64, Sites: []int{1}},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Nearest", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+	},
+	Sites: []shoalimpl.Site{
+		{Path: "r.From.#byDistance", Cost: 27},
+		{Path: "r.From.#byDistance", Cost: 49},
+	},
+	OrderBy: []string{
+		"Around[0]",
+		"Around[1]",
+		"Around[2]",
+	},
+	AVX2:     shoalAVX2_Seek3D,
+	AVX512:   shoalAVX512_Seek3D,
+	Portable: shoalPortable_Seek3D,
+	Scratch:  2432,
+}
+
+func shoalPortable_Seek3D(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	m9 := f.Views[9]
+	m10 := f.Views[10]
+	m11 := f.Views[11]
+	m12 := f.Views[12]
+	m13 := f.Views[13]
+	m14 := f.Views[14]
+	v0 := math.Float32frombits(f.Words[0])
+	v1 := math.Float32frombits(f.Words[1])
+	v2 := math.Float32frombits(f.Words[2])
+	v3 := math.Float32frombits(f.Words[3])
+	v4 := math.Float32frombits(f.Words[4])
+	v5 := math.Float32frombits(f.Words[5])
+	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
+	v8 := math.Float32frombits(f.Words[8])
+	v9 := math.Float32frombits(f.Words[9])
+	v10 := math.Float32frombits(f.Words[10])
+	v11 := math.Float32frombits(f.Words[11])
+	v12 := f.Words[12]
+	v13 := f.Words[13]
+	v14 := f.Words[14]
+	// nearest.go:66
+	v15 := -v0
+	v16 := -v1
+	v17 := -v4
+	v18 := -v5
+	v19 := -v8
+	v20 := -v9
+	// nearest.go:69
+	v21 := int32(32767) < int32(v12)
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v22 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v23 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v24 := *shoalimpl.At[float32](m1.Base, row)
+		v25 := *shoalimpl.At[float32](m2.Base, row)
+		v26 := *shoalimpl.At[float32](m3.Base, row)
+		v27 := *shoalimpl.At[float32](m4.Base, row)
+		v28 := uint32(*shoalimpl.At[int](m5.Base, row))
+		v29 := uint32(uint64(*shoalimpl.At[int](m5.Base, row)) >> 32)
+		v30 := *shoalimpl.At[uint32](m6.Base, row)
+		v31 := *shoalimpl.At[uint32](m7.Base, row)
+		// nearest.go:66
+		v32 := v29 == uint32(0x0)
+		v33 := int32(v29) < int32(0)
+		v34 := !v33
+		v35 := false
+		if v34 {
+			v36 := uint32(0x8000) < v28
+			v37 := v32 && v36
+			v38 := int32(0) < int32(v29)
+			v39 := v37 || v38
+			v35 = v39
+		}
+		v40 := v33 || v35
+		if v40 {
+			if true {
+				panic(shoalimpl.Fault{Place: "nearest.go:66", Text: "messaging: the number of nearest messages is negative, or above MaxNearest"})
+			}
+		}
+		v41 := math.Float32frombits(0x0) <= v27
+		v42 := false
+		if v41 {
+			v43 := v27 <= float32(3.4028235e+38)
+			v42 = v43
+		}
+		v44 := v41 && v42
+		v45 := v27
+		if v44 {
+			v46 := math.Float32bits(v27)
+			v47 := v46 & uint32(0x7fff0000)
+			v48 := v28 | v47
+			v49 := math.Float32frombits(v48)
+			v45 = v49
+		}
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v24, v25, v26, v45, 1, 1
+		v50 := float32(v27 * v27)
+		v51 := v30
+		v52 := true
+		for {
+			f.Host.Ask(0)
+			f.Tiles[0].Fresh = 0
+			v53 := f.Tiles[0].Seam != 0
+			v54 := !v53
+			v55 := uint32(0x0)
+			if v53 {
+				v56 := f.Tiles[0].X[0]
+				v57 := f.Tiles[0].Y[0]
+				v58 := f.Tiles[0].Z[0]
+				v59 := v2 - v56
+				v60 := v59 < v15
+				v61 := v0
+				if v60 {
+					v61 = v3
+				}
+				v62 := v1
+				if v60 {
+					v62 = math.Float32frombits(0x0)
+				}
+				v63 := math.Float32frombits(0x0)
+				if v60 {
+					v63 = v16
+				}
+				v64 := v6 - v57
+				v65 := v64 < v17
+				v66 := v4
+				if v65 {
+					v66 = v7
+				}
+				v67 := v5
+				if v65 {
+					v67 = math.Float32frombits(0x0)
+				}
+				v68 := math.Float32frombits(0x0)
+				if v65 {
+					v68 = v18
+				}
+				v69 := v10 - v58
+				v70 := v69 < v19
+				v71 := v8
+				if v70 {
+					v71 = v11
+				}
+				v72 := v9
+				if v70 {
+					v72 = math.Float32frombits(0x0)
+				}
+				v73 := math.Float32frombits(0x0)
+				if v70 {
+					v73 = v20
+				}
+				v74 := v51
+				for v75, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v75 < len(hits); v75++ {
+					v76 := uint32(hits[v75])
+					v77 := *shoalimpl.At[float32](m8.Base, int(v76))
+					v78 := v77 - v56
+					v79 := v61 < v78
+					v80 := v63
+					if v79 {
+						v80 = v62
+					}
+					v81 := v78 - v80
+					v82 := *shoalimpl.At[float32](m9.Base, int(v76))
+					v83 := v82 - v57
+					v84 := v66 < v83
+					v85 := v68
+					if v84 {
+						v85 = v67
+					}
+					v86 := v83 - v85
+					v87 := float32(v81 * v81)
+					v88 := float32(v86 * v86)
+					v89 := v87 + v88
+					v90 := *shoalimpl.At[float32](m10.Base, int(v76))
+					v91 := v90 - v58
+					v92 := v71 < v91
+					v93 := v73
+					if v92 {
+						v93 = v72
+					}
+					v94 := v91 - v93
+					v95 := float32(v94 * v94)
+					v96 := v89 + v95
+					v97 := v96 <= v50
+					v98 := v74
+					if v97 {
+						// nearest.go:67
+						v99 := uint32(*shoalimpl.At[int32](m11.Base, int(v76)))
+						// probe.go:16
+						v100 := v74 * uint32(0x1f)
+						v101 := v99 + v100
+						v102 := v101 + uint32(0x1)
+						// sized.go:23
+						v103 := math.Float32bits(v81)
+						// probe.go:16
+						v104 := v102 * uint32(0x1f)
+						v105 := v103 + v104
+						v106 := v105 + uint32(0x1)
+						// sized.go:23
+						v107 := math.Float32bits(v86)
+						// probe.go:16
+						v108 := v106 * uint32(0x1f)
+						v109 := v107 + v108
+						v110 := v109 + uint32(0x1)
+						// sized.go:23
+						v111 := math.Float32bits(v94)
+						// probe.go:16
+						v112 := v110 * uint32(0x1f)
+						v113 := v111 + v112
+						v114 := v113 + uint32(0x1)
+						// sized.go:23
+						v115 := math.Float32bits(v96)
+						// probe.go:16
+						v116 := v114 * uint32(0x1f)
+						v117 := v115 + v116
+						v118 := v117 + uint32(0x1)
+						v119 := v118 * uint32(0x1f)
+						v120 := v119 + uint32(0x1)
+						v98 = v120
+					}
+					v74 = v98
+				}
+				// nearest.go:66
+				v121 := v74
+				v55 = v121
+			}
+			v122 := v55
+			if v54 {
+				v123 := f.Tiles[0].X[0]
+				v124 := f.Tiles[0].Y[0]
+				v125 := f.Tiles[0].Z[0]
+				v126 := v51
+				for v127, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v127 < len(hits); v127++ {
+					v128 := uint32(hits[v127])
+					v129 := *shoalimpl.At[float32](m8.Base, int(v128))
+					v130 := v129 - v123
+					v131 := *shoalimpl.At[float32](m9.Base, int(v128))
+					v132 := v131 - v124
+					v133 := float32(v130 * v130)
+					v134 := float32(v132 * v132)
+					v135 := v133 + v134
+					v136 := *shoalimpl.At[float32](m10.Base, int(v128))
+					v137 := v136 - v125
+					v138 := float32(v137 * v137)
+					v139 := v135 + v138
+					v140 := v139 <= v50
+					v141 := v126
+					if v140 {
+						// nearest.go:67
+						v142 := uint32(*shoalimpl.At[int32](m11.Base, int(v128)))
+						// probe.go:16
+						v143 := v126 * uint32(0x1f)
+						v144 := v142 + v143
+						v145 := v144 + uint32(0x1)
+						// sized.go:23
+						v146 := math.Float32bits(v130)
+						// probe.go:16
+						v147 := v145 * uint32(0x1f)
+						v148 := v146 + v147
+						v149 := v148 + uint32(0x1)
+						// sized.go:23
+						v150 := math.Float32bits(v132)
+						// probe.go:16
+						v151 := v149 * uint32(0x1f)
+						v152 := v150 + v151
+						v153 := v152 + uint32(0x1)
+						// sized.go:23
+						v154 := math.Float32bits(v137)
+						// probe.go:16
+						v155 := v153 * uint32(0x1f)
+						v156 := v154 + v155
+						v157 := v156 + uint32(0x1)
+						// sized.go:23
+						v158 := math.Float32bits(v139)
+						// probe.go:16
+						v159 := v157 * uint32(0x1f)
+						v160 := v158 + v159
+						v161 := v160 + uint32(0x1)
+						v162 := v161 * uint32(0x1f)
+						v163 := v162 + uint32(0x1)
+						v141 = v163
+					}
+					v126 = v141
+				}
+				// nearest.go:66
+				v164 := v126
+				v122 = v164
+			}
+			v165 := f.Tiles[0].More != 0
+			v51, v52 = v122, v165
+			if !v52 {
+				break
+			}
+			if f.Budget -= 93184; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v166 := v51
+		// nearest.go:69
+		v167 := false
+		if v34 {
+			v168 := uint32(0x8000) < v28
+			v169 := v32 && v168
+			v170 := int32(0) < int32(v29)
+			v171 := v169 || v170
+			v167 = v171
+		}
+		v172 := v33 || v167
+		if v172 {
+			if true {
+				panic(shoalimpl.Fault{Place: "nearest.go:69", Text: "messaging: the number of nearest messages is negative, or above MaxNearest"})
+			}
+		}
+		if v21 {
+			if true {
+				panic(shoalimpl.Fault{Place: "nearest.go:69", Text: "messaging: NearestOthers cannot read a list that 32,768 or more ports have written"})
+			}
+		}
+		v173 := v12 + v28
+		v174 := false
+		if v41 {
+			v175 := v27 <= float32(3.4028235e+38)
+			v174 = v175
+		}
+		v176 := v41 && v174
+		v177 := v27
+		if v176 {
+			v178 := math.Float32bits(v27)
+			v179 := v178 & uint32(0x7fff0000)
+			v180 := v173 | v179
+			v181 := math.Float32frombits(v180)
+			v177 = v181
+		}
+		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v24, v25, v26, v177, 1, 1
+		v182 := v13 | v22
+		v183 := v14 | v23
+		v184 := true
+		v185 := v28
+		v186 := v31
+		v187 := v31
+		for {
+			f.Host.Ask(1)
+			f.Tiles[1].Fresh = 0
+			v188 := false
+			v189 := uint32(0x0)
+			v190 := uint32(0x0)
+			v191 := false
+			v192 := false
+			v193 := uint32(0x0)
+			v194 := false
+			v195 := false
+			v196 := uint32(0x0)
+			if v184 {
+				v197 := f.Tiles[1].Seam != 0
+				v198 := !v197
+				v199 := false
+				v200 := uint32(0x0)
+				v201 := uint32(0x0)
+				v202 := false
+				v203 := uint32(0x0)
+				if v197 {
+					v204 := f.Tiles[1].X[0]
+					v205 := f.Tiles[1].Y[0]
+					v206 := f.Tiles[1].Z[0]
+					v207 := v2 - v204
+					v208 := v207 < v15
+					v209 := v0
+					if v208 {
+						v209 = v3
+					}
+					v210 := v1
+					if v208 {
+						v210 = math.Float32frombits(0x0)
+					}
+					v211 := math.Float32frombits(0x0)
+					if v208 {
+						v211 = v16
+					}
+					v212 := v6 - v205
+					v213 := v212 < v17
+					v214 := v4
+					if v213 {
+						v214 = v7
+					}
+					v215 := v5
+					if v213 {
+						v215 = math.Float32frombits(0x0)
+					}
+					v216 := math.Float32frombits(0x0)
+					if v213 {
+						v216 = v18
+					}
+					v217 := v10 - v206
+					v218 := v217 < v19
+					v219 := v8
+					if v218 {
+						v219 = v11
+					}
+					v220 := v9
+					if v218 {
+						v220 = math.Float32frombits(0x0)
+					}
+					v221 := math.Float32frombits(0x0)
+					if v218 {
+						v221 = v20
+					}
+					v222 := true
+					v223 := v185
+					v224 := v186
+					v225 := false
+					v226 := v186
+					for v227, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v227 < len(hits); v227++ {
+						v228 := uint32(hits[v227])
+						v229 := *shoalimpl.At[float32](m8.Base, int(v228))
+						v230 := v229 - v204
+						v231 := math.Float32frombits(0x0)
+						if v222 {
+							v232 := v209 < v230
+							v233 := v211
+							if v232 {
+								v233 = v210
+							}
+							v234 := v230 - v233
+							v231 = v234
+						}
+						v235 := *shoalimpl.At[float32](m9.Base, int(v228))
+						v236 := v235 - v205
+						v237 := math.Float32frombits(0x0)
+						if v222 {
+							v238 := v214 < v236
+							v239 := v216
+							if v238 {
+								v239 = v215
+							}
+							v240 := v236 - v239
+							v237 = v240
+						}
+						v241 := float32(v231 * v231)
+						v242 := float32(v237 * v237)
+						v243 := v241 + v242
+						v244 := math.Float32frombits(0x0)
+						v245 := math.Float32frombits(0x0)
+						if v222 {
+							v246 := *shoalimpl.At[float32](m10.Base, int(v228))
+							v247 := v246 - v206
+							v248 := v219 < v247
+							v249 := v221
+							if v248 {
+								v249 = v220
+							}
+							v250 := v247 - v249
+							v251 := float32(v250 * v250)
+							v252 := v243 + v251
+							v244, v245 = v252, v250
+						}
+						v253 := v244 <= v50
+						v254 := !v253
+						v255 := v222 && v253
+						v256 := v223
+						v257 := v224
+						v258 := false
+						if v255 {
+							v259 := uint32(*shoalimpl.At[uint64](m12.Base, int(v228)))
+							v260 := uint32(uint64(*shoalimpl.At[uint64](m12.Base, int(v228))) >> 32)
+							v261 := v182 == v259
+							v262 := v183 == v260
+							v263 := v261 && v262
+							v264 := !v263
+							v265 := false
+							if v264 {
+								v266 := v223 == uint32(0x0)
+								v265 = v266
+							}
+							v267 := v263 || v265
+							v268 := !v267
+							v269 := v223
+							if v268 {
+								v270 := v223 - uint32(0x1)
+								v269 = v270
+							}
+							v271 := v224
+							v272 := false
+							if v268 {
+								// nearest.go:70
+								v273 := uint32(*shoalimpl.At[int32](m11.Base, int(v228)))
+								// probe.go:16
+								v274 := v224 * uint32(0x1f)
+								v275 := uint32(int32(v273) >> uint32(0x1f))
+								v276 := v273 + v274
+								v277 := v276 + uint32(0x1)
+								// sized.go:23
+								v278 := math.Float32bits(v231)
+								// probe.go:16
+								v279 := v277 * uint32(0x1f)
+								v280 := v278 + v279
+								v281 := v280 + uint32(0x1)
+								// sized.go:23
+								v282 := math.Float32bits(v237)
+								// probe.go:16
+								v283 := v281 * uint32(0x1f)
+								v284 := v282 + v283
+								v285 := v284 + uint32(0x1)
+								// sized.go:23
+								v286 := math.Float32bits(v245)
+								// probe.go:16
+								v287 := v285 * uint32(0x1f)
+								v288 := v286 + v287
+								v289 := v288 + uint32(0x1)
+								// sized.go:23
+								v290 := math.Float32bits(v244)
+								// probe.go:16
+								v291 := v289 * uint32(0x1f)
+								v292 := v290 + v291
+								v293 := v292 + uint32(0x1)
+								v294 := v293 * uint32(0x1f)
+								v295 := v294 + uint32(0x1)
+								// nearest.go:70
+								v296 := uint32(int32(v275) >> uint32(0x1f))
+								v297 := v296 & uint32(0xf)
+								v298 := v273 + v297
+								v299 := uint32(int32(v298) >> uint32(0x4))
+								v300 := v299 << uint32(0x4)
+								v301 := v273 - v300
+								v302 := v301 == uint32(0x0)
+								v303 := !v302
+								v271, v272 = v295, v303
+							}
+							// nearest.go:69
+							v304 := v267 || v272
+							v256, v257, v258 = v269, v271, v304
+						}
+						v305 := v254 || v258
+						v306 := !v305
+						v307 := v222 && v306
+						v308 := v222 && v305
+						v309 := v225 || v307
+						v310 := v226
+						if v307 {
+							v310 = v257
+						}
+						v222, v223, v224, v225, v226 = v308, v256, v257, v309, v310
+						if !v222 {
+							break
+						}
+					}
+					v311 := v225
+					v312 := v226
+					v313 := v222
+					v314 := v223
+					v315 := v224
+					v199, v200, v201, v202, v203 = v313, v314, v315, v311, v312
+				}
+				v316 := v197 && v199
+				v317 := uint32(0x0)
+				v318 := uint32(0x0)
+				v319 := false
+				v320 := false
+				v321 := uint32(0x0)
+				if v198 {
+					v322 := f.Tiles[1].X[0]
+					v323 := f.Tiles[1].Y[0]
+					v324 := f.Tiles[1].Z[0]
+					v325 := true
+					v326 := v185
+					v327 := v186
+					v328 := false
+					v329 := v186
+					for v330, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v330 < len(hits); v330++ {
+						v331 := uint32(hits[v330])
+						v332 := *shoalimpl.At[float32](m8.Base, int(v331))
+						v333 := v332 - v322
+						v334 := *shoalimpl.At[float32](m9.Base, int(v331))
+						v335 := v334 - v323
+						v336 := float32(v333 * v333)
+						v337 := float32(v335 * v335)
+						v338 := v336 + v337
+						v339 := math.Float32frombits(0x0)
+						v340 := math.Float32frombits(0x0)
+						if v325 {
+							v341 := *shoalimpl.At[float32](m10.Base, int(v331))
+							v342 := v341 - v324
+							v343 := float32(v342 * v342)
+							v344 := v338 + v343
+							v339, v340 = v344, v342
+						}
+						v345 := v339 <= v50
+						v346 := !v345
+						v347 := v325 && v345
+						v348 := v326
+						v349 := v327
+						v350 := false
+						if v347 {
+							v351 := uint32(*shoalimpl.At[uint64](m12.Base, int(v331)))
+							v352 := uint32(uint64(*shoalimpl.At[uint64](m12.Base, int(v331))) >> 32)
+							v353 := v182 == v351
+							v354 := v183 == v352
+							v355 := v353 && v354
+							v356 := !v355
+							v357 := false
+							if v356 {
+								v358 := v326 == uint32(0x0)
+								v357 = v358
+							}
+							v359 := v355 || v357
+							v360 := !v359
+							v361 := v326
+							if v360 {
+								v362 := v326 - uint32(0x1)
+								v361 = v362
+							}
+							v363 := v327
+							v364 := false
+							if v360 {
+								// nearest.go:70
+								v365 := uint32(*shoalimpl.At[int32](m11.Base, int(v331)))
+								// probe.go:16
+								v366 := v327 * uint32(0x1f)
+								v367 := uint32(int32(v365) >> uint32(0x1f))
+								v368 := v365 + v366
+								v369 := v368 + uint32(0x1)
+								// sized.go:23
+								v370 := math.Float32bits(v333)
+								// probe.go:16
+								v371 := v369 * uint32(0x1f)
+								v372 := v370 + v371
+								v373 := v372 + uint32(0x1)
+								// sized.go:23
+								v374 := math.Float32bits(v335)
+								// probe.go:16
+								v375 := v373 * uint32(0x1f)
+								v376 := v374 + v375
+								v377 := v376 + uint32(0x1)
+								// sized.go:23
+								v378 := math.Float32bits(v340)
+								// probe.go:16
+								v379 := v377 * uint32(0x1f)
+								v380 := v378 + v379
+								v381 := v380 + uint32(0x1)
+								// sized.go:23
+								v382 := math.Float32bits(v339)
+								// probe.go:16
+								v383 := v381 * uint32(0x1f)
+								v384 := v382 + v383
+								v385 := v384 + uint32(0x1)
+								v386 := v385 * uint32(0x1f)
+								v387 := v386 + uint32(0x1)
+								// nearest.go:70
+								v388 := uint32(int32(v367) >> uint32(0x1f))
+								v389 := v388 & uint32(0xf)
+								v390 := v365 + v389
+								v391 := uint32(int32(v390) >> uint32(0x4))
+								v392 := v391 << uint32(0x4)
+								v393 := v365 - v392
+								v394 := v393 == uint32(0x0)
+								v395 := !v394
+								v363, v364 = v387, v395
+							}
+							// nearest.go:69
+							v396 := v359 || v364
+							v348, v349, v350 = v361, v363, v396
+						}
+						v397 := v346 || v350
+						v398 := !v397
+						v399 := v325 && v398
+						v400 := v325 && v397
+						v401 := v328 || v399
+						v402 := v329
+						if v399 {
+							v402 = v349
+						}
+						v325, v326, v327, v328, v329 = v400, v348, v349, v401, v402
+						if !v325 {
+							break
+						}
+					}
+					v403 := v328
+					v404 := v329
+					v405 := v325
+					v406 := v326
+					v407 := v327
+					v317, v318, v319, v320, v321 = v406, v407, v405, v403, v404
+				}
+				v408 := v317
+				if v316 {
+					v408 = v200
+				}
+				v409 := v318
+				if v316 {
+					v409 = v201
+				}
+				v410 := v198 && v319
+				v411 := v316 || v410
+				v188, v189, v190, v191, v192, v193, v194, v195, v196 = v411, v408, v409, v198, v320, v321, v197, v202, v203
+			}
+			v412 := v185
+			if v188 {
+				v412 = v189
+			}
+			v413 := v186
+			if v188 {
+				v413 = v190
+			}
+			v414 := f.Tiles[1].More != 0
+			v415 := !v414
+			v416 := v184 && v188
+			v417 := v414 && v416
+			v418 := v191 && v192
+			v419 := v413
+			if v418 {
+				v419 = v193
+			}
+			v420 := v188 && v415
+			v421 := v418 || v420
+			v422 := v194 && v195
+			v423 := v419
+			if v422 {
+				v423 = v196
+			}
+			v424 := v421 || v422
+			v425 := v184 && v424
+			v426 := v187
+			if v425 {
+				v426 = v423
+			}
+			v184, v185, v186, v187 = v417, v412, v413, v426
+			if !v184 {
+				break
+			}
+			if f.Budget -= 165888; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v427 := v187
+		*shoalimpl.At[uint32](m13.Base, row) = uint32(v166)
+		*shoalimpl.At[uint32](m14.Base, row) = uint32(v427)
+	}
+}
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*WriteGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteGrid2D }

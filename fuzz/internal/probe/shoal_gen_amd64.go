@@ -12,6 +12,30 @@ import (
 var shoalAssembly uint64
 
 //go:noescape
+func shoalAVX2_WriteTwice2D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_WriteTwice2D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_Seek2D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_Seek2D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_WriteTwice3D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_WriteTwice3D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_Seek3D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_Seek3D(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
 func shoalAVX2_WriteGrid2D(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape

@@ -4,6 +4,3916 @@
 
 #include "textflag.h"
 
+// func shoalAVX2_WriteTwice2D(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_WriteTwice2D(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VXORPS  X11, X11, X11
+	VMOVUPS shoalConstants<>+64(SB), Y10
+	VMOVUPS shoalConstants<>+128(SB), Y9
+	PCALIGN $0x20
+
+loop1:
+	MOVQ      (R8), AX
+	VMOVUPS   (AX)(R9*4), Y3
+	MOVQ      24(R8), AX
+	VMOVUPS   (AX)(R9*4), Y4
+	MOVQ      48(R8), AX
+	VMOVUPS   (AX)(R9*4), Y5
+	MOVQ      72(R8), AX
+	VPMOVZXBD (AX)(R9*1), Y0
+	VPCMPEQD  Y11, Y0, Y2
+
+	// nearest.go:25: if r.To.Emit(c, a.Row, a.From[0], a.From[1]); a.Twice {
+	VANDNPS      Y3, Y2, Y6
+	VANDNPS      Y4, Y2, Y7
+	VANDNPS      Y5, Y2, Y8
+	MOVQ         96(R8), AX
+	VPSHUFB      Y9, Y10, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	MOVQ         120(R8), AX
+	VMOVUPS      Y3, (AX)(R9*4)
+	MOVQ         144(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
+	MOVQ         168(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
+	VANDNPS      Y10, Y2, Y0
+	MOVQ         192(R8), AX
+	VPSHUFB      Y9, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	MOVQ         216(R8), AX
+	VMOVUPS      Y6, (AX)(R9*4)
+	MOVQ         240(R8), AX
+	VMOVUPS      Y7, (AX)(R9*4)
+	MOVQ         264(R8), AX
+	VMOVUPS      Y8, (AX)(R9*4)
+	SUBQ         $0x00000012, 152(DI)
+	JS           pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Y9, (SI)
+	VMOVUPS Y10, 32(SI)
+	VMOVUPS Y11, 64(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Y9
+	VMOVUPS 32(SI), Y10
+	VMOVUPS 64(SI), Y11
+	JMP     paused3
+
+// func shoalAVX512_WriteTwice2D(f *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_WriteTwice2D(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VXORPS  X7, X7, X7
+	VMOVUPS shoalConstants<>+64(SB), Z8
+	PCALIGN $0x20
+
+loop1:
+	MOVQ      (R8), AX
+	VMOVUPS   (AX)(R9*4), Z1
+	MOVQ      24(R8), AX
+	VMOVUPS   (AX)(R9*4), Z2
+	MOVQ      48(R8), AX
+	VMOVUPS   (AX)(R9*4), Z3
+	MOVQ      72(R8), AX
+	VPMOVZXBD (AX)(R9*1), Z0
+	VPCMPD    $0x00, Z7, Z0, K1
+
+	// nearest.go:25: if r.To.Emit(c, a.Row, a.From[0], a.From[1]); a.Twice {
+	VBLENDMPS Z7, Z1, K1, Z4
+	VBLENDMPS Z7, Z2, K1, Z5
+	VBLENDMPS Z7, Z3, K1, Z6
+	MOVQ      96(R8), AX
+	VPMOVDB   Z8, X0
+	VMOVUPS   X0, (AX)(R9*1)
+	MOVQ      120(R8), AX
+	VMOVUPS   Z1, (AX)(R9*4)
+	MOVQ      144(R8), AX
+	VMOVUPS   Z2, (AX)(R9*4)
+	MOVQ      168(R8), AX
+	VMOVUPS   Z3, (AX)(R9*4)
+	VBLENDMPS Z7, Z8, K1, Z0
+	MOVQ      192(R8), AX
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, (AX)(R9*1)
+	MOVQ      216(R8), AX
+	VMOVUPS   Z4, (AX)(R9*4)
+	MOVQ      240(R8), AX
+	VMOVUPS   Z5, (AX)(R9*4)
+	MOVQ      264(R8), AX
+	VMOVUPS   Z6, (AX)(R9*4)
+	SUBQ      $0x00000012, 152(DI)
+	JS        pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Z7, (SI)
+	VMOVUPS Z8, 64(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Z7
+	VMOVUPS 64(SI), Z8
+	JMP     paused3
+
+// func shoalAVX2_Seek2D(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_Seek2D(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 800(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 1056(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 736(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 704(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 992(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 1120(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 1216(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 1184(SI)
+
+	// nearest.go:37: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.R, a.K) {
+	VMOVUPS 800(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 928(SI)
+	VMOVUPS 768(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 896(SI)
+	VMOVUPS 736(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 864(SI)
+	VMOVUPS 704(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 832(SI)
+
+	// nearest.go:40: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.R, a.K) {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 1152(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 544(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 480(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 288(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 352(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y2
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Y4
+	MOVQ         144(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 448(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 224(SI)
+
+	// nearest.go:37: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.R, a.K) {
+	VPCMPEQD  shoalConstants<>+0(SB), Y2, Y1
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y2, Y14, Y3
+	VMOVUPS   shoalConstants<>+384(SB), Y14
+	VPMAXUD   352(SI), Y14, Y0
+	VMOVUPS   shoalConstants<>+384(SB), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y1
+	VPCMPGTD  shoalConstants<>+0(SB), Y2, Y0
+	VORPS     Y0, Y1, Y0
+	VORPS     Y0, Y3, Y0
+	VANDPS    224(SI), Y0, Y14
+	VMOVUPS   Y14, 320(SI)
+	VMOVUPS   320(SI), Y14
+	VTESTPS   Y14, Y14
+	JNE       failed
+	VMOVUPS   288(SI), Y14
+	VCMPPS    $0x0d, shoalConstants<>+0(SB), Y14, Y1
+	VMOVUPS   288(SI), Y14
+	VCMPPS    $0x02, shoalConstants<>+512(SB), Y14, Y0
+	VANDPS    Y0, Y1, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   288(SI), Y14
+	VANDPS    shoalConstants<>+576(SB), Y14, Y14
+	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   352(SI), Y14
+	VORPS     384(SI), Y14, Y0
+	VMOVUPS   416(SI), Y14
+	VMOVUPS   288(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+	VMOVUPS   224(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 4608(AX)
+	MOVL      $0x00000001, 4612(AX)
+	VMOVUPS   512(SI), Y14
+	VMOVUPS   Y14, (AX)
+	VMOVUPS   480(SI), Y14
+	VMOVUPS   Y14, 64(AX)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 128(AX)
+	VMOVUPS   Y0, 192(AX)
+	VMOVUPS   288(SI), Y14
+	VMULPS    288(SI), Y14, Y14
+	VMOVUPS   Y14, 576(SI)
+	VMOVUPS   Y4, (SI)
+	VMOVUPS   shoalConstants<>+448(SB), Y0
+
+loop2:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4628(AX), Y0
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      224(SI), Y14
+	VANDPS       256(SI), Y14, Y14
+	VMOVUPS      Y14, 192(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      192(SI), Y14
+	VANDPS       160(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm4
+	MOVQ         48(DI), AX
+	VMOVUPS      (AX), Y1
+	MOVQ         48(DI), AX
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      1056(SI), Y14
+	VSUBPS       Y1, Y14, Y0
+	VCMPPS       $0x01, 928(SI), Y0, Y0
+	VMOVUPS      800(SI), Y14
+	VBLENDVPS    Y0, 1024(SI), Y14, Y3
+	VANDNPS      768(SI), Y0, Y4
+	VANDPS       896(SI), Y0, Y5
+	VMOVUPS      992(SI), Y14
+	VSUBPS       Y2, Y14, Y0
+	VCMPPS       $0x01, 864(SI), Y0, Y0
+	VMOVUPS      736(SI), Y14
+	VBLENDVPS    Y0, 960(SI), Y14, Y6
+	VANDNPS      704(SI), Y0, Y7
+	VANDPS       832(SI), Y0, Y8
+	VMOVUPS      (SI), Y0
+	MOVQ         168(R8), R12
+	VMOVUPS      Y1, 128(SI)
+	VMOVUPS      Y3, 96(SI)
+	VMOVUPS      Y4, 64(SI)
+	VMOVUPS      Y5, 32(SI)
+	MOVQ         192(R8), R13
+	VMOVUPS      Y2, Y13
+	VMOVUPS      Y6, Y12
+	VMOVUPS      Y7, Y11
+	VMOVUPS      Y8, Y10
+	VMOVUPS      576(SI), Y9
+	MOVQ         216(R8), R14
+	VMOVUPS      shoalConstants<>+704(SB), Y8
+	VMOVUPS      shoalConstants<>+64(SB), Y7
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000008, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop7:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       128(SI), Y1, Y2
+	VMOVUPS      96(SI), Y14
+	VCMPPS       $0x01, Y2, Y14, Y1
+	VMOVUPS      32(SI), Y14
+	VBLENDVPS    Y1, 64(SI), Y14, Y1
+	VSUBPS       Y1, Y2, Y4
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y13, Y1, Y2
+	VCMPPS       $0x01, Y2, Y12, Y1
+	VBLENDVPS    Y1, Y11, Y10, Y1
+	VSUBPS       Y1, Y2, Y3
+	VMULPS       Y4, Y4, Y2
+	VMULPS       Y3, Y3, Y1
+	VADDPS       Y1, Y2, Y5
+	VCMPPS       $0x02, Y9, Y5, Y6
+
+	// nearest.go:38: a.Nearest.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2})
+	VBROADCASTSS (R14)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y8, Y0, Y1
+	VPADDD  Y1, Y2, Y1
+	VPADDD  Y7, Y1, Y1
+	VPMULLD Y8, Y1, Y1
+	VPADDD  Y1, Y4, Y1
+	VPADDD  Y7, Y1, Y1
+	VPMULLD Y8, Y1, Y1
+	VPADDD  Y1, Y3, Y1
+	VPADDD  Y7, Y1, Y1
+	VPMULLD Y8, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPMULLD Y8, Y1, Y1
+	VPADDD  Y1, Y5, Y1
+	VPADDD  Y7, Y1, Y1
+	VPMULLD Y8, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+
+	// nearest.go:37: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.R, a.K) {
+	VBLENDVPS Y6, Y1, Y0, Y0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop7
+
+rest6:
+	VMOVUPS Y0, Y1
+
+join3:
+	VMOVUPS 160(SI), Y14
+	VANDNPS 192(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm9
+	MOVQ    48(DI), AX
+	VMOVUPS (AX), Y1
+	MOVQ    48(DI), AX
+	VMOVUPS 64(AX), Y2
+	VMOVUPS (SI), Y0
+	MOVQ    168(R8), R12
+	VMOVUPS Y1, Y11
+	MOVQ    192(R8), R13
+	VMOVUPS Y2, Y10
+	VMOVUPS 576(SI), Y9
+	MOVQ    216(R8), R14
+	VMOVUPS shoalConstants<>+704(SB), Y8
+	VMOVUPS shoalConstants<>+64(SB), Y7
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000006, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop12:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       Y11, Y1, Y3
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y10, Y1, Y4
+	VMULPS       Y3, Y3, Y2
+	VMULPS       Y4, Y4, Y1
+	VADDPS       Y1, Y2, Y5
+	VCMPPS       $0x02, Y9, Y5, Y6
+
+	// nearest.go:38: a.Nearest.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2})
+	VBROADCASTSS (R14)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y8, Y0, Y1
+	VPADDD  Y1, Y2, Y1
+	VPADDD  Y7, Y1, Y1
+	VPMULLD Y8, Y1, Y1
+	VPADDD  Y1, Y3, Y1
+	VPADDD  Y7, Y1, Y1
+	VPMULLD Y8, Y1, Y1
+	VPADDD  Y1, Y4, Y1
+	VPADDD  Y7, Y1, Y1
+	VPMULLD Y8, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+	VPMULLD Y8, Y1, Y1
+	VPADDD  Y1, Y5, Y1
+	VPADDD  Y7, Y1, Y1
+	VPMULLD Y8, Y1, Y1
+	VPADDD  Y7, Y1, Y1
+
+	// nearest.go:37: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.R, a.K) {
+	VBLENDVPS Y6, Y1, Y0, Y0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop12
+
+rest11:
+	VMOVUPS Y0, Y1
+
+join8:
+	VMOVUPS      256(SI), Y14
+	VMOVUPS      (SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, (SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
+	VANDPS       224(SI), Y0, Y0
+	SUBQ         $0x00000050, 152(DI)
+	JS           pause24
+
+paused25:
+	VTESTPS Y0, Y0
+	JNE     loop2
+	VMOVUPS (SI), Y14
+	VMOVUPS Y14, 1088(SI)
+
+	// nearest.go:40: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.R, a.K) {
+	VMOVUPS   320(SI), Y14
+	VTESTPS   Y14, Y14
+	JNE       failed
+	VMOVUPS   1152(SI), Y14
+	VANDPS    224(SI), Y14, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VMOVUPS   1120(SI), Y14
+	VPADDD    352(SI), Y14, Y0
+	VORPS     384(SI), Y0, Y0
+	VMOVUPS   416(SI), Y14
+	VMOVUPS   288(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+	VMOVUPS   224(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 9248(AX)
+	MOVL      $0x00000001, 9252(AX)
+	VMOVUPS   512(SI), Y14
+	VMOVUPS   Y14, 4640(AX)
+	VMOVUPS   480(SI), Y14
+	VMOVUPS   Y14, 4704(AX)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 4768(AX)
+	VMOVUPS   Y0, 4832(AX)
+	VMOVUPS   1216(SI), Y14
+	VORPS     608(SI), Y14, Y14
+	VMOVUPS   Y14, 640(SI)
+	VMOVUPS   1184(SI), Y14
+	VORPS     544(SI), Y14, Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   224(SI), Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   352(SI), Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   448(SI), Y14
+	VMOVUPS   Y14, (SI)
+
+loop13:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9268(AX), Y0
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
+	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      512(SI), Y14
+	VXORPS       shoalConstants<>+448(SB), Y14, Y14
+	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      32(SI), Y14
+	VANDPS       512(SI), Y14, Y14
+	VMOVUPS      Y14, 544(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      544(SI), Y14
+	VANDPS       480(SI), Y14, Y1
+	VTESTPS      Y1, Y1
+	JEQ          arm15
+	MOVQ         48(DI), AX
+	VMOVUPS      4640(AX), Y3
+	MOVQ         48(DI), AX
+	VMOVUPS      4704(AX), Y5
+	VMOVUPS      1056(SI), Y14
+	VSUBPS       Y3, Y14, Y0
+	VCMPPS       $0x01, 928(SI), Y0, Y0
+	VMOVUPS      800(SI), Y14
+	VBLENDVPS    Y0, 1024(SI), Y14, Y8
+	VANDNPS      768(SI), Y0, Y9
+	VANDPS       896(SI), Y0, Y10
+	VMOVUPS      992(SI), Y14
+	VSUBPS       Y5, Y14, Y0
+	VCMPPS       $0x01, 864(SI), Y0, Y0
+	VMOVUPS      736(SI), Y14
+	VBLENDVPS    Y0, 960(SI), Y14, Y11
+	VANDNPS      704(SI), Y0, Y12
+	VANDPS       832(SI), Y0, Y13
+	VMOVUPS      Y1, Y0
+	VMOVUPS      416(SI), Y4
+	VMOVUPS      (SI), Y2
+	VXORPS       X6, X6, X6
+	VMOVUPS      (SI), Y7
+	MOVQ         168(R8), R12
+	VMOVUPS      Y3, 384(SI)
+	VMOVUPS      Y8, 352(SI)
+	VMOVUPS      Y9, 320(SI)
+	VMOVUPS      Y10, 288(SI)
+	MOVQ         192(R8), R13
+	VMOVUPS      Y5, 256(SI)
+	VMOVUPS      Y11, 224(SI)
+	VMOVUPS      Y12, 192(SI)
+	VMOVUPS      Y13, 160(SI)
+	VMOVUPS      576(SI), Y14
+	VMOVUPS      Y14, 128(SI)
+	MOVQ         240(R8), R14
+	VMOVUPS      640(SI), Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      608(SI), Y14
+	VMOVUPS      Y14, 64(SI)
+	MOVQ         216(R8), R15
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000d, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest17
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop18:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       384(SI), Y1, Y3
+	VMOVUPS      352(SI), Y14
+	VCMPPS       $0x01, Y3, Y14, Y1
+	VMOVUPS      288(SI), Y14
+	VBLENDVPS    Y1, 320(SI), Y14, Y1
+	VSUBPS       Y1, Y3, Y9
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       256(SI), Y1, Y3
+	VMOVUPS      224(SI), Y14
+	VCMPPS       $0x01, Y3, Y14, Y1
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y1, 192(SI), Y14, Y1
+	VSUBPS       Y1, Y3, Y8
+	VMULPS       Y9, Y9, Y3
+	VMULPS       Y8, Y8, Y1
+	VADDPS       Y1, Y3, Y10
+	VCMPPS       $0x02, 128(SI), Y10, Y12
+	VXORPS       shoalConstants<>+448(SB), Y12, Y13
+	VBROADCASTSS (R14)(BX*8), Y1
+	VBROADCASTSS 4(R14)(BX*8), Y3
+	VMOVUPS      96(SI), Y14
+	VPCMPEQD     Y1, Y14, Y5
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y3, Y14, Y1
+	VANDPS       Y1, Y5, Y3
+	VPCMPEQD     shoalConstants<>+0(SB), Y4, Y1
+	VORPS        Y1, Y3, Y11
+
+	// nearest.go:41: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2}); *row%16 == 0 {
+	VBROADCASTSS (R15)(BX*4), Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+704(SB), Y2, Y1
+	VPSRAD  $0x1f, Y3, Y5
+	VPADDD  Y1, Y3, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y9, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y8, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y10, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y8
+
+	// nearest.go:41: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2}); *row%16 == 0 {
+	VPSRAD   $0x1f, Y5, Y1
+	VANDPS   shoalConstants<>+768(SB), Y1, Y1
+	VPADDD   Y1, Y3, Y1
+	VPSRAD   $0x04, Y1, Y1
+	VPSLLD   $0x04, Y1, Y1
+	VPSUBD   Y1, Y3, Y1
+	VPCMPEQD shoalConstants<>+0(SB), Y1, Y1
+	VXORPS   shoalConstants<>+448(SB), Y1, Y1
+
+	// nearest.go:40: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.R, a.K) {
+	VORPS     Y1, Y11, Y5
+	VANDNPS   Y12, Y11, Y3
+	VANDPS    shoalConstants<>+64(SB), Y3, Y1
+	VPSUBD    Y1, Y4, Y4
+	VBLENDVPS Y3, Y8, Y2, Y2
+	VORPS     Y5, Y13, Y1
+	VANDNPS   Y0, Y1, Y3
+	VANDPS    Y1, Y0, Y0
+	VORPS     Y3, Y6, Y6
+	VBLENDVPS Y3, Y2, Y7, Y7
+	VTESTPS   Y0, Y0
+	JEQ       done16
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop18
+
+rest17:
+done16:
+	VMOVUPS Y6, 352(SI)
+	VMOVUPS Y7, 320(SI)
+	VMOVUPS Y0, Y1
+	VMOVUPS Y4, 288(SI)
+	VMOVUPS Y2, 256(SI)
+
+join14:
+	VMOVUPS 480(SI), Y14
+	VANDNPS 544(SI), Y14, Y0
+	VANDPS  480(SI), Y1, Y14
+	VMOVUPS Y14, 224(SI)
+	VTESTPS Y0, Y0
+	JEQ     arm20
+	MOVQ    48(DI), AX
+	VMOVUPS 4640(AX), Y2
+	MOVQ    48(DI), AX
+	VMOVUPS 4704(AX), Y3
+	VMOVUPS 416(SI), Y4
+	VMOVUPS (SI), Y1
+	VXORPS  X6, X6, X6
+	VMOVUPS (SI), Y7
+	MOVQ    168(R8), R12
+	VMOVUPS Y2, 192(SI)
+	MOVQ    192(R8), R13
+	VMOVUPS Y3, 160(SI)
+	VMOVUPS 576(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	MOVQ    240(R8), R14
+	VMOVUPS 640(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 608(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	MOVQ    216(R8), R15
+	MOVQ    48(DI), AX
+	MOVL    9264(AX), DX
+	LEAQ    4896(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000c, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest22
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop23:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y2
+	VSUBPS       192(SI), Y2, Y8
+	VBROADCASTSS (R13)(BX*4), Y2
+	VSUBPS       160(SI), Y2, Y9
+	VMULPS       Y8, Y8, Y3
+	VMULPS       Y9, Y9, Y2
+	VADDPS       Y2, Y3, Y10
+	VCMPPS       $0x02, 128(SI), Y10, Y12
+	VXORPS       shoalConstants<>+448(SB), Y12, Y13
+	VBROADCASTSS (R14)(BX*8), Y2
+	VBROADCASTSS 4(R14)(BX*8), Y3
+	VMOVUPS      96(SI), Y14
+	VPCMPEQD     Y2, Y14, Y5
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y3, Y14, Y2
+	VANDPS       Y2, Y5, Y3
+	VPCMPEQD     shoalConstants<>+0(SB), Y4, Y2
+	VORPS        Y2, Y3, Y11
+
+	// nearest.go:41: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2}); *row%16 == 0 {
+	VBROADCASTSS (R15)(BX*4), Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+704(SB), Y1, Y2
+	VPSRAD  $0x1f, Y3, Y5
+	VPADDD  Y2, Y3, Y2
+	VPADDD  shoalConstants<>+64(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
+	VPADDD  Y2, Y8, Y2
+	VPADDD  shoalConstants<>+64(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
+	VPADDD  Y2, Y9, Y2
+	VPADDD  shoalConstants<>+64(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
+	VPADDD  shoalConstants<>+64(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
+	VPADDD  Y2, Y10, Y2
+	VPADDD  shoalConstants<>+64(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
+	VPADDD  shoalConstants<>+64(SB), Y2, Y8
+
+	// nearest.go:41: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2}); *row%16 == 0 {
+	VPSRAD   $0x1f, Y5, Y2
+	VANDPS   shoalConstants<>+768(SB), Y2, Y2
+	VPADDD   Y2, Y3, Y2
+	VPSRAD   $0x04, Y2, Y2
+	VPSLLD   $0x04, Y2, Y2
+	VPSUBD   Y2, Y3, Y2
+	VPCMPEQD shoalConstants<>+0(SB), Y2, Y2
+	VXORPS   shoalConstants<>+448(SB), Y2, Y2
+
+	// nearest.go:40: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.R, a.K) {
+	VORPS     Y2, Y11, Y5
+	VANDNPS   Y12, Y11, Y3
+	VANDPS    shoalConstants<>+64(SB), Y3, Y2
+	VPSUBD    Y2, Y4, Y4
+	VBLENDVPS Y3, Y8, Y1, Y1
+	VORPS     Y5, Y13, Y2
+	VANDNPS   Y0, Y2, Y3
+	VANDPS    Y2, Y0, Y0
+	VORPS     Y3, Y6, Y6
+	VBLENDVPS Y3, Y1, Y7, Y7
+	VTESTPS   Y0, Y0
+	JEQ       done21
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop23
+
+rest22:
+done21:
+	VMOVUPS Y0, Y3
+	VMOVUPS Y1, Y0
+
+join19:
+	VMOVUPS      224(SI), Y14
+	VBLENDVPS    Y14, 288(SI), Y4, Y1
+	VMOVUPS      224(SI), Y14
+	VBLENDVPS    Y14, 256(SI), Y0, Y2
+	VMOVUPS      480(SI), Y14
+	VANDNPS      Y3, Y14, Y0
+	VORPS        224(SI), Y0, Y0
+	VANDPS       512(SI), Y0, Y0
+	VMOVUPS      416(SI), Y14
+	VBLENDVPS    Y0, Y1, Y14, Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      (SI), Y14
+	VBLENDVPS    Y0, Y2, Y14, Y14
+	VMOVUPS      Y14, (SI)
+	VORPS        672(SI), Y0, Y3
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y2
+	VANDPS       32(SI), Y3, Y0
+	VANDPS       Y0, Y2, Y5
+	VMOVUPS      480(SI), Y14
+	VANDNPS      512(SI), Y14, Y0
+	VANDPS       Y0, Y6, Y1
+	VMOVUPS      (SI), Y14
+	VBLENDVPS    Y1, Y7, Y14, Y4
+	VANDNPS      Y3, Y2, Y0
+	VORPS        Y0, Y1, Y2
+	VMOVUPS      512(SI), Y14
+	VANDPS       480(SI), Y14, Y0
+	VANDPS       352(SI), Y0, Y0
+	VBLENDVPS    Y0, 320(SI), Y4, Y1
+	VORPS        Y0, Y2, Y0
+	VANDPS       32(SI), Y0, Y0
+	VMOVUPS      448(SI), Y14
+	VBLENDVPS    Y0, Y1, Y14, Y14
+	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y5, 32(SI)
+	SUBQ         $0x00000090, 152(DI)
+	JS           pause26
+
+paused27:
+	VMOVUPS 32(SI), Y14
+	VTESTPS Y14, Y14
+	JNE     loop13
+	VMOVUPS 448(SI), Y0
+	MOVQ    264(R8), AX
+	VMOVUPS 1088(SI), Y14
+	VMOVUPS Y14, (AX)(R9*4)
+	MOVQ    288(R8), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	SUBQ    $0x00000107, 152(DI)
+	JS      pause28
+
+paused29:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm4:
+	// nearest.go:37: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.R, a.K) {
+	VXORPS X1, X1, X1
+	JMP    join3
+
+arm9:
+	JMP join8
+
+arm15:
+	// nearest.go:40: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.R, a.K) {
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 256(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 320(SI)
+	JMP     join14
+
+arm20:
+	VXORPS X4, X4, X4
+	VXORPS X0, X0, X0
+	VXORPS X3, X3, X3
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	JMP    join19
+
+pause24:
+	VMOVUPS Y0, 1248(SI)
+	MOVQ    $0x00000003, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	VMOVUPS 1248(SI), Y0
+	JMP     paused25
+
+pause26:
+	MOVQ $0x00000004, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	JMP paused27
+
+pause28:
+	MOVQ $0x00000005, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	JMP paused29
+
+// func shoalAVX512_Seek2D(f *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_Seek2D(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z14
+	VMOVUPS      Z14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z14
+	VMOVUPS      Z14, 1536(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 1472(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 896(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 1408(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 1344(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 1664(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z14
+	VMOVUPS      Z14, 1856(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 1792(SI)
+
+	// nearest.go:37: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.R, a.K) {
+	VMOVUPS 1024(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1280(SI)
+	VMOVUPS 960(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1216(SI)
+	VMOVUPS 896(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1152(SI)
+	VMOVUPS 832(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1088(SI)
+
+	// nearest.go:40: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.R, a.K) {
+	VMOVUPS shoalConstants<>+256(SB), Z14
+	VPCMPD  $0x01, 1664(SI), Z14, K7
+	KMOVW   K7, 1728(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+832(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 704(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+832(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 768(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 640(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 512(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 128(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+832(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 256(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+832(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Z2
+	MOVQ         144(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 448(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 64(SI)
+
+	// nearest.go:37: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.R, a.K) {
+	VPCMPD    $0x00, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K3
+	VMOVUPS   shoalConstants<>+384(SB), Z14
+	VPCMPUD   $0x01, 256(SI), Z14, K1
+	KANDW     K1, K2, K2
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K1
+	KORW      K1, K2, K1
+	KORW      K1, K3, K1
+	KMOVW     64(SI), K7
+	KANDW     K1, K7, K7
+	KMOVW     K7, 192(SI)
+	KMOVW     192(SI), K7
+	KORTESTW  K7, K7
+	JNE       failed
+	VMOVUPS   128(SI), Z14
+	VCMPPS    $0x0d, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS   128(SI), Z14
+	VCMPPS    $0x02, shoalConstants<>+512(SB), Z14, K1, K7
+	KMOVW     K7, 384(SI)
+	VMOVUPS   128(SI), Z14
+	VANDPS    shoalConstants<>+576(SB), Z14, Z14
+	VMOVUPS   Z14, 320(SI)
+	VMOVUPS   256(SI), Z14
+	VORPS     320(SI), Z14, Z0
+	VMOVUPS   128(SI), Z14
+	KMOVW     384(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z0
+	KMOVW     64(SI), K7
+	KMOVW     K7, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 4608(AX)
+	MOVL      $0x00000001, 4612(AX)
+	VMOVUPS   640(SI), Z14
+	VMOVUPS   Z14, (AX)
+	VMOVUPS   512(SI), Z14
+	VMOVUPS   Z14, 64(AX)
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VMOVUPS   Z14, 128(AX)
+	VMOVUPS   Z0, 192(AX)
+	VMOVUPS   128(SI), Z14
+	VMULPS    128(SI), Z14, Z14
+	VMOVUPS   Z14, 576(SI)
+	VMOVUPS   Z2, (SI)
+	KMOVW     shoalConstants<>+448(SB), K1
+
+loop2:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	KMOVW        4628(AX), K4
+	KMOVW        64(SI), K7
+	KANDW        K4, K7, K3
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K2
+	KANDW        K2, K3, K1
+	KORTESTW     K1, K1
+	JEQ          arm4
+	MOVQ         48(DI), AX
+	VMOVUPS      (AX), Z1
+	MOVQ         48(DI), AX
+	VMOVUPS      64(AX), Z2
+	VMOVUPS      1536(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 1280(SI), Z0, K1
+	VMOVUPS      1024(SI), Z14
+	VBLENDMPS    1472(SI), Z14, K1, Z3
+	VMOVUPS      960(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z4
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    1216(SI), Z14, K1, Z5
+	VMOVUPS      1408(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 1152(SI), Z0, K1
+	VMOVUPS      896(SI), Z14
+	VBLENDMPS    1344(SI), Z14, K1, Z6
+	VMOVUPS      832(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z7
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    1088(SI), Z14, K1, Z8
+	VXORPS       shoalConstants<>+192(SB), Z1, Z1
+	VXORPS       shoalConstants<>+192(SB), Z2, Z2
+	VMOVUPS      (SI), Z0
+	MOVQ         168(R8), R12
+	VMOVUPS      Z1, Z18
+	VMOVUPS      Z3, Z17
+	VMOVUPS      Z4, Z16
+	VMOVUPS      Z5, Z13
+	MOVQ         192(R8), R13
+	VMOVUPS      Z2, Z12
+	VMOVUPS      Z6, Z11
+	VMOVUPS      Z7, Z10
+	VMOVUPS      Z8, Z9
+	VMOVUPS      576(SI), Z8
+	MOVQ         216(R8), R14
+	VMOVUPS      shoalConstants<>+704(SB), Z7
+	VMOVUPS      shoalConstants<>+64(SB), Z6
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000008, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop7:
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z18, Z2
+	VCMPPS      $0x01, Z2, Z17, K1
+	VBLENDMPS   Z16, Z13, K1, Z1
+	VSUBPS      Z1, Z2, Z4
+	VADDPS.BCST (R13)(BX*4), Z12, Z2
+	VCMPPS      $0x01, Z2, Z11, K1
+	VBLENDMPS   Z10, Z9, K1, Z1
+	VSUBPS      Z1, Z2, Z3
+	VMULPS      Z4, Z4, Z2
+	VMULPS      Z3, Z3, Z1
+	VADDPS      Z1, Z2, Z5
+	VCMPPS      $0x02, Z8, Z5, K1
+
+	// nearest.go:38: a.Nearest.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2})
+	VBROADCASTSS (R14)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z7, Z0, Z1
+	VPADDD  Z1, Z2, Z1
+	VPADDD  Z6, Z1, Z1
+	VPMULLD Z7, Z1, Z1
+	VPADDD  Z1, Z4, Z1
+	VPADDD  Z6, Z1, Z1
+	VPMULLD Z7, Z1, Z1
+	VPADDD  Z1, Z3, Z1
+	VPADDD  Z6, Z1, Z1
+	VPMULLD Z7, Z1, Z1
+	VPADDD  Z6, Z1, Z1
+	VPMULLD Z7, Z1, Z1
+	VPADDD  Z1, Z5, Z1
+	VPADDD  Z6, Z1, Z1
+	VPMULLD Z7, Z1, Z1
+	VPADDD  Z6, Z1, Z1
+
+	// nearest.go:37: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.R, a.K) {
+	VBLENDMPS Z1, Z0, K1, Z0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop7
+
+rest6:
+join3:
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JEQ      arm9
+	MOVQ     48(DI), AX
+	VMOVUPS  (AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  64(AX), Z0
+	VXORPS   shoalConstants<>+192(SB), Z1, Z1
+	VXORPS   shoalConstants<>+192(SB), Z0, Z2
+	VMOVUPS  (SI), Z0
+	MOVQ     168(R8), R12
+	VMOVUPS  Z1, Z10
+	MOVQ     192(R8), R13
+	VMOVUPS  Z2, Z9
+	VMOVUPS  576(SI), Z8
+	MOVQ     216(R8), R14
+	VMOVUPS  shoalConstants<>+704(SB), Z7
+	VMOVUPS  shoalConstants<>+64(SB), Z6
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000006, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop12:
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z10, Z3
+	VADDPS.BCST (R13)(BX*4), Z9, Z4
+	VMULPS      Z3, Z3, Z2
+	VMULPS      Z4, Z4, Z1
+	VADDPS      Z1, Z2, Z5
+	VCMPPS      $0x02, Z8, Z5, K1
+
+	// nearest.go:38: a.Nearest.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2})
+	VBROADCASTSS (R14)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z7, Z0, Z1
+	VPADDD  Z1, Z2, Z1
+	VPADDD  Z6, Z1, Z1
+	VPMULLD Z7, Z1, Z1
+	VPADDD  Z1, Z3, Z1
+	VPADDD  Z6, Z1, Z1
+	VPMULLD Z7, Z1, Z1
+	VPADDD  Z1, Z4, Z1
+	VPADDD  Z6, Z1, Z1
+	VPMULLD Z7, Z1, Z1
+	VPADDD  Z6, Z1, Z1
+	VPMULLD Z7, Z1, Z1
+	VPADDD  Z1, Z5, Z1
+	VPADDD  Z6, Z1, Z1
+	VPMULLD Z7, Z1, Z1
+	VPADDD  Z6, Z1, Z1
+
+	// nearest.go:37: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.R, a.K) {
+	VBLENDMPS Z1, Z0, K1, Z0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop12
+
+rest11:
+join8:
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z0, Z14, K4, Z14
+	VMOVUPS      Z14, (SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        64(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x00000054, 152(DI)
+	JS           pause24
+
+paused25:
+	KORTESTW K1, K1
+	JNE      loop2
+	VMOVUPS  (SI), Z14
+	VMOVUPS  Z14, 1600(SI)
+
+	// nearest.go:40: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.R, a.K) {
+	KMOVW     192(SI), K7
+	KORTESTW  K7, K7
+	JNE       failed
+	KMOVW     64(SI), K7
+	KMOVW     1728(SI), K0
+	KANDW     K7, K0, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	VMOVUPS   1664(SI), Z14
+	VPADDD    256(SI), Z14, Z0
+	VORPS     320(SI), Z0, Z0
+	VMOVUPS   128(SI), Z14
+	KMOVW     384(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z0
+	KMOVW     64(SI), K7
+	KMOVW     K7, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 9248(AX)
+	MOVL      $0x00000001, 9252(AX)
+	VMOVUPS   640(SI), Z14
+	VMOVUPS   Z14, 4640(AX)
+	VMOVUPS   512(SI), Z14
+	VMOVUPS   Z14, 4704(AX)
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VMOVUPS   Z14, 4768(AX)
+	VMOVUPS   Z0, 4832(AX)
+	VMOVUPS   1856(SI), Z14
+	VORPS     704(SI), Z14, Z14
+	VMOVUPS   Z14, 704(SI)
+	VMOVUPS   1792(SI), Z14
+	VORPS     768(SI), Z14, Z14
+	VMOVUPS   Z14, 640(SI)
+	KMOVW     64(SI), K7
+	KMOVW     K7, 128(SI)
+	VMOVUPS   256(SI), Z14
+	VMOVUPS   Z14, 192(SI)
+	VMOVUPS   448(SI), Z14
+	VMOVUPS   Z14, 64(SI)
+	VMOVUPS   448(SI), Z14
+	VMOVUPS   Z14, 256(SI)
+
+loop13:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	KMOVW        9268(AX), K7
+	KMOVW        K7, 448(SI)
+	KMOVW        shoalConstants<>+448(SB), K7
+	KMOVW        448(SI), K0
+	KXORW        K7, K0, K7
+	KMOVW        K7, 768(SI)
+	KMOVW        448(SI), K7
+	KMOVW        128(SI), K0
+	KANDW        K7, K0, K7
+	KMOVW        K7, 384(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 320(SI)
+	KMOVW        320(SI), K7
+	KMOVW        384(SI), K0
+	KANDW        K7, K0, K2
+	KORTESTW     K2, K2
+	JEQ          arm15
+	MOVQ         48(DI), AX
+	VMOVUPS      4640(AX), Z2
+	MOVQ         48(DI), AX
+	VMOVUPS      4704(AX), Z1
+	VMOVUPS      1536(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 1280(SI), Z0, K1
+	VMOVUPS      1024(SI), Z14
+	VBLENDMPS    1472(SI), Z14, K1, Z5
+	VMOVUPS      960(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z6
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    1216(SI), Z14, K1, Z7
+	VMOVUPS      1408(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 1152(SI), Z0, K1
+	VMOVUPS      896(SI), Z14
+	VBLENDMPS    1344(SI), Z14, K1, Z8
+	VMOVUPS      832(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z9
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    1088(SI), Z14, K1, Z10
+	VXORPS       shoalConstants<>+192(SB), Z2, Z2
+	VXORPS       shoalConstants<>+192(SB), Z1, Z3
+	KMOVW        K2, K1
+	VMOVUPS      192(SI), Z0
+	VMOVUPS      64(SI), Z1
+	KMOVW        shoalConstants<>+0(SB), K4
+	VMOVUPS      64(SI), Z4
+	MOVQ         168(R8), R12
+	VMOVUPS      Z2, Z23
+	VMOVUPS      Z5, Z22
+	VMOVUPS      Z6, Z21
+	VMOVUPS      Z7, Z20
+	MOVQ         192(R8), R13
+	VMOVUPS      Z3, Z19
+	VMOVUPS      Z8, Z18
+	VMOVUPS      Z9, Z17
+	VMOVUPS      Z10, Z16
+	VMOVUPS      576(SI), Z13
+	MOVQ         240(R8), R14
+	VMOVUPS      704(SI), Z12
+	VMOVUPS      640(SI), Z11
+	VXORPS       X24, X24, X24
+	VMOVUPS      shoalConstants<>+64(SB), Z9
+	MOVQ         216(R8), R15
+	VMOVUPS      shoalConstants<>+704(SB), Z10
+	VMOVUPS      shoalConstants<>+768(SB), Z25
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000d, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest17
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop18:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z23, Z3
+	VCMPPS       $0x01, Z3, Z22, K2
+	VBLENDMPS    Z21, Z20, K2, Z2
+	VSUBPS       Z2, Z3, Z6
+	VADDPS.BCST  (R13)(BX*4), Z19, Z3
+	VCMPPS       $0x01, Z3, Z18, K2
+	VBLENDMPS    Z17, Z16, K2, Z2
+	VSUBPS       Z2, Z3, Z5
+	VMULPS       Z6, Z6, Z3
+	VMULPS       Z5, Z5, Z2
+	VADDPS       Z2, Z3, Z7
+	VCMPPS       $0x02, Z13, Z7, K6
+	KMOVW        shoalConstants<>+448(SB), K7
+	KXORW        K7, K6, K7
+	KMOVW        K7, (SI)
+	VBROADCASTSS (R14)(BX*8), Z2
+	VBROADCASTSS 4(R14)(BX*8), Z3
+	VPCMPD       $0x00, Z2, Z12, K3
+	VPCMPD       $0x00, Z3, Z11, K2
+	KANDW        K2, K3, K3
+	VPCMPD       $0x00, Z24, Z0, K2
+	KORW         K2, K3, K5
+
+	// nearest.go:41: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2}); *row%16 == 0 {
+	VBROADCASTSS (R15)(BX*4), Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z10, Z1, Z2
+	VPSRAD  $0x1f, Z3, Z8
+	VPADDD  Z2, Z3, Z2
+	VPADDD  Z9, Z2, Z2
+	VPMULLD Z10, Z2, Z2
+	VPADDD  Z2, Z6, Z2
+	VPADDD  Z9, Z2, Z2
+	VPMULLD Z10, Z2, Z2
+	VPADDD  Z2, Z5, Z2
+	VPADDD  Z9, Z2, Z2
+	VPMULLD Z10, Z2, Z2
+	VPADDD  Z9, Z2, Z2
+	VPMULLD Z10, Z2, Z2
+	VPADDD  Z2, Z7, Z2
+	VPADDD  Z9, Z2, Z2
+	VPMULLD Z10, Z2, Z2
+	VPADDD  Z9, Z2, Z5
+
+	// nearest.go:41: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2}); *row%16 == 0 {
+	VPSRAD $0x1f, Z8, Z2
+	VANDPS Z25, Z2, Z2
+	VPADDD Z2, Z3, Z2
+	VPSRAD $0x04, Z2, Z2
+	VPSLLD $0x04, Z2, Z2
+	VPSUBD Z2, Z3, Z2
+	VPCMPD $0x04, Z24, Z2, K2
+
+	// nearest.go:40: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.R, a.K) {
+	KORW      K2, K5, K3
+	KANDNW    K6, K5, K2
+	VPSUBD    Z9, Z0, K2, Z0
+	VBLENDMPS Z5, Z1, K2, Z1
+	KMOVW     (SI), K7
+	KORW      K3, K7, K2
+	KANDNW    K1, K2, K3
+	KANDW     K2, K1, K1
+	KORW      K3, K4, K4
+	VBLENDMPS Z1, Z4, K3, Z4
+	KORTESTW  K1, K1
+	JEQ       done16
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop18
+
+rest17:
+done16:
+	KMOVW   K4, 512(SI)
+	VMOVUPS Z4, Z22
+	KMOVW   K1, K2
+	VMOVUPS Z0, Z21
+	VMOVUPS Z1, Z20
+
+join14:
+	KMOVW    384(SI), K7
+	KMOVW    320(SI), K0
+	KANDNW   K7, K0, K1
+	KMOVW    320(SI), K7
+	KANDW    K2, K7, K7
+	KMOVW    K7, 384(SI)
+	KORTESTW K1, K1
+	JEQ      arm20
+	MOVQ     48(DI), AX
+	VMOVUPS  4640(AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  4704(AX), Z0
+	VXORPS   shoalConstants<>+192(SB), Z1, Z2
+	VXORPS   shoalConstants<>+192(SB), Z0, Z3
+	VMOVUPS  192(SI), Z0
+	VMOVUPS  64(SI), Z1
+	KMOVW    shoalConstants<>+0(SB), K4
+	VMOVUPS  64(SI), Z4
+	MOVQ     168(R8), R12
+	VMOVUPS  Z2, Z17
+	MOVQ     192(R8), R13
+	VMOVUPS  Z3, Z16
+	VMOVUPS  576(SI), Z13
+	MOVQ     240(R8), R14
+	VMOVUPS  704(SI), Z12
+	VMOVUPS  640(SI), Z11
+	VXORPS   X18, X18, X18
+	VMOVUPS  shoalConstants<>+64(SB), Z9
+	MOVQ     216(R8), R15
+	VMOVUPS  shoalConstants<>+704(SB), Z10
+	VMOVUPS  shoalConstants<>+768(SB), Z19
+	MOVQ     48(DI), AX
+	MOVL     9264(AX), DX
+	LEAQ     4896(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x0000000c, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest22
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop23:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z17, Z5
+	VADDPS.BCST  (R13)(BX*4), Z16, Z6
+	VMULPS       Z5, Z5, Z3
+	VMULPS       Z6, Z6, Z2
+	VADDPS       Z2, Z3, Z7
+	VCMPPS       $0x02, Z13, Z7, K6
+	KMOVW        shoalConstants<>+448(SB), K7
+	KXORW        K7, K6, K7
+	KMOVW        K7, (SI)
+	VBROADCASTSS (R14)(BX*8), Z2
+	VBROADCASTSS 4(R14)(BX*8), Z3
+	VPCMPD       $0x00, Z2, Z12, K3
+	VPCMPD       $0x00, Z3, Z11, K2
+	KANDW        K2, K3, K3
+	VPCMPD       $0x00, Z18, Z0, K2
+	KORW         K2, K3, K5
+
+	// nearest.go:41: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2}); *row%16 == 0 {
+	VBROADCASTSS (R15)(BX*4), Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z10, Z1, Z2
+	VPSRAD  $0x1f, Z3, Z8
+	VPADDD  Z2, Z3, Z2
+	VPADDD  Z9, Z2, Z2
+	VPMULLD Z10, Z2, Z2
+	VPADDD  Z2, Z5, Z2
+	VPADDD  Z9, Z2, Z2
+	VPMULLD Z10, Z2, Z2
+	VPADDD  Z2, Z6, Z2
+	VPADDD  Z9, Z2, Z2
+	VPMULLD Z10, Z2, Z2
+	VPADDD  Z9, Z2, Z2
+	VPMULLD Z10, Z2, Z2
+	VPADDD  Z2, Z7, Z2
+	VPADDD  Z9, Z2, Z2
+	VPMULLD Z10, Z2, Z2
+	VPADDD  Z9, Z2, Z5
+
+	// nearest.go:41: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, 0, at.D2}); *row%16 == 0 {
+	VPSRAD $0x1f, Z8, Z2
+	VANDPS Z19, Z2, Z2
+	VPADDD Z2, Z3, Z2
+	VPSRAD $0x04, Z2, Z2
+	VPSLLD $0x04, Z2, Z2
+	VPSUBD Z2, Z3, Z2
+	VPCMPD $0x04, Z18, Z2, K2
+
+	// nearest.go:40: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.R, a.K) {
+	KORW      K2, K5, K3
+	KANDNW    K6, K5, K2
+	VPSUBD    Z9, Z0, K2, Z0
+	VBLENDMPS Z5, Z1, K2, Z1
+	KMOVW     (SI), K7
+	KORW      K3, K7, K2
+	KANDNW    K1, K2, K3
+	KANDW     K2, K1, K1
+	KORW      K3, K4, K4
+	VBLENDMPS Z1, Z4, K3, Z4
+	KORTESTW  K1, K1
+	JEQ       done21
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop23
+
+rest22:
+done21:
+	KMOVW K4, K2
+
+join19:
+	KMOVW        384(SI), K7
+	VBLENDMPS    Z21, Z0, K7, Z0
+	KMOVW        384(SI), K7
+	VBLENDMPS    Z20, Z1, K7, Z1
+	KMOVW        320(SI), K7
+	KANDNW       K1, K7, K1
+	KMOVW        384(SI), K7
+	KORW         K1, K7, K1
+	KMOVW        448(SI), K7
+	KANDW        K1, K7, K1
+	VMOVUPS      192(SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z14
+	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z1, Z14, K1, Z14
+	VMOVUPS      Z14, 64(SI)
+	KMOVW        768(SI), K7
+	KORW         K1, K7, K4
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K3
+	KMOVW        128(SI), K7
+	KANDW        K4, K7, K1
+	KANDW        K1, K3, K5
+	KMOVW        448(SI), K7
+	KMOVW        320(SI), K0
+	KANDNW       K7, K0, K1
+	KANDW        K1, K2, K2
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z4, Z14, K2, Z0
+	KANDNW       K4, K3, K1
+	KORW         K1, K2, K2
+	KMOVW        320(SI), K7
+	KMOVW        448(SI), K0
+	KANDW        K7, K0, K1
+	KMOVW        512(SI), K7
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z22, Z0, K1, Z0
+	KORW         K1, K2, K1
+	KMOVW        128(SI), K7
+	KANDW        K1, K7, K1
+	VMOVUPS      256(SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z14
+	VMOVUPS      Z14, 256(SI)
+	KMOVW        K5, 128(SI)
+	SUBQ         $0x00000094, 152(DI)
+	JS           pause26
+
+paused27:
+	KMOVW    128(SI), K7
+	KORTESTW K7, K7
+	JNE      loop13
+	VMOVUPS  256(SI), Z0
+	MOVQ     264(R8), AX
+	VMOVUPS  1600(SI), Z14
+	VMOVUPS  Z14, (AX)(R9*4)
+	MOVQ     288(R8), AX
+	VMOVUPS  Z0, (AX)(R9*4)
+	SUBQ     $0x0000010f, 152(DI)
+	JS       pause28
+
+paused29:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm4:
+	// nearest.go:37: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.R, a.K) {
+	VXORPS X0, X0, X0
+	JMP    join3
+
+arm9:
+	JMP join8
+
+arm15:
+	// nearest.go:40: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.R, a.K) {
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X21, X21, X21
+	VXORPS X20, X20, X20
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 512(SI)
+	VXORPS X22, X22, X22
+	JMP    join14
+
+arm20:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	KMOVW  shoalConstants<>+0(SB), K1
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X4, X4, X4
+	JMP    join19
+
+pause24:
+	KMOVW K1, 1920(SI)
+	MOVQ  $0x00000003, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	KMOVW 1920(SI), K1
+	JMP   paused25
+
+pause26:
+	MOVQ $0x00000004, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	JMP paused27
+
+pause28:
+	MOVQ $0x00000005, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	JMP paused29
+
+// func shoalAVX2_WriteTwice3D(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_WriteTwice3D(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VXORPS  X13, X13, X13
+	VMOVUPS shoalConstants<>+64(SB), Y12
+	VMOVUPS shoalConstants<>+128(SB), Y11
+	PCALIGN $0x20
+
+loop1:
+	MOVQ      (R8), AX
+	VMOVUPS   (AX)(R9*4), Y3
+	MOVQ      24(R8), AX
+	VMOVUPS   (AX)(R9*4), Y4
+	MOVQ      48(R8), AX
+	VMOVUPS   (AX)(R9*4), Y5
+	MOVQ      72(R8), AX
+	VMOVUPS   (AX)(R9*4), Y6
+	MOVQ      96(R8), AX
+	VPMOVZXBD (AX)(R9*1), Y0
+	VPCMPEQD  Y13, Y0, Y2
+
+	// nearest.go:54: if r.To.Emit(c, a.Row, a.From[0], a.From[1], a.From[2]); a.Twice {
+	VANDNPS      Y3, Y2, Y7
+	VANDNPS      Y4, Y2, Y8
+	VANDNPS      Y5, Y2, Y9
+	VANDNPS      Y6, Y2, Y10
+	MOVQ         120(R8), AX
+	VPSHUFB      Y11, Y12, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	MOVQ         144(R8), AX
+	VMOVUPS      Y3, (AX)(R9*4)
+	MOVQ         168(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
+	MOVQ         192(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
+	MOVQ         216(R8), AX
+	VMOVUPS      Y6, (AX)(R9*4)
+	VANDNPS      Y12, Y2, Y0
+	MOVQ         240(R8), AX
+	VPSHUFB      Y11, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	MOVQ         264(R8), AX
+	VMOVUPS      Y7, (AX)(R9*4)
+	MOVQ         288(R8), AX
+	VMOVUPS      Y8, (AX)(R9*4)
+	MOVQ         312(R8), AX
+	VMOVUPS      Y9, (AX)(R9*4)
+	MOVQ         336(R8), AX
+	VMOVUPS      Y10, (AX)(R9*4)
+	SUBQ         $0x00000016, 152(DI)
+	JS           pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Y11, (SI)
+	VMOVUPS Y12, 32(SI)
+	VMOVUPS Y13, 64(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Y11
+	VMOVUPS 32(SI), Y12
+	VMOVUPS 64(SI), Y13
+	JMP     paused3
+
+// func shoalAVX512_WriteTwice3D(f *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_WriteTwice3D(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VXORPS  X9, X9, X9
+	VMOVUPS shoalConstants<>+64(SB), Z10
+	PCALIGN $0x20
+
+loop1:
+	MOVQ      (R8), AX
+	VMOVUPS   (AX)(R9*4), Z1
+	MOVQ      24(R8), AX
+	VMOVUPS   (AX)(R9*4), Z2
+	MOVQ      48(R8), AX
+	VMOVUPS   (AX)(R9*4), Z3
+	MOVQ      72(R8), AX
+	VMOVUPS   (AX)(R9*4), Z4
+	MOVQ      96(R8), AX
+	VPMOVZXBD (AX)(R9*1), Z0
+	VPCMPD    $0x00, Z9, Z0, K1
+
+	// nearest.go:54: if r.To.Emit(c, a.Row, a.From[0], a.From[1], a.From[2]); a.Twice {
+	VBLENDMPS Z9, Z1, K1, Z5
+	VBLENDMPS Z9, Z2, K1, Z6
+	VBLENDMPS Z9, Z3, K1, Z7
+	VBLENDMPS Z9, Z4, K1, Z8
+	MOVQ      120(R8), AX
+	VPMOVDB   Z10, X0
+	VMOVUPS   X0, (AX)(R9*1)
+	MOVQ      144(R8), AX
+	VMOVUPS   Z1, (AX)(R9*4)
+	MOVQ      168(R8), AX
+	VMOVUPS   Z2, (AX)(R9*4)
+	MOVQ      192(R8), AX
+	VMOVUPS   Z3, (AX)(R9*4)
+	MOVQ      216(R8), AX
+	VMOVUPS   Z4, (AX)(R9*4)
+	VBLENDMPS Z9, Z10, K1, Z0
+	MOVQ      240(R8), AX
+	VPMOVDB   Z0, X0
+	VMOVUPS   X0, (AX)(R9*1)
+	MOVQ      264(R8), AX
+	VMOVUPS   Z5, (AX)(R9*4)
+	MOVQ      288(R8), AX
+	VMOVUPS   Z6, (AX)(R9*4)
+	MOVQ      312(R8), AX
+	VMOVUPS   Z7, (AX)(R9*4)
+	MOVQ      336(R8), AX
+	VMOVUPS   Z8, (AX)(R9*4)
+	SUBQ      $0x00000016, 152(DI)
+	JS        pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Z9, (SI)
+	VMOVUPS Z10, 64(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Z9
+	VMOVUPS 64(SI), Z10
+	JMP     paused3
+
+// func shoalAVX2_Seek3D(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_Seek3D(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 992(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 1408(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 1376(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 928(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 1344(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 1312(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 896(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 864(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 1280(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 1248(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 1472(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y14
+	VMOVUPS      Y14, 1568(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Y14
+	VMOVUPS      Y14, 1536(SI)
+
+	// nearest.go:66: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VMOVUPS 1024(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1216(SI)
+	VMOVUPS 992(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1184(SI)
+	VMOVUPS 960(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1152(SI)
+	VMOVUPS 928(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1120(SI)
+	VMOVUPS 896(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1088(SI)
+	VMOVUPS 864(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1056(SI)
+
+	// nearest.go:69: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VMOVUPS  1472(SI), Y14
+	VPCMPGTD shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 1504(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 800(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 704(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 672(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 640(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 448(SI)
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y2
+	MOVQ         144(R8), AX
+	VMOVUPS      (AX)(R9*4), Y4
+	MOVQ         168(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 384(SI)
+
+	// nearest.go:66: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VPCMPEQD  shoalConstants<>+0(SB), Y2, Y1
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y2, Y14, Y3
+	VMOVUPS   shoalConstants<>+384(SB), Y14
+	VPMAXUD   512(SI), Y14, Y0
+	VMOVUPS   shoalConstants<>+384(SB), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y1
+	VPCMPGTD  shoalConstants<>+0(SB), Y2, Y0
+	VORPS     Y0, Y1, Y0
+	VORPS     Y0, Y3, Y0
+	VANDPS    384(SI), Y0, Y14
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   480(SI), Y14
+	VTESTPS   Y14, Y14
+	JNE       failed
+	VMOVUPS   448(SI), Y14
+	VCMPPS    $0x0d, shoalConstants<>+0(SB), Y14, Y1
+	VMOVUPS   448(SI), Y14
+	VCMPPS    $0x02, shoalConstants<>+512(SB), Y14, Y0
+	VANDPS    Y0, Y1, Y14
+	VMOVUPS   Y14, 576(SI)
+	VMOVUPS   448(SI), Y14
+	VANDPS    shoalConstants<>+576(SB), Y14, Y14
+	VMOVUPS   Y14, 544(SI)
+	VMOVUPS   512(SI), Y14
+	VORPS     544(SI), Y14, Y0
+	VMOVUPS   576(SI), Y14
+	VMOVUPS   448(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+	VMOVUPS   384(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 4608(AX)
+	MOVL      $0x00000001, 4612(AX)
+	VMOVUPS   704(SI), Y14
+	VMOVUPS   Y14, (AX)
+	VMOVUPS   672(SI), Y14
+	VMOVUPS   Y14, 64(AX)
+	VMOVUPS   640(SI), Y14
+	VMOVUPS   Y14, 128(AX)
+	VMOVUPS   Y0, 192(AX)
+	VMOVUPS   448(SI), Y14
+	VMULPS    448(SI), Y14, Y14
+	VMOVUPS   Y14, 736(SI)
+	VMOVUPS   Y4, (SI)
+	VMOVUPS   shoalConstants<>+448(SB), Y0
+
+loop2:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4628(AX), Y0
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      384(SI), Y14
+	VANDPS       416(SI), Y14, Y14
+	VMOVUPS      Y14, 352(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      352(SI), Y14
+	VANDPS       320(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm4
+	MOVQ         48(DI), AX
+	VMOVUPS      (AX), Y1
+	MOVQ         48(DI), AX
+	VMOVUPS      64(AX), Y2
+	MOVQ         48(DI), AX
+	VMOVUPS      128(AX), Y3
+	VMOVUPS      1408(SI), Y14
+	VSUBPS       Y1, Y14, Y0
+	VCMPPS       $0x01, 1216(SI), Y0, Y0
+	VMOVUPS      1024(SI), Y14
+	VBLENDVPS    Y0, 1376(SI), Y14, Y4
+	VANDNPS      992(SI), Y0, Y5
+	VANDPS       1184(SI), Y0, Y6
+	VMOVUPS      1344(SI), Y14
+	VSUBPS       Y2, Y14, Y0
+	VCMPPS       $0x01, 1152(SI), Y0, Y0
+	VMOVUPS      960(SI), Y14
+	VBLENDVPS    Y0, 1312(SI), Y14, Y7
+	VANDNPS      928(SI), Y0, Y8
+	VANDPS       1120(SI), Y0, Y9
+	VMOVUPS      1280(SI), Y14
+	VSUBPS       Y3, Y14, Y0
+	VCMPPS       $0x01, 1088(SI), Y0, Y0
+	VMOVUPS      896(SI), Y14
+	VBLENDVPS    Y0, 1248(SI), Y14, Y10
+	VANDNPS      864(SI), Y0, Y11
+	VANDPS       1056(SI), Y0, Y12
+	VMOVUPS      (SI), Y0
+	MOVQ         192(R8), R12
+	VMOVUPS      Y1, 288(SI)
+	VMOVUPS      Y4, 256(SI)
+	VMOVUPS      Y5, 224(SI)
+	VMOVUPS      Y6, 192(SI)
+	MOVQ         216(R8), R13
+	VMOVUPS      Y2, 160(SI)
+	VMOVUPS      Y7, 128(SI)
+	VMOVUPS      Y8, 96(SI)
+	VMOVUPS      Y9, 64(SI)
+	MOVQ         240(R8), R14
+	VMOVUPS      Y3, 32(SI)
+	VMOVUPS      Y10, Y13
+	VMOVUPS      736(SI), Y10
+	MOVQ         264(R8), R15
+	VMOVUPS      shoalConstants<>+704(SB), Y9
+	VMOVUPS      shoalConstants<>+64(SB), Y8
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000a, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop7:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       288(SI), Y1, Y2
+	VMOVUPS      256(SI), Y14
+	VCMPPS       $0x01, Y2, Y14, Y1
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y1, 224(SI), Y14, Y1
+	VSUBPS       Y1, Y2, Y6
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       160(SI), Y1, Y2
+	VMOVUPS      128(SI), Y14
+	VCMPPS       $0x01, Y2, Y14, Y1
+	VMOVUPS      64(SI), Y14
+	VBLENDVPS    Y1, 96(SI), Y14, Y1
+	VSUBPS       Y1, Y2, Y4
+	VMULPS       Y6, Y6, Y2
+	VMULPS       Y4, Y4, Y1
+	VADDPS       Y1, Y2, Y5
+	VBROADCASTSS (R14)(BX*4), Y1
+	VSUBPS       32(SI), Y1, Y2
+	VCMPPS       $0x01, Y2, Y13, Y1
+	VBLENDVPS    Y1, Y11, Y12, Y1
+	VSUBPS       Y1, Y2, Y3
+	VMULPS       Y3, Y3, Y1
+	VADDPS       Y1, Y5, Y5
+	VCMPPS       $0x02, Y10, Y5, Y7
+
+	// nearest.go:67: a.Nearest.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2})
+	VBROADCASTSS (R15)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y9, Y0, Y1
+	VPADDD  Y1, Y2, Y1
+	VPADDD  Y8, Y1, Y1
+	VPMULLD Y9, Y1, Y1
+	VPADDD  Y1, Y6, Y1
+	VPADDD  Y8, Y1, Y1
+	VPMULLD Y9, Y1, Y1
+	VPADDD  Y1, Y4, Y1
+	VPADDD  Y8, Y1, Y1
+	VPMULLD Y9, Y1, Y1
+	VPADDD  Y1, Y3, Y1
+	VPADDD  Y8, Y1, Y1
+	VPMULLD Y9, Y1, Y1
+	VPADDD  Y1, Y5, Y1
+	VPADDD  Y8, Y1, Y1
+	VPMULLD Y9, Y1, Y1
+	VPADDD  Y8, Y1, Y1
+
+	// nearest.go:66: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VBLENDVPS Y7, Y1, Y0, Y0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop7
+
+rest6:
+	VMOVUPS Y0, Y1
+
+join3:
+	VMOVUPS 320(SI), Y14
+	VANDNPS 352(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm9
+	MOVQ    48(DI), AX
+	VMOVUPS (AX), Y1
+	MOVQ    48(DI), AX
+	VMOVUPS 64(AX), Y2
+	MOVQ    48(DI), AX
+	VMOVUPS 128(AX), Y3
+	VMOVUPS (SI), Y0
+	MOVQ    192(R8), R12
+	VMOVUPS Y1, Y13
+	MOVQ    216(R8), R13
+	VMOVUPS Y2, Y12
+	MOVQ    240(R8), R14
+	VMOVUPS Y3, Y11
+	VMOVUPS 736(SI), Y10
+	MOVQ    264(R8), R15
+	VMOVUPS shoalConstants<>+704(SB), Y9
+	VMOVUPS shoalConstants<>+64(SB), Y8
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000007, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop12:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       Y13, Y1, Y4
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       Y12, Y1, Y5
+	VMULPS       Y4, Y4, Y2
+	VMULPS       Y5, Y5, Y1
+	VADDPS       Y1, Y2, Y2
+	VBROADCASTSS (R14)(BX*4), Y1
+	VSUBPS       Y11, Y1, Y3
+	VMULPS       Y3, Y3, Y1
+	VADDPS       Y1, Y2, Y6
+	VCMPPS       $0x02, Y10, Y6, Y7
+
+	// nearest.go:67: a.Nearest.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2})
+	VBROADCASTSS (R15)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y9, Y0, Y1
+	VPADDD  Y1, Y2, Y1
+	VPADDD  Y8, Y1, Y1
+	VPMULLD Y9, Y1, Y1
+	VPADDD  Y1, Y4, Y1
+	VPADDD  Y8, Y1, Y1
+	VPMULLD Y9, Y1, Y1
+	VPADDD  Y1, Y5, Y1
+	VPADDD  Y8, Y1, Y1
+	VPMULLD Y9, Y1, Y1
+	VPADDD  Y1, Y3, Y1
+	VPADDD  Y8, Y1, Y1
+	VPMULLD Y9, Y1, Y1
+	VPADDD  Y1, Y6, Y1
+	VPADDD  Y8, Y1, Y1
+	VPMULLD Y9, Y1, Y1
+	VPADDD  Y8, Y1, Y1
+
+	// nearest.go:66: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VBLENDVPS Y7, Y1, Y0, Y0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop12
+
+rest11:
+	VMOVUPS Y0, Y1
+
+join8:
+	VMOVUPS      416(SI), Y14
+	VMOVUPS      (SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, (SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
+	VANDPS       384(SI), Y0, Y0
+	SUBQ         $0x00000062, 152(DI)
+	JS           pause24
+
+paused25:
+	VTESTPS Y0, Y0
+	JNE     loop2
+	VMOVUPS (SI), Y14
+	VMOVUPS Y14, 1440(SI)
+
+	// nearest.go:69: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VMOVUPS   480(SI), Y14
+	VTESTPS   Y14, Y14
+	JNE       failed
+	VMOVUPS   1504(SI), Y14
+	VANDPS    384(SI), Y14, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VMOVUPS   1472(SI), Y14
+	VPADDD    512(SI), Y14, Y0
+	VORPS     544(SI), Y0, Y0
+	VMOVUPS   576(SI), Y14
+	VMOVUPS   448(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+	VMOVUPS   384(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 9248(AX)
+	MOVL      $0x00000001, 9252(AX)
+	VMOVUPS   704(SI), Y14
+	VMOVUPS   Y14, 4640(AX)
+	VMOVUPS   672(SI), Y14
+	VMOVUPS   Y14, 4704(AX)
+	VMOVUPS   640(SI), Y14
+	VMOVUPS   Y14, 4768(AX)
+	VMOVUPS   Y0, 4832(AX)
+	VMOVUPS   1568(SI), Y14
+	VORPS     800(SI), Y14, Y14
+	VMOVUPS   Y14, 800(SI)
+	VMOVUPS   1536(SI), Y14
+	VORPS     768(SI), Y14, Y14
+	VMOVUPS   Y14, 768(SI)
+	VMOVUPS   384(SI), Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   512(SI), Y14
+	VMOVUPS   Y14, 576(SI)
+	VMOVUPS   608(SI), Y14
+	VMOVUPS   Y14, 128(SI)
+
+loop13:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9268(AX), Y0
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
+	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      672(SI), Y14
+	VXORPS       shoalConstants<>+448(SB), Y14, Y14
+	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      160(SI), Y14
+	VANDPS       672(SI), Y14, Y14
+	VMOVUPS      Y14, 704(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      704(SI), Y14
+	VANDPS       640(SI), Y14, Y1
+	VTESTPS      Y1, Y1
+	JEQ          arm15
+	MOVQ         48(DI), AX
+	VMOVUPS      4640(AX), Y3
+	MOVQ         48(DI), AX
+	VMOVUPS      4704(AX), Y5
+	MOVQ         48(DI), AX
+	VMOVUPS      4768(AX), Y8
+	VMOVUPS      1408(SI), Y14
+	VSUBPS       Y3, Y14, Y0
+	VCMPPS       $0x01, 1216(SI), Y0, Y0
+	VMOVUPS      1024(SI), Y14
+	VBLENDVPS    Y0, 1376(SI), Y14, Y9
+	VANDNPS      992(SI), Y0, Y10
+	VANDPS       1184(SI), Y0, Y11
+	VMOVUPS      1344(SI), Y14
+	VSUBPS       Y5, Y14, Y0
+	VCMPPS       $0x01, 1152(SI), Y0, Y0
+	VMOVUPS      960(SI), Y14
+	VBLENDVPS    Y0, 1312(SI), Y14, Y12
+	VANDNPS      928(SI), Y0, Y13
+	VANDPS       1120(SI), Y0, Y14
+	VMOVUPS      Y14, (SI)
+	VMOVUPS      1280(SI), Y14
+	VSUBPS       Y8, Y14, Y0
+	VCMPPS       $0x01, 1088(SI), Y0, Y0
+	VMOVUPS      896(SI), Y14
+	VBLENDVPS    Y0, 1248(SI), Y14, Y14
+	VMOVUPS      Y14, 32(SI)
+	VANDNPS      864(SI), Y0, Y14
+	VMOVUPS      Y14, 64(SI)
+	VANDPS       1056(SI), Y0, Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y1, Y0
+	VMOVUPS      576(SI), Y4
+	VMOVUPS      128(SI), Y2
+	VXORPS       X6, X6, X6
+	VMOVUPS      128(SI), Y7
+	MOVQ         192(R8), R12
+	VMOVUPS      Y3, 544(SI)
+	VMOVUPS      Y9, 512(SI)
+	VMOVUPS      Y10, 480(SI)
+	VMOVUPS      Y11, 448(SI)
+	MOVQ         216(R8), R13
+	VMOVUPS      Y5, 416(SI)
+	VMOVUPS      Y12, 384(SI)
+	VMOVUPS      Y13, 352(SI)
+	VMOVUPS      (SI), Y14
+	VMOVUPS      Y14, 320(SI)
+	MOVQ         240(R8), R14
+	VMOVUPS      Y8, 288(SI)
+	VMOVUPS      32(SI), Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      64(SI), Y14
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      96(SI), Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      736(SI), Y14
+	VMOVUPS      Y14, 96(SI)
+	MOVQ         288(R8), R15
+	VMOVUPS      800(SI), Y14
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      768(SI), Y14
+	VMOVUPS      Y14, 32(SI)
+	MOVQ         264(R8), CX
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000f, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest17
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop18:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       544(SI), Y1, Y3
+	VMOVUPS      512(SI), Y14
+	VCMPPS       $0x01, Y3, Y14, Y1
+	VMOVUPS      448(SI), Y14
+	VBLENDVPS    Y1, 480(SI), Y14, Y1
+	VSUBPS       Y1, Y3, Y10
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       416(SI), Y1, Y3
+	VMOVUPS      384(SI), Y14
+	VCMPPS       $0x01, Y3, Y14, Y1
+	VMOVUPS      320(SI), Y14
+	VBLENDVPS    Y1, 352(SI), Y14, Y1
+	VSUBPS       Y1, Y3, Y9
+	VMULPS       Y10, Y10, Y3
+	VMULPS       Y9, Y9, Y1
+	VADDPS       Y1, Y3, Y5
+	VBROADCASTSS (R14)(BX*4), Y1
+	VSUBPS       288(SI), Y1, Y3
+	VMOVUPS      256(SI), Y14
+	VCMPPS       $0x01, Y3, Y14, Y1
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y1, 224(SI), Y14, Y1
+	VSUBPS       Y1, Y3, Y8
+	VMULPS       Y8, Y8, Y1
+	VADDPS       Y1, Y5, Y11
+	VCMPPS       $0x02, 96(SI), Y11, Y13
+	VXORPS       shoalConstants<>+448(SB), Y13, Y14
+	VMOVUPS      Y14, (SI)
+	VBROADCASTSS (R15)(BX*8), Y1
+	VBROADCASTSS 4(R15)(BX*8), Y3
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y1, Y14, Y5
+	VMOVUPS      32(SI), Y14
+	VPCMPEQD     Y3, Y14, Y1
+	VANDPS       Y1, Y5, Y3
+	VPCMPEQD     shoalConstants<>+0(SB), Y4, Y1
+	VORPS        Y1, Y3, Y12
+
+	// nearest.go:70: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2}); *row%16 == 0 {
+	VBROADCASTSS (CX)(BX*4), Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+704(SB), Y2, Y1
+	VPSRAD  $0x1f, Y3, Y5
+	VPADDD  Y1, Y3, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y10, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y9, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y8, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y11, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y8
+
+	// nearest.go:70: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2}); *row%16 == 0 {
+	VPSRAD   $0x1f, Y5, Y1
+	VANDPS   shoalConstants<>+768(SB), Y1, Y1
+	VPADDD   Y1, Y3, Y1
+	VPSRAD   $0x04, Y1, Y1
+	VPSLLD   $0x04, Y1, Y1
+	VPSUBD   Y1, Y3, Y1
+	VPCMPEQD shoalConstants<>+0(SB), Y1, Y1
+	VXORPS   shoalConstants<>+448(SB), Y1, Y1
+
+	// nearest.go:69: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VORPS     Y1, Y12, Y5
+	VANDNPS   Y13, Y12, Y3
+	VANDPS    shoalConstants<>+64(SB), Y3, Y1
+	VPSUBD    Y1, Y4, Y4
+	VBLENDVPS Y3, Y8, Y2, Y2
+	VORPS     (SI), Y5, Y1
+	VANDNPS   Y0, Y1, Y3
+	VANDPS    Y1, Y0, Y0
+	VORPS     Y3, Y6, Y6
+	VBLENDVPS Y3, Y2, Y7, Y7
+	VTESTPS   Y0, Y0
+	JEQ       done16
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop18
+
+rest17:
+done16:
+	VMOVUPS Y6, 416(SI)
+	VMOVUPS Y7, 384(SI)
+	VMOVUPS Y0, Y1
+	VMOVUPS Y4, 352(SI)
+	VMOVUPS Y2, 320(SI)
+
+join14:
+	VMOVUPS 640(SI), Y14
+	VANDNPS 704(SI), Y14, Y0
+	VANDPS  640(SI), Y1, Y14
+	VMOVUPS Y14, 288(SI)
+	VTESTPS Y0, Y0
+	JEQ     arm20
+	MOVQ    48(DI), AX
+	VMOVUPS 4640(AX), Y1
+	MOVQ    48(DI), AX
+	VMOVUPS 4704(AX), Y3
+	MOVQ    48(DI), AX
+	VMOVUPS 4768(AX), Y5
+	VMOVUPS 576(SI), Y4
+	VMOVUPS 128(SI), Y2
+	VXORPS  X6, X6, X6
+	VMOVUPS 128(SI), Y7
+	MOVQ    192(R8), R12
+	VMOVUPS Y1, 256(SI)
+	MOVQ    216(R8), R13
+	VMOVUPS Y3, 224(SI)
+	MOVQ    240(R8), R14
+	VMOVUPS Y5, 192(SI)
+	VMOVUPS 736(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	MOVQ    288(R8), R15
+	VMOVUPS 800(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	MOVQ    264(R8), CX
+	MOVQ    48(DI), AX
+	MOVL    9264(AX), DX
+	LEAQ    4896(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000d, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest22
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop23:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y1
+	VSUBPS       256(SI), Y1, Y9
+	VBROADCASTSS (R13)(BX*4), Y1
+	VSUBPS       224(SI), Y1, Y10
+	VMULPS       Y9, Y9, Y3
+	VMULPS       Y10, Y10, Y1
+	VADDPS       Y1, Y3, Y3
+	VBROADCASTSS (R14)(BX*4), Y1
+	VSUBPS       192(SI), Y1, Y8
+	VMULPS       Y8, Y8, Y1
+	VADDPS       Y1, Y3, Y11
+	VCMPPS       $0x02, 96(SI), Y11, Y13
+	VXORPS       shoalConstants<>+448(SB), Y13, Y14
+	VMOVUPS      Y14, (SI)
+	VBROADCASTSS (R15)(BX*8), Y1
+	VBROADCASTSS 4(R15)(BX*8), Y3
+	VMOVUPS      64(SI), Y14
+	VPCMPEQD     Y1, Y14, Y5
+	VMOVUPS      32(SI), Y14
+	VPCMPEQD     Y3, Y14, Y1
+	VANDPS       Y1, Y5, Y3
+	VPCMPEQD     shoalConstants<>+0(SB), Y4, Y1
+	VORPS        Y1, Y3, Y12
+
+	// nearest.go:70: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2}); *row%16 == 0 {
+	VBROADCASTSS (CX)(BX*4), Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+704(SB), Y2, Y1
+	VPSRAD  $0x1f, Y3, Y5
+	VPADDD  Y1, Y3, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y9, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y10, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y8, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  Y1, Y11, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y1
+	VPMULLD shoalConstants<>+704(SB), Y1, Y1
+	VPADDD  shoalConstants<>+64(SB), Y1, Y8
+
+	// nearest.go:70: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2}); *row%16 == 0 {
+	VPSRAD   $0x1f, Y5, Y1
+	VANDPS   shoalConstants<>+768(SB), Y1, Y1
+	VPADDD   Y1, Y3, Y1
+	VPSRAD   $0x04, Y1, Y1
+	VPSLLD   $0x04, Y1, Y1
+	VPSUBD   Y1, Y3, Y1
+	VPCMPEQD shoalConstants<>+0(SB), Y1, Y1
+	VXORPS   shoalConstants<>+448(SB), Y1, Y1
+
+	// nearest.go:69: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VORPS     Y1, Y12, Y5
+	VANDNPS   Y13, Y12, Y3
+	VANDPS    shoalConstants<>+64(SB), Y3, Y1
+	VPSUBD    Y1, Y4, Y4
+	VBLENDVPS Y3, Y8, Y2, Y2
+	VORPS     (SI), Y5, Y1
+	VANDNPS   Y0, Y1, Y3
+	VANDPS    Y1, Y0, Y0
+	VORPS     Y3, Y6, Y6
+	VBLENDVPS Y3, Y2, Y7, Y7
+	VTESTPS   Y0, Y0
+	JEQ       done21
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop23
+
+rest22:
+done21:
+join19:
+	VMOVUPS      288(SI), Y14
+	VBLENDVPS    Y14, 352(SI), Y4, Y1
+	VMOVUPS      288(SI), Y14
+	VBLENDVPS    Y14, 320(SI), Y2, Y2
+	VMOVUPS      640(SI), Y14
+	VANDNPS      Y0, Y14, Y0
+	VORPS        288(SI), Y0, Y0
+	VANDPS       672(SI), Y0, Y0
+	VMOVUPS      576(SI), Y14
+	VBLENDVPS    Y0, Y1, Y14, Y14
+	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y0, Y2, Y14, Y14
+	VMOVUPS      Y14, 128(SI)
+	VORPS        832(SI), Y0, Y3
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y2
+	VANDPS       160(SI), Y3, Y0
+	VANDPS       Y0, Y2, Y5
+	VMOVUPS      640(SI), Y14
+	VANDNPS      672(SI), Y14, Y0
+	VANDPS       Y0, Y6, Y1
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y1, Y7, Y14, Y4
+	VANDNPS      Y3, Y2, Y0
+	VORPS        Y0, Y1, Y2
+	VMOVUPS      672(SI), Y14
+	VANDPS       640(SI), Y14, Y0
+	VANDPS       416(SI), Y0, Y0
+	VBLENDVPS    Y0, 384(SI), Y4, Y1
+	VORPS        Y0, Y2, Y0
+	VANDPS       160(SI), Y0, Y0
+	VMOVUPS      608(SI), Y14
+	VBLENDVPS    Y0, Y1, Y14, Y14
+	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y5, 160(SI)
+	SUBQ         $0x000000a2, 152(DI)
+	JS           pause26
+
+paused27:
+	VMOVUPS 160(SI), Y14
+	VTESTPS Y14, Y14
+	JNE     loop13
+	VMOVUPS 608(SI), Y0
+	MOVQ    312(R8), AX
+	VMOVUPS 1440(SI), Y14
+	VMOVUPS Y14, (AX)(R9*4)
+	MOVQ    336(R8), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	SUBQ    $0x0000012c, 152(DI)
+	JS      pause28
+
+paused29:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm4:
+	// nearest.go:66: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VXORPS X1, X1, X1
+	JMP    join3
+
+arm9:
+	JMP join8
+
+arm15:
+	// nearest.go:69: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VXORPS  X1, X1, X1
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 320(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 384(SI)
+	JMP     join14
+
+arm20:
+	VXORPS X4, X4, X4
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
+	JMP    join19
+
+pause24:
+	VMOVUPS Y0, 1600(SI)
+	MOVQ    $0x00000003, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	VMOVUPS 1600(SI), Y0
+	JMP     paused25
+
+pause26:
+	MOVQ $0x00000004, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	JMP paused27
+
+pause28:
+	MOVQ $0x00000005, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	JMP paused29
+
+// func shoalAVX512_Seek3D(f *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_Seek3D(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z14
+	VMOVUPS      Z14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z14
+	VMOVUPS      Z14, 1920(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 1856(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 1792(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 1728(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 896(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z14
+	VMOVUPS      Z14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 1664(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z14
+	VMOVUPS      Z14, 1600(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z14
+	VMOVUPS      Z14, 2112(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Z14
+	VMOVUPS      Z14, 2304(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Z14
+	VMOVUPS      Z14, 2240(SI)
+
+	// nearest.go:66: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VMOVUPS 1152(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1536(SI)
+	VMOVUPS 1088(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1472(SI)
+	VMOVUPS 1024(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1408(SI)
+	VMOVUPS 960(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1344(SI)
+	VMOVUPS 896(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1280(SI)
+	VMOVUPS 832(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1216(SI)
+
+	// nearest.go:69: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VMOVUPS shoalConstants<>+256(SB), Z14
+	VPCMPD  $0x01, 2112(SI), Z14, K7
+	KMOVW   K7, 2176(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+832(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 1984(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+832(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 768(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 704(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 640(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 512(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 128(SI)
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+832(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 256(SI)
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+832(SB), Z14
+	VPERMPD      Z0, Z14, Z1
+	MOVQ         144(R8), AX
+	VMOVUPS      (AX)(R9*4), Z2
+	MOVQ         168(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 448(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 64(SI)
+
+	// nearest.go:66: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VPCMPD    $0x00, shoalConstants<>+0(SB), Z1, K2
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K3
+	VMOVUPS   shoalConstants<>+384(SB), Z14
+	VPCMPUD   $0x01, 256(SI), Z14, K1
+	KANDW     K1, K2, K2
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VPCMPD    $0x01, Z1, Z14, K1
+	KORW      K1, K2, K1
+	KORW      K1, K3, K1
+	KMOVW     64(SI), K7
+	KANDW     K1, K7, K7
+	KMOVW     K7, 192(SI)
+	KMOVW     192(SI), K7
+	KORTESTW  K7, K7
+	JNE       failed
+	VMOVUPS   128(SI), Z14
+	VCMPPS    $0x0d, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS   128(SI), Z14
+	VCMPPS    $0x02, shoalConstants<>+512(SB), Z14, K1, K7
+	KMOVW     K7, 384(SI)
+	VMOVUPS   128(SI), Z14
+	VANDPS    shoalConstants<>+576(SB), Z14, Z14
+	VMOVUPS   Z14, 320(SI)
+	VMOVUPS   256(SI), Z14
+	VORPS     320(SI), Z14, Z0
+	VMOVUPS   128(SI), Z14
+	KMOVW     384(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z0
+	KMOVW     64(SI), K7
+	KMOVW     K7, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 4608(AX)
+	MOVL      $0x00000001, 4612(AX)
+	VMOVUPS   704(SI), Z14
+	VMOVUPS   Z14, (AX)
+	VMOVUPS   640(SI), Z14
+	VMOVUPS   Z14, 64(AX)
+	VMOVUPS   512(SI), Z14
+	VMOVUPS   Z14, 128(AX)
+	VMOVUPS   Z0, 192(AX)
+	VMOVUPS   128(SI), Z14
+	VMULPS    128(SI), Z14, Z14
+	VMOVUPS   Z14, 576(SI)
+	VMOVUPS   Z2, (SI)
+	KMOVW     shoalConstants<>+448(SB), K1
+
+loop2:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	KMOVW        4628(AX), K4
+	KMOVW        64(SI), K7
+	KANDW        K4, K7, K3
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K2
+	KANDW        K2, K3, K1
+	KORTESTW     K1, K1
+	JEQ          arm4
+	MOVQ         48(DI), AX
+	VMOVUPS      (AX), Z1
+	MOVQ         48(DI), AX
+	VMOVUPS      64(AX), Z2
+	MOVQ         48(DI), AX
+	VMOVUPS      128(AX), Z3
+	VMOVUPS      1920(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 1536(SI), Z0, K1
+	VMOVUPS      1152(SI), Z14
+	VBLENDMPS    1856(SI), Z14, K1, Z4
+	VMOVUPS      1088(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z5
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    1472(SI), Z14, K1, Z6
+	VMOVUPS      1792(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 1408(SI), Z0, K1
+	VMOVUPS      1024(SI), Z14
+	VBLENDMPS    1728(SI), Z14, K1, Z7
+	VMOVUPS      960(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z8
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    1344(SI), Z14, K1, Z9
+	VMOVUPS      1664(SI), Z14
+	VSUBPS       Z3, Z14, Z0
+	VCMPPS       $0x01, 1280(SI), Z0, K1
+	VMOVUPS      896(SI), Z14
+	VBLENDMPS    1600(SI), Z14, K1, Z10
+	VMOVUPS      832(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z11
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    1216(SI), Z14, K1, Z12
+	VXORPS       shoalConstants<>+192(SB), Z1, Z1
+	VXORPS       shoalConstants<>+192(SB), Z2, Z2
+	VXORPS       shoalConstants<>+192(SB), Z3, Z3
+	VMOVUPS      (SI), Z0
+	MOVQ         192(R8), R12
+	VMOVUPS      Z1, Z23
+	VMOVUPS      Z4, Z22
+	VMOVUPS      Z5, Z21
+	VMOVUPS      Z6, Z20
+	MOVQ         216(R8), R13
+	VMOVUPS      Z2, Z19
+	VMOVUPS      Z7, Z18
+	VMOVUPS      Z8, Z17
+	VMOVUPS      Z9, Z16
+	MOVQ         240(R8), R14
+	VMOVUPS      Z3, Z13
+	VMOVUPS      576(SI), Z9
+	MOVQ         264(R8), R15
+	VMOVUPS      shoalConstants<>+704(SB), Z8
+	VMOVUPS      shoalConstants<>+64(SB), Z7
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000a, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop7:
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z23, Z2
+	VCMPPS      $0x01, Z2, Z22, K1
+	VBLENDMPS   Z21, Z20, K1, Z1
+	VSUBPS      Z1, Z2, Z6
+	VADDPS.BCST (R13)(BX*4), Z19, Z2
+	VCMPPS      $0x01, Z2, Z18, K1
+	VBLENDMPS   Z17, Z16, K1, Z1
+	VSUBPS      Z1, Z2, Z5
+	VMULPS      Z6, Z6, Z2
+	VMULPS      Z5, Z5, Z1
+	VADDPS      Z1, Z2, Z4
+	VADDPS.BCST (R14)(BX*4), Z13, Z2
+	VCMPPS      $0x01, Z2, Z10, K1
+	VBLENDMPS   Z11, Z12, K1, Z1
+	VSUBPS      Z1, Z2, Z3
+	VMULPS      Z3, Z3, Z1
+	VADDPS      Z1, Z4, Z4
+	VCMPPS      $0x02, Z9, Z4, K1
+
+	// nearest.go:67: a.Nearest.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2})
+	VBROADCASTSS (R15)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z8, Z0, Z1
+	VPADDD  Z1, Z2, Z1
+	VPADDD  Z7, Z1, Z1
+	VPMULLD Z8, Z1, Z1
+	VPADDD  Z1, Z6, Z1
+	VPADDD  Z7, Z1, Z1
+	VPMULLD Z8, Z1, Z1
+	VPADDD  Z1, Z5, Z1
+	VPADDD  Z7, Z1, Z1
+	VPMULLD Z8, Z1, Z1
+	VPADDD  Z1, Z3, Z1
+	VPADDD  Z7, Z1, Z1
+	VPMULLD Z8, Z1, Z1
+	VPADDD  Z1, Z4, Z1
+	VPADDD  Z7, Z1, Z1
+	VPMULLD Z8, Z1, Z1
+	VPADDD  Z7, Z1, Z1
+
+	// nearest.go:66: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VBLENDMPS Z1, Z0, K1, Z0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop7
+
+rest6:
+join3:
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JEQ      arm9
+	MOVQ     48(DI), AX
+	VMOVUPS  (AX), Z2
+	MOVQ     48(DI), AX
+	VMOVUPS  64(AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  128(AX), Z0
+	VXORPS   shoalConstants<>+192(SB), Z2, Z2
+	VXORPS   shoalConstants<>+192(SB), Z1, Z1
+	VXORPS   shoalConstants<>+192(SB), Z0, Z3
+	VMOVUPS  (SI), Z0
+	MOVQ     192(R8), R12
+	VMOVUPS  Z2, Z12
+	MOVQ     216(R8), R13
+	VMOVUPS  Z1, Z11
+	MOVQ     240(R8), R14
+	VMOVUPS  Z3, Z10
+	VMOVUPS  576(SI), Z9
+	MOVQ     264(R8), R15
+	VMOVUPS  shoalConstants<>+704(SB), Z8
+	VMOVUPS  shoalConstants<>+64(SB), Z7
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000007, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop12:
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z12, Z3
+	VADDPS.BCST (R13)(BX*4), Z11, Z5
+	VMULPS      Z3, Z3, Z2
+	VMULPS      Z5, Z5, Z1
+	VADDPS      Z1, Z2, Z2
+	VADDPS.BCST (R14)(BX*4), Z10, Z4
+	VMULPS      Z4, Z4, Z1
+	VADDPS      Z1, Z2, Z6
+	VCMPPS      $0x02, Z9, Z6, K1
+
+	// nearest.go:67: a.Nearest.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2})
+	VBROADCASTSS (R15)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z8, Z0, Z1
+	VPADDD  Z1, Z2, Z1
+	VPADDD  Z7, Z1, Z1
+	VPMULLD Z8, Z1, Z1
+	VPADDD  Z1, Z3, Z1
+	VPADDD  Z7, Z1, Z1
+	VPMULLD Z8, Z1, Z1
+	VPADDD  Z1, Z5, Z1
+	VPADDD  Z7, Z1, Z1
+	VPMULLD Z8, Z1, Z1
+	VPADDD  Z1, Z4, Z1
+	VPADDD  Z7, Z1, Z1
+	VPMULLD Z8, Z1, Z1
+	VPADDD  Z1, Z6, Z1
+	VPADDD  Z7, Z1, Z1
+	VPMULLD Z8, Z1, Z1
+	VPADDD  Z7, Z1, Z1
+
+	// nearest.go:66: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VBLENDMPS Z1, Z0, K1, Z0
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop12
+
+rest11:
+join8:
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z0, Z14, K4, Z14
+	VMOVUPS      Z14, (SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        64(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x00000068, 152(DI)
+	JS           pause24
+
+paused25:
+	KORTESTW K1, K1
+	JNE      loop2
+	VMOVUPS  (SI), Z14
+	VMOVUPS  Z14, 2048(SI)
+
+	// nearest.go:69: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	KMOVW     192(SI), K7
+	KORTESTW  K7, K7
+	JNE       failed
+	KMOVW     64(SI), K7
+	KMOVW     2176(SI), K0
+	KANDW     K7, K0, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	VMOVUPS   2112(SI), Z14
+	VPADDD    256(SI), Z14, Z0
+	VORPS     320(SI), Z0, Z0
+	VMOVUPS   128(SI), Z14
+	KMOVW     384(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z0
+	KMOVW     64(SI), K7
+	KMOVW     K7, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 9248(AX)
+	MOVL      $0x00000001, 9252(AX)
+	VMOVUPS   704(SI), Z14
+	VMOVUPS   Z14, 4640(AX)
+	VMOVUPS   640(SI), Z14
+	VMOVUPS   Z14, 4704(AX)
+	VMOVUPS   512(SI), Z14
+	VMOVUPS   Z14, 4768(AX)
+	VMOVUPS   Z0, 4832(AX)
+	VMOVUPS   2304(SI), Z14
+	VORPS     1984(SI), Z14, Z14
+	VMOVUPS   Z14, 704(SI)
+	VMOVUPS   2240(SI), Z14
+	VORPS     768(SI), Z14, Z14
+	VMOVUPS   Z14, 640(SI)
+	KMOVW     64(SI), K7
+	KMOVW     K7, 128(SI)
+	VMOVUPS   256(SI), Z14
+	VMOVUPS   Z14, 192(SI)
+	VMOVUPS   448(SI), Z14
+	VMOVUPS   Z14, 64(SI)
+	VMOVUPS   448(SI), Z14
+	VMOVUPS   Z14, 256(SI)
+
+loop13:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	KMOVW        9268(AX), K7
+	KMOVW        K7, 448(SI)
+	KMOVW        shoalConstants<>+448(SB), K7
+	KMOVW        448(SI), K0
+	KXORW        K7, K0, K7
+	KMOVW        K7, 768(SI)
+	KMOVW        448(SI), K7
+	KMOVW        128(SI), K0
+	KANDW        K7, K0, K7
+	KMOVW        K7, 384(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 320(SI)
+	KMOVW        320(SI), K7
+	KMOVW        384(SI), K0
+	KANDW        K7, K0, K2
+	KORTESTW     K2, K2
+	JEQ          arm15
+	MOVQ         48(DI), AX
+	VMOVUPS      4640(AX), Z2
+	MOVQ         48(DI), AX
+	VMOVUPS      4704(AX), Z3
+	MOVQ         48(DI), AX
+	VMOVUPS      4768(AX), Z1
+	VMOVUPS      1920(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 1536(SI), Z0, K1
+	VMOVUPS      1152(SI), Z14
+	VBLENDMPS    1856(SI), Z14, K1, Z6
+	VMOVUPS      1088(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z7
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    1472(SI), Z14, K1, Z8
+	VMOVUPS      1792(SI), Z14
+	VSUBPS       Z3, Z14, Z0
+	VCMPPS       $0x01, 1408(SI), Z0, K1
+	VMOVUPS      1024(SI), Z14
+	VBLENDMPS    1728(SI), Z14, K1, Z9
+	VMOVUPS      960(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z10
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    1344(SI), Z14, K1, Z11
+	VMOVUPS      1664(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 1280(SI), Z0, K1
+	VMOVUPS      896(SI), Z14
+	VBLENDMPS    1600(SI), Z14, K1, Z12
+	VMOVUPS      832(SI), Z14
+	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z13
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    1216(SI), Z14, K1, Z16
+	VXORPS       shoalConstants<>+192(SB), Z2, Z2
+	VXORPS       shoalConstants<>+192(SB), Z3, Z3
+	VXORPS       shoalConstants<>+192(SB), Z1, Z5
+	KMOVW        K2, K1
+	VMOVUPS      192(SI), Z0
+	VMOVUPS      64(SI), Z1
+	KMOVW        shoalConstants<>+0(SB), K4
+	VMOVUPS      64(SI), Z4
+	MOVQ         192(R8), R12
+	VMOVUPS      Z2, Z28
+	VMOVUPS      Z6, Z27
+	VMOVUPS      Z7, Z26
+	VMOVUPS      Z8, Z25
+	MOVQ         216(R8), R13
+	VMOVUPS      Z3, Z24
+	VMOVUPS      Z9, Z23
+	VMOVUPS      Z10, Z22
+	VMOVUPS      Z11, Z21
+	MOVQ         240(R8), R14
+	VMOVUPS      Z5, Z20
+	VMOVUPS      Z12, Z19
+	VMOVUPS      Z13, Z18
+	VMOVUPS      Z16, Z17
+	VMOVUPS      576(SI), Z16
+	MOVQ         288(R8), R15
+	VMOVUPS      704(SI), Z13
+	VMOVUPS      640(SI), Z12
+	VXORPS       X29, X29, X29
+	VMOVUPS      shoalConstants<>+64(SB), Z10
+	MOVQ         264(R8), CX
+	VMOVUPS      shoalConstants<>+704(SB), Z11
+	VMOVUPS      shoalConstants<>+768(SB), Z30
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000f, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest17
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop18:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z28, Z3
+	VCMPPS       $0x01, Z3, Z27, K2
+	VBLENDMPS    Z26, Z25, K2, Z2
+	VSUBPS       Z2, Z3, Z8
+	VADDPS.BCST  (R13)(BX*4), Z24, Z3
+	VCMPPS       $0x01, Z3, Z23, K2
+	VBLENDMPS    Z22, Z21, K2, Z2
+	VSUBPS       Z2, Z3, Z7
+	VMULPS       Z8, Z8, Z3
+	VMULPS       Z7, Z7, Z2
+	VADDPS       Z2, Z3, Z5
+	VADDPS.BCST  (R14)(BX*4), Z20, Z3
+	VCMPPS       $0x01, Z3, Z19, K2
+	VBLENDMPS    Z18, Z17, K2, Z2
+	VSUBPS       Z2, Z3, Z6
+	VMULPS       Z6, Z6, Z2
+	VADDPS       Z2, Z5, Z5
+	VCMPPS       $0x02, Z16, Z5, K6
+	KMOVW        shoalConstants<>+448(SB), K7
+	KXORW        K7, K6, K7
+	KMOVW        K7, (SI)
+	VBROADCASTSS (R15)(BX*8), Z2
+	VBROADCASTSS 4(R15)(BX*8), Z3
+	VPCMPD       $0x00, Z2, Z13, K3
+	VPCMPD       $0x00, Z3, Z12, K2
+	KANDW        K2, K3, K3
+	VPCMPD       $0x00, Z29, Z0, K2
+	KORW         K2, K3, K5
+
+	// nearest.go:70: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2}); *row%16 == 0 {
+	VBROADCASTSS (CX)(BX*4), Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z11, Z1, Z2
+	VPSRAD  $0x1f, Z3, Z9
+	VPADDD  Z2, Z3, Z2
+	VPADDD  Z10, Z2, Z2
+	VPMULLD Z11, Z2, Z2
+	VPADDD  Z2, Z8, Z2
+	VPADDD  Z10, Z2, Z2
+	VPMULLD Z11, Z2, Z2
+	VPADDD  Z2, Z7, Z2
+	VPADDD  Z10, Z2, Z2
+	VPMULLD Z11, Z2, Z2
+	VPADDD  Z2, Z6, Z2
+	VPADDD  Z10, Z2, Z2
+	VPMULLD Z11, Z2, Z2
+	VPADDD  Z2, Z5, Z2
+	VPADDD  Z10, Z2, Z2
+	VPMULLD Z11, Z2, Z2
+	VPADDD  Z10, Z2, Z5
+
+	// nearest.go:70: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2}); *row%16 == 0 {
+	VPSRAD $0x1f, Z9, Z2
+	VANDPS Z30, Z2, Z2
+	VPADDD Z2, Z3, Z2
+	VPSRAD $0x04, Z2, Z2
+	VPSLLD $0x04, Z2, Z2
+	VPSUBD Z2, Z3, Z2
+	VPCMPD $0x04, Z29, Z2, K2
+
+	// nearest.go:69: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	KORW      K2, K5, K3
+	KANDNW    K6, K5, K2
+	VPSUBD    Z10, Z0, K2, Z0
+	VBLENDMPS Z5, Z1, K2, Z1
+	KMOVW     (SI), K7
+	KORW      K3, K7, K2
+	KANDNW    K1, K2, K3
+	KANDW     K2, K1, K1
+	KORW      K3, K4, K4
+	VBLENDMPS Z1, Z4, K3, Z4
+	KORTESTW  K1, K1
+	JEQ       done16
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop18
+
+rest17:
+done16:
+	KMOVW   K4, 512(SI)
+	VMOVUPS Z4, Z24
+	KMOVW   K1, K2
+	VMOVUPS Z0, Z23
+	VMOVUPS Z1, Z22
+
+join14:
+	KMOVW    384(SI), K7
+	KMOVW    320(SI), K0
+	KANDNW   K7, K0, K1
+	KMOVW    320(SI), K7
+	KANDW    K2, K7, K7
+	KMOVW    K7, 384(SI)
+	KORTESTW K1, K1
+	JEQ      arm20
+	MOVQ     48(DI), AX
+	VMOVUPS  4640(AX), Z2
+	MOVQ     48(DI), AX
+	VMOVUPS  4704(AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  4768(AX), Z0
+	VXORPS   shoalConstants<>+192(SB), Z2, Z2
+	VXORPS   shoalConstants<>+192(SB), Z1, Z3
+	VXORPS   shoalConstants<>+192(SB), Z0, Z5
+	VMOVUPS  192(SI), Z0
+	VMOVUPS  64(SI), Z1
+	KMOVW    shoalConstants<>+0(SB), K4
+	VMOVUPS  64(SI), Z4
+	MOVQ     192(R8), R12
+	VMOVUPS  Z2, Z19
+	MOVQ     216(R8), R13
+	VMOVUPS  Z3, Z18
+	MOVQ     240(R8), R14
+	VMOVUPS  Z5, Z17
+	VMOVUPS  576(SI), Z16
+	MOVQ     288(R8), R15
+	VMOVUPS  704(SI), Z13
+	VMOVUPS  640(SI), Z12
+	VXORPS   X20, X20, X20
+	VMOVUPS  shoalConstants<>+64(SB), Z10
+	MOVQ     264(R8), CX
+	VMOVUPS  shoalConstants<>+704(SB), Z11
+	VMOVUPS  shoalConstants<>+768(SB), Z21
+	MOVQ     48(DI), AX
+	MOVL     9264(AX), DX
+	LEAQ     4896(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x0000000d, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest22
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop23:
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z19, Z5
+	VADDPS.BCST  (R13)(BX*4), Z18, Z7
+	VMULPS       Z5, Z5, Z3
+	VMULPS       Z7, Z7, Z2
+	VADDPS       Z2, Z3, Z3
+	VADDPS.BCST  (R14)(BX*4), Z17, Z6
+	VMULPS       Z6, Z6, Z2
+	VADDPS       Z2, Z3, Z8
+	VCMPPS       $0x02, Z16, Z8, K6
+	KMOVW        shoalConstants<>+448(SB), K7
+	KXORW        K7, K6, K7
+	KMOVW        K7, (SI)
+	VBROADCASTSS (R15)(BX*8), Z2
+	VBROADCASTSS 4(R15)(BX*8), Z3
+	VPCMPD       $0x00, Z2, Z13, K3
+	VPCMPD       $0x00, Z3, Z12, K2
+	KANDW        K2, K3, K3
+	VPCMPD       $0x00, Z20, Z0, K2
+	KORW         K2, K3, K5
+
+	// nearest.go:70: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2}); *row%16 == 0 {
+	VBROADCASTSS (CX)(BX*4), Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z11, Z1, Z2
+	VPSRAD  $0x1f, Z3, Z9
+	VPADDD  Z2, Z3, Z2
+	VPADDD  Z10, Z2, Z2
+	VPMULLD Z11, Z2, Z2
+	VPADDD  Z2, Z5, Z2
+	VPADDD  Z10, Z2, Z2
+	VPMULLD Z11, Z2, Z2
+	VPADDD  Z2, Z7, Z2
+	VPADDD  Z10, Z2, Z2
+	VPMULLD Z11, Z2, Z2
+	VPADDD  Z2, Z6, Z2
+	VPADDD  Z10, Z2, Z2
+	VPMULLD Z11, Z2, Z2
+	VPADDD  Z2, Z8, Z2
+	VPADDD  Z10, Z2, Z2
+	VPMULLD Z11, Z2, Z2
+	VPADDD  Z10, Z2, Z5
+
+	// nearest.go:70: if a.Others.AddFloats(*row, [5]float32{at.DX, at.DY, at.DZ, at.D2}); *row%16 == 0 {
+	VPSRAD $0x1f, Z9, Z2
+	VANDPS Z21, Z2, Z2
+	VPADDD Z2, Z3, Z2
+	VPSRAD $0x04, Z2, Z2
+	VPSLLD $0x04, Z2, Z2
+	VPSUBD Z2, Z3, Z2
+	VPCMPD $0x04, Z20, Z2, K2
+
+	// nearest.go:69: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	KORW      K2, K5, K3
+	KANDNW    K6, K5, K2
+	VPSUBD    Z10, Z0, K2, Z0
+	VBLENDMPS Z5, Z1, K2, Z1
+	KMOVW     (SI), K7
+	KORW      K3, K7, K2
+	KANDNW    K1, K2, K3
+	KANDW     K2, K1, K1
+	KORW      K3, K4, K4
+	VBLENDMPS Z1, Z4, K3, Z4
+	KORTESTW  K1, K1
+	JEQ       done21
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop23
+
+rest22:
+done21:
+	KMOVW K4, K2
+
+join19:
+	KMOVW        384(SI), K7
+	VBLENDMPS    Z23, Z0, K7, Z0
+	KMOVW        384(SI), K7
+	VBLENDMPS    Z22, Z1, K7, Z1
+	KMOVW        320(SI), K7
+	KANDNW       K1, K7, K1
+	KMOVW        384(SI), K7
+	KORW         K1, K7, K1
+	KMOVW        448(SI), K7
+	KANDW        K1, K7, K1
+	VMOVUPS      192(SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z14
+	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z1, Z14, K1, Z14
+	VMOVUPS      Z14, 64(SI)
+	KMOVW        768(SI), K7
+	KORW         K1, K7, K4
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K3
+	KMOVW        128(SI), K7
+	KANDW        K4, K7, K1
+	KANDW        K1, K3, K5
+	KMOVW        448(SI), K7
+	KMOVW        320(SI), K0
+	KANDNW       K7, K0, K1
+	KANDW        K1, K2, K2
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z4, Z14, K2, Z0
+	KANDNW       K4, K3, K1
+	KORW         K1, K2, K2
+	KMOVW        320(SI), K7
+	KMOVW        448(SI), K0
+	KANDW        K7, K0, K1
+	KMOVW        512(SI), K7
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z24, Z0, K1, Z0
+	KORW         K1, K2, K1
+	KMOVW        128(SI), K7
+	KANDW        K1, K7, K1
+	VMOVUPS      256(SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z14
+	VMOVUPS      Z14, 256(SI)
+	KMOVW        K5, 128(SI)
+	SUBQ         $0x000000a8, 152(DI)
+	JS           pause26
+
+paused27:
+	KMOVW    128(SI), K7
+	KORTESTW K7, K7
+	JNE      loop13
+	VMOVUPS  256(SI), Z0
+	MOVQ     312(R8), AX
+	VMOVUPS  2048(SI), Z14
+	VMOVUPS  Z14, (AX)(R9*4)
+	MOVQ     336(R8), AX
+	VMOVUPS  Z0, (AX)(R9*4)
+	SUBQ     $0x00000138, 152(DI)
+	JS       pause28
+
+paused29:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm4:
+	// nearest.go:66: for row, at := range r.From.Nearest(a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	VXORPS X0, X0, X0
+	JMP    join3
+
+arm9:
+	JMP join8
+
+arm15:
+	// nearest.go:69: for row, at := range r.From.NearestOthers(c, a.Around[0], a.Around[1], a.Around[2], a.R, a.K) {
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X23, X23, X23
+	VXORPS X22, X22, X22
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 512(SI)
+	VXORPS X24, X24, X24
+	JMP    join14
+
+arm20:
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	KMOVW  shoalConstants<>+0(SB), K1
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X4, X4, X4
+	JMP    join19
+
+pause24:
+	KMOVW K1, 2368(SI)
+	MOVQ  $0x00000003, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	KMOVW 2368(SI), K1
+	JMP   paused25
+
+pause26:
+	MOVQ $0x00000004, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	JMP paused27
+
+pause28:
+	MOVQ $0x00000005, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	JMP paused29
+
 // func shoalAVX2_WriteGrid2D(f *byte) int
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_WriteGrid2D(SB), $0-16
@@ -189,7 +4099,7 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	CMPQ         (SI), $0x00000010
 	JAE          large1
 	VPBROADCASTD (SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -218,7 +4128,7 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	CMPQ         (SI), $0x00000008
 	JLT          large1
 	VPBROADCASTD (SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -256,7 +4166,7 @@ large1:
 	CMPQ         224(SI), $0x00000010
 	JAE          large2
 	VPBROADCASTD 224(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -286,7 +4196,7 @@ large1:
 	CMPQ         224(SI), $0x00000008
 	JLT          large2
 	VPBROADCASTD 224(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -325,7 +4235,7 @@ large2:
 	CMPQ         384(SI), $0x00000010
 	JAE          large3
 	VPBROADCASTD 384(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         144(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -352,7 +4262,7 @@ large2:
 	CMPQ         384(SI), $0x00000008
 	JLT          large3
 	VPBROADCASTD 384(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         144(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -450,7 +4360,7 @@ large3:
 
 	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
 	VMOVUPS  2272(SI), Y14
-	VPMINSD  shoalConstants<>+320(SB), Y14, Y14
+	VPMINSD  shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 1952(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   1952(SI), Y14, Y14
@@ -459,7 +4369,7 @@ large3:
 	VPCMPGTD 1952(SI), Y14, Y14
 	VMOVUPS  Y14, 2016(SI)
 	VMOVUPS  1888(SI), Y14
-	VPMINSD  shoalConstants<>+320(SB), Y14, Y14
+	VPMINSD  shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 1920(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   1920(SI), Y14, Y14
@@ -485,7 +4395,7 @@ loop4:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y9
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y9
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS      Y14, 1824(SI)
 
@@ -494,17 +4404,17 @@ loop4:
 	VPMAXUD      1152(SI), Y14, Y0
 	VMOVUPS      1376(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y14
+	VXORPS       shoalConstants<>+448(SB), Y0, Y14
 	VMOVUPS      Y14, 1536(SI)
 	VMOVUPS      1472(SI), Y14
 	VPMAXUD      1504(SI), Y14, Y0
 	VMOVUPS      1472(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y14
+	VXORPS       shoalConstants<>+448(SB), Y0, Y14
 	VMOVUPS      Y14, 1728(SI)
 	VMOVUPS      1536(SI), Y14
 	VANDPS       1728(SI), Y14, Y8
-	VXORPS       shoalConstants<>+384(SB), Y8, Y14
+	VXORPS       shoalConstants<>+448(SB), Y8, Y14
 	VMOVUPS      Y14, 1856(SI)
 	VANDNPS      Y9, Y8, Y7
 	VTESTPS      Y7, Y7
@@ -521,7 +4431,7 @@ loop4:
 	VBLENDVPS    Y2, Y1, Y0, Y2
 	VPMAXUD      1152(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm8
@@ -560,7 +4470,7 @@ join7:
 	VBLENDVPS    Y2, Y1, Y0, Y2
 	VPMAXUD      1504(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm10
@@ -589,12 +4499,12 @@ join9:
 	VBLENDVPS Y6, 1472(SI), Y2, Y2
 	VPMAXUD   1152(SI), Y5, Y0
 	VPCMPEQD  Y0, Y5, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y1
+	VXORPS    shoalConstants<>+448(SB), Y0, Y1
 	VPMAXUD   1504(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
 
 join5:
 	VANDNPS   Y0, Y8, Y0
@@ -608,7 +4518,7 @@ join5:
 	VBLENDVPS Y0, 2176(SI), Y1, Y2
 	VPMAXUD   1632(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y9, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
@@ -618,7 +4528,7 @@ join5:
 	VMOVUPS   Y14, 1600(SI)
 	CMPQ      (SI), $0x00000008
 	JLT       gathered12
-	VPCMPGTD  shoalConstants<>+448(SB), Y2, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y2, Y1
 	VPERMPS   96(SI), Y2, Y0
 	VMOVUPS   1600(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
@@ -637,7 +4547,7 @@ large11:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart13
@@ -681,7 +4591,7 @@ gathered12:
 	VMOVUPS   Y14, 1760(SI)
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered15
-	VPCMPGTD  shoalConstants<>+448(SB), Y2, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y2, Y1
 	VPERMPS   288(SI), Y2, Y0
 	VMOVUPS   1760(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
@@ -700,7 +4610,7 @@ large14:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart16
@@ -745,7 +4655,7 @@ gathered15:
 	VBLENDVPS    Y2, Y1, Y0, Y2
 	VPMAXUD      1152(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm20
@@ -784,7 +4694,7 @@ join19:
 	VBLENDVPS    Y2, Y1, Y0, Y2
 	VPMAXUD      1504(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm22
@@ -813,12 +4723,12 @@ join21:
 	VBLENDVPS Y6, 1472(SI), Y2, Y2
 	VPMAXUD   1152(SI), Y5, Y0
 	VPCMPEQD  Y0, Y5, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y1
+	VXORPS    shoalConstants<>+448(SB), Y0, Y1
 	VPMAXUD   1504(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
 
 join17:
 	VANDNPS   Y0, Y8, Y0
@@ -833,7 +4743,7 @@ join17:
 	VPSRAD    $0x05, Y4, Y2
 	VPMAXUD   2336(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y9, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
@@ -842,7 +4752,7 @@ join17:
 	VPERMPS   448(SI), Y2, Y1
 	CMPQ      384(SI), $0x00000008
 	JLT       gathered24
-	VPCMPGTD  shoalConstants<>+448(SB), Y2, Y3
+	VPCMPGTD  shoalConstants<>+1024(SB), Y2, Y3
 	VPERMPS   480(SI), Y2, Y0
 	VBLENDVPS Y3, Y0, Y1, Y1
 	JMP       gathered24
@@ -857,7 +4767,7 @@ large23:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart25
@@ -885,7 +4795,7 @@ apart25:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered24:
-	VANDPS   shoalConstants<>+576(SB), Y4, Y0
+	VANDPS   shoalConstants<>+704(SB), Y4, Y0
 	VPSRLVD  Y0, Y1, Y0
 	VANDPS   shoalConstants<>+64(SB), Y0, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
@@ -922,7 +4832,7 @@ gathered24:
 	VBLENDVPS    Y2, Y1, Y0, Y5
 	VPMAXUD      1152(SI), Y5, Y0
 	VPCMPEQD     Y0, Y5, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm31
@@ -961,7 +4871,7 @@ join30:
 	VBLENDVPS    Y2, Y1, Y0, Y3
 	VPMAXUD      1504(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y6
+	VXORPS       shoalConstants<>+448(SB), Y0, Y6
 	VANDNPS      Y4, Y6, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm33
@@ -990,10 +4900,10 @@ join32:
 	VBLENDVPS Y7, 1472(SI), Y3, Y1
 	VPMAXUD   1152(SI), Y8, Y0
 	VPCMPEQD  Y0, Y8, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y2
+	VXORPS    shoalConstants<>+448(SB), Y0, Y2
 	VPMAXUD   1504(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y0
 	VANDNPS   928(SI), Y0, Y0
 	VTESTPS   Y0, Y0
@@ -1051,11 +4961,11 @@ loop36:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   1440(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y5
+	VXORPS    shoalConstants<>+448(SB), Y0, Y5
 	VPMAXUD   1504(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
-	VXORPS    shoalConstants<>+384(SB), Y3, Y6
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y3, Y6
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y1, Y14, Y4
 	VPADDD    1280(SI), Y1, Y2
@@ -1075,7 +4985,7 @@ loop36:
 	JEQ       arm38
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+640(SB), Y10, Y14
+	VPMULLD shoalConstants<>+1152(SB), Y10, Y14
 	VMOVUPS Y14, 800(SI)
 
 	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
@@ -1101,11 +5011,11 @@ loop39:
 	VPMAXUD   Y2, Y14, Y2
 	VMOVUPS   1120(SI), Y14
 	VPCMPEQD  Y2, Y14, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y13
+	VXORPS    shoalConstants<>+448(SB), Y2, Y13
 	VPMAXUD   1152(SI), Y4, Y2
 	VPCMPEQD  Y2, Y4, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y7
-	VXORPS    shoalConstants<>+384(SB), Y7, Y14
+	VXORPS    shoalConstants<>+448(SB), Y2, Y7
+	VXORPS    shoalConstants<>+448(SB), Y7, Y14
 	VMOVUPS   Y14, 576(SI)
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y4, Y14, Y9
@@ -1124,7 +5034,7 @@ loop39:
 	VPADDD    832(SI), Y9, Y8
 	VPMAXUD   1632(SI), Y8, Y2
 	VPCMPEQD  Y2, Y8, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y2
+	VXORPS    shoalConstants<>+448(SB), Y2, Y2
 	VANDNPS   Y6, Y2, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -1135,7 +5045,7 @@ loop39:
 	VPERMPS   64(SI), Y8, Y7
 	CMPQ      (SI), $0x00000008
 	JLT       gathered45
-	VPCMPGTD  shoalConstants<>+448(SB), Y8, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y8, Y4
 	VPERMPS   96(SI), Y8, Y2
 	VBLENDVPS Y4, Y2, Y7, Y7
 	JMP       gathered45
@@ -1152,7 +5062,7 @@ large44:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y4, Y2
 	VPTEST       Y2, Y2
 	JNE          apart46
@@ -1185,7 +5095,7 @@ gathered45:
 	VPERMPS   256(SI), Y8, Y6
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered48
-	VPCMPGTD  shoalConstants<>+448(SB), Y8, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y8, Y4
 	VPERMPS   288(SI), Y8, Y2
 	VBLENDVPS Y4, Y2, Y6, Y6
 	JMP       gathered48
@@ -1202,7 +5112,7 @@ large47:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Y2
-	VPADDD       shoalConstants<>+192(SB), Y2, Y2
+	VPADDD       shoalConstants<>+320(SB), Y2, Y2
 	VXORPS       Y2, Y4, Y2
 	VPTEST       Y2, Y2
 	JNE          apart49
@@ -1232,10 +5142,10 @@ apart49:
 
 gathered48:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y3, Y2
+	VPMULLD shoalConstants<>+704(SB), Y3, Y2
 	VPADDD  Y2, Y7, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y2
-	VPMULLD shoalConstants<>+576(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
 	VPADDD  Y2, Y6, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y2
 
@@ -1243,7 +5153,7 @@ gathered48:
 	VPADDD 800(SI), Y1, Y4
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
 	VPADDD  Y2, Y4, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y2
 
@@ -1308,7 +5218,7 @@ join34:
 	VBLENDVPS    Y2, Y1, Y0, Y5
 	VPMAXUD      1152(SI), Y5, Y0
 	VPCMPEQD     Y0, Y5, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm53
@@ -1347,7 +5257,7 @@ join52:
 	VBLENDVPS    Y2, Y1, Y0, Y3
 	VPMAXUD      1504(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y6
+	VXORPS       shoalConstants<>+448(SB), Y0, Y6
 	VANDNPS      Y4, Y6, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm55
@@ -1376,10 +5286,10 @@ join54:
 	VBLENDVPS Y7, 1472(SI), Y3, Y1
 	VPMAXUD   1152(SI), Y8, Y0
 	VPCMPEQD  Y0, Y8, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y2
+	VXORPS    shoalConstants<>+448(SB), Y0, Y2
 	VPMAXUD   1504(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y0
 	VANDNPS   928(SI), Y0, Y0
 	VTESTPS   Y0, Y0
@@ -1410,11 +5320,11 @@ loop58:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   1440(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y5
+	VXORPS    shoalConstants<>+448(SB), Y0, Y5
 	VPMAXUD   1504(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
-	VXORPS    shoalConstants<>+384(SB), Y3, Y6
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y3, Y6
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y1, Y14, Y4
 	VPADDD    1280(SI), Y1, Y2
@@ -1446,7 +5356,7 @@ loop58:
 	JEQ       arm60
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+640(SB), Y7, Y14
+	VPMULLD shoalConstants<>+1152(SB), Y7, Y14
 	VMOVUPS Y14, 800(SI)
 
 	// probe.go:73: for m, at := range r.From.VonNeumann(a.X, a.Y, a.R) {
@@ -1470,11 +5380,11 @@ loop61:
 	VPMAXUD   Y2, Y14, Y2
 	VMOVUPS   1120(SI), Y14
 	VPCMPEQD  Y2, Y14, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y13
+	VXORPS    shoalConstants<>+448(SB), Y2, Y13
 	VPMAXUD   1152(SI), Y4, Y2
 	VPCMPEQD  Y2, Y4, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y8
-	VXORPS    shoalConstants<>+384(SB), Y8, Y14
+	VXORPS    shoalConstants<>+448(SB), Y2, Y8
+	VXORPS    shoalConstants<>+448(SB), Y8, Y14
 	VMOVUPS   Y14, 576(SI)
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y4, Y14, Y10
@@ -1493,7 +5403,7 @@ loop61:
 	VPADDD    832(SI), Y10, Y9
 	VPMAXUD   1632(SI), Y9, Y2
 	VPCMPEQD  Y2, Y9, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y2
+	VXORPS    shoalConstants<>+448(SB), Y2, Y2
 	VANDNPS   Y6, Y2, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -1504,7 +5414,7 @@ loop61:
 	VPERMPS   64(SI), Y9, Y8
 	CMPQ      (SI), $0x00000008
 	JLT       gathered67
-	VPCMPGTD  shoalConstants<>+448(SB), Y9, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y9, Y4
 	VPERMPS   96(SI), Y9, Y2
 	VBLENDVPS Y4, Y2, Y8, Y8
 	JMP       gathered67
@@ -1521,7 +5431,7 @@ large66:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y4, Y2
 	VPTEST       Y2, Y2
 	JNE          apart68
@@ -1554,7 +5464,7 @@ gathered67:
 	VPERMPS   256(SI), Y9, Y6
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered70
-	VPCMPGTD  shoalConstants<>+448(SB), Y9, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y9, Y4
 	VPERMPS   288(SI), Y9, Y2
 	VBLENDVPS Y4, Y2, Y6, Y6
 	JMP       gathered70
@@ -1571,7 +5481,7 @@ large69:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Y2
-	VPADDD       shoalConstants<>+192(SB), Y2, Y2
+	VPADDD       shoalConstants<>+320(SB), Y2, Y2
 	VXORPS       Y2, Y4, Y2
 	VPTEST       Y2, Y2
 	JNE          apart71
@@ -1601,10 +5511,10 @@ apart71:
 
 gathered70:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y3, Y2
+	VPMULLD shoalConstants<>+704(SB), Y3, Y2
 	VPADDD  Y2, Y8, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y2
-	VPMULLD shoalConstants<>+576(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
 	VPADDD  Y2, Y6, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y2
 
@@ -1612,7 +5522,7 @@ gathered70:
 	VPADDD 800(SI), Y1, Y4
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
 	VPADDD  Y2, Y4, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y2
 
@@ -1674,7 +5584,7 @@ join56:
 	VBLENDVPS    Y2, Y1, Y0, Y5
 	VPMAXUD      1152(SI), Y5, Y0
 	VPCMPEQD     Y0, Y5, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm75
@@ -1713,7 +5623,7 @@ join74:
 	VBLENDVPS    Y2, Y1, Y0, Y3
 	VPMAXUD      1504(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y6
+	VXORPS       shoalConstants<>+448(SB), Y0, Y6
 	VANDNPS      Y4, Y6, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm77
@@ -1742,10 +5652,10 @@ join76:
 	VBLENDVPS Y7, 1472(SI), Y3, Y1
 	VPMAXUD   1152(SI), Y8, Y0
 	VPCMPEQD  Y0, Y8, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y2
+	VXORPS    shoalConstants<>+448(SB), Y0, Y2
 	VPMAXUD   1504(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y0
 	VANDNPS   928(SI), Y0, Y0
 	VTESTPS   Y0, Y0
@@ -1793,11 +5703,11 @@ loop80:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   1440(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y5
+	VXORPS    shoalConstants<>+448(SB), Y0, Y5
 	VPMAXUD   1504(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
-	VXORPS    shoalConstants<>+384(SB), Y3, Y6
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y3, Y6
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y1, Y14, Y4
 	VPADDD    1280(SI), Y1, Y2
@@ -1849,12 +5759,12 @@ loop83:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   1120(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y14
+	VXORPS    shoalConstants<>+448(SB), Y0, Y14
 	VMOVUPS   Y14, 608(SI)
 	VPMAXUD   1152(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y7
-	VXORPS    shoalConstants<>+384(SB), Y7, Y14
+	VXORPS    shoalConstants<>+448(SB), Y0, Y7
+	VXORPS    shoalConstants<>+448(SB), Y7, Y14
 	VMOVUPS   Y14, 736(SI)
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y3, Y14, Y14
@@ -1874,7 +5784,7 @@ loop83:
 	VANDPS    1344(SI), Y0, Y14
 	VMOVUPS   Y14, 608(SI)
 	VMOVUPS   608(SI), Y14
-	VXORPS    shoalConstants<>+384(SB), Y14, Y14
+	VXORPS    shoalConstants<>+448(SB), Y14, Y14
 	VMOVUPS   Y14, 1056(SI)
 	VMOVUPS   800(SI), Y14
 	VANDPS    608(SI), Y14, Y4
@@ -1887,7 +5797,7 @@ loop83:
 	VPMAXUD   1632(SI), Y14, Y0
 	VMOVUPS   576(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y4, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
@@ -1900,7 +5810,7 @@ loop83:
 	CMPQ      (SI), $0x00000008
 	JLT       gathered89
 	VMOVUPS   576(SI), Y14
-	VPCMPGTD  shoalConstants<>+448(SB), Y14, Y3
+	VPCMPGTD  shoalConstants<>+1024(SB), Y14, Y3
 	VMOVUPS   576(SI), Y14
 	VPERMPS   96(SI), Y14, Y0
 	VBLENDVPS Y3, Y0, Y7, Y7
@@ -1918,7 +5828,7 @@ large88:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y3, Y0
 	VPTEST       Y0, Y0
 	JNE          apart90
@@ -1957,7 +5867,7 @@ gathered89:
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered92
 	VMOVUPS   576(SI), Y14
-	VPCMPGTD  shoalConstants<>+448(SB), Y14, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y14, Y4
 	VMOVUPS   576(SI), Y14
 	VPERMPS   288(SI), Y14, Y0
 	VBLENDVPS Y4, Y0, Y3, Y3
@@ -1975,7 +5885,7 @@ large91:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VXORPS       Y0, Y3, Y0
 	VPTEST       Y0, Y0
 	JNE          apart93
@@ -2014,7 +5924,7 @@ gathered92:
 join86:
 	VMOVUPS 1056(SI), Y14
 	VORPS   736(SI), Y14, Y0
-	VXORPS  shoalConstants<>+384(SB), Y0, Y14
+	VXORPS  shoalConstants<>+448(SB), Y0, Y14
 	VMOVUPS Y14, 608(SI)
 	VMOVUPS Y7, Y6
 	VMOVUPS 576(SI), Y5
@@ -2459,7 +6369,7 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	CMPQ         (SI), $0x00000040
 	JAE          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -2506,7 +6416,7 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	CMPQ         (SI), $0x00000010
 	JLT          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -2553,7 +6463,7 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	CMPQ         (SI), $0x00000020
 	JLT          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -2600,7 +6510,7 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	CMPQ         (SI), $0x00000030
 	JLT          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -2656,7 +6566,7 @@ large1:
 	CMPQ         448(SI), $0x00000040
 	JAE          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -2702,7 +6612,7 @@ large1:
 	CMPQ         448(SI), $0x00000010
 	JLT          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -2748,7 +6658,7 @@ large1:
 	CMPQ         448(SI), $0x00000020
 	JLT          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -2794,7 +6704,7 @@ large1:
 	CMPQ         448(SI), $0x00000030
 	JLT          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -2849,7 +6759,7 @@ large2:
 	CMPQ         832(SI), $0x00000040
 	JAE          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         144(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -2894,7 +6804,7 @@ large2:
 	CMPQ         832(SI), $0x00000010
 	JLT          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         144(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -2939,7 +6849,7 @@ large2:
 	CMPQ         832(SI), $0x00000020
 	JLT          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         144(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -2984,7 +6894,7 @@ large2:
 	CMPQ         832(SI), $0x00000030
 	JLT          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         144(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -3087,7 +6997,7 @@ large3:
 
 	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
 	VMOVUPS 3456(SI), Z14
-	VPMINSD shoalConstants<>+320(SB), Z14, Z14
+	VPMINSD shoalConstants<>+960(SB), Z14, Z14
 	VMOVUPS Z14, 2816(SI)
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  2816(SI), Z14, Z14
@@ -3096,7 +7006,7 @@ large3:
 	VPCMPD  $0x01, 3520(SI), Z14, K7
 	KMOVW   K7, 2944(SI)
 	VMOVUPS 2688(SI), Z14
-	VPMINSD shoalConstants<>+320(SB), Z14, Z14
+	VPMINSD shoalConstants<>+960(SB), Z14, Z14
 	VMOVUPS Z14, 2752(SI)
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  2752(SI), Z14, Z14
@@ -3119,7 +7029,7 @@ loop4:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
 	KMOVW        K7, 2560(SI)
@@ -3133,7 +7043,7 @@ loop4:
 	KMOVW         2368(SI), K0
 	KANDW         K7, K0, K7
 	KMOVW         K7, 1216(SI)
-	KMOVW         shoalConstants<>+384(SB), K7
+	KMOVW         shoalConstants<>+448(SB), K7
 	KMOVW         1216(SI), K0
 	KXORW         K7, K0, K7
 	KMOVW         K7, 2624(SI)
@@ -3208,7 +7118,7 @@ join9:
 	VPCMPUD   $0x01, Z21, Z4, K2
 	VPCMPUD   $0x01, Z30, Z0, K1
 	KANDW     K1, K2, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K2
 
 join5:
@@ -3230,19 +7140,19 @@ join5:
 	VPERMPS   64(SI), Z2, Z29
 	CMPQ      (SI), $0x00000010
 	JLT       gathered12
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   128(SI), Z2, Z0
 	VBLENDMPS Z0, Z29, K1, Z29
 	CMPQ      (SI), $0x00000020
 	JLT       gathered12
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   192(SI), Z2, Z0
 	VBLENDMPS Z0, Z29, K1, Z29
 	CMPQ      (SI), $0x00000030
 	JLT       gathered12
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   256(SI), Z2, Z0
 	VBLENDMPS Z0, Z29, K1, Z29
@@ -3260,7 +7170,7 @@ large11:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart13
@@ -3312,7 +7222,7 @@ gathered12:
 	VMOVUPS   Z14, 2240(SI)
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered15
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   576(SI), Z2, Z0
 	VMOVUPS   2240(SI), Z14
@@ -3320,7 +7230,7 @@ gathered12:
 	VMOVUPS   Z14, 2240(SI)
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered15
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   640(SI), Z2, Z0
 	VMOVUPS   2240(SI), Z14
@@ -3328,7 +7238,7 @@ gathered12:
 	VMOVUPS   Z14, 2240(SI)
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered15
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   704(SI), Z2, Z0
 	VMOVUPS   2240(SI), Z14
@@ -3348,7 +7258,7 @@ large14:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart16
@@ -3464,7 +7374,7 @@ join21:
 	VPCMPUD   $0x01, Z21, Z4, K2
 	VPCMPUD   $0x01, Z30, Z0, K1
 	KANDW     K1, K2, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K2
 
 join17:
@@ -3487,19 +7397,19 @@ join17:
 	VPERMPS   896(SI), Z2, Z1
 	CMPQ      832(SI), $0x00000010
 	JLT       gathered24
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   960(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      832(SI), $0x00000020
 	JLT       gathered24
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   1024(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      832(SI), $0x00000030
 	JLT       gathered24
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   1088(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -3515,7 +7425,7 @@ large23:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart25
@@ -3561,7 +7471,7 @@ apart25:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered24:
-	VANDPS   shoalConstants<>+576(SB), Z3, Z0
+	VANDPS   shoalConstants<>+704(SB), Z3, Z0
 	VPSRLVD  Z0, Z1, Z0
 	VANDPS   shoalConstants<>+64(SB), Z0, Z0
 	VPCMPD   $0x00, shoalConstants<>+0(SB), Z0, K7
@@ -3704,7 +7614,7 @@ loop36:
 	VMOVUPS   2176(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K4
 	VPCMPUD   $0x01, Z30, Z1, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K5
 	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
 	VPADDD    Z1, Z25, Z2
@@ -3725,7 +7635,7 @@ loop36:
 	JEQ       arm38
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+640(SB), Z6, Z18
+	VPMULLD shoalConstants<>+1152(SB), Z6, Z18
 
 	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
 	VMOVUPS Z23, Z1
@@ -3749,7 +7659,7 @@ loop39:
 	VPADDD    Z1, Z27, Z0
 	VPCMPUD   $0x01, Z0, Z28, K6
 	VPCMPUD   $0x01, Z21, Z3, K2
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K2, K7
 	KMOVW     K7, 1280(SI)
 	VPCMPD    $0x01, Z12, Z3, K3
@@ -3780,19 +7690,19 @@ loop39:
 	VPERMPS   64(SI), Z7, Z5
 	CMPQ      (SI), $0x00000010
 	JLT       gathered45
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   128(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
 	CMPQ      (SI), $0x00000020
 	JLT       gathered45
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   192(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
 	CMPQ      (SI), $0x00000030
 	JLT       gathered45
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   256(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
@@ -3810,7 +7720,7 @@ large44:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z3, K2
 	KORTESTW     K2, K2
 	JNE          apart46
@@ -3861,19 +7771,19 @@ gathered45:
 	VPERMPS   512(SI), Z7, Z3
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered48
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   576(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered48
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   640(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered48
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   704(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
@@ -3891,7 +7801,7 @@ large47:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z3, K2
 	KORTESTW     K2, K2
 	JNE          apart49
@@ -3937,10 +7847,10 @@ apart49:
 
 gathered48:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z2, Z0
+	VPMULLD shoalConstants<>+704(SB), Z2, Z0
 	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+576(SB), Z0, Z0
+	VPMULLD shoalConstants<>+704(SB), Z0, Z0
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
@@ -3948,7 +7858,7 @@ gathered48:
 	VPADDD Z1, Z18, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z0, Z0
+	VPMULLD shoalConstants<>+704(SB), Z0, Z0
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
@@ -4099,7 +8009,7 @@ loop58:
 	VMOVUPS   2176(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K4
 	VPCMPUD   $0x01, Z30, Z1, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K5
 	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
 	VPADDD    Z1, Z25, Z2
@@ -4131,7 +8041,7 @@ loop58:
 	JEQ       arm60
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+640(SB), Z6, Z16
+	VPMULLD shoalConstants<>+1152(SB), Z6, Z16
 
 	// probe.go:73: for m, at := range r.From.VonNeumann(a.X, a.Y, a.R) {
 	VMOVUPS Z8, Z2
@@ -4154,7 +8064,7 @@ loop61:
 	VPADDD    Z1, Z27, Z0
 	VPCMPUD   $0x01, Z0, Z28, K6
 	VPCMPUD   $0x01, Z21, Z3, K2
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K2, K7
 	KMOVW     K7, 1280(SI)
 	VPCMPD    $0x01, Z12, Z3, K3
@@ -4185,19 +8095,19 @@ loop61:
 	VPERMPS   64(SI), Z7, Z5
 	CMPQ      (SI), $0x00000010
 	JLT       gathered67
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   128(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
 	CMPQ      (SI), $0x00000020
 	JLT       gathered67
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   192(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
 	CMPQ      (SI), $0x00000030
 	JLT       gathered67
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   256(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
@@ -4215,7 +8125,7 @@ large66:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z3, K2
 	KORTESTW     K2, K2
 	JNE          apart68
@@ -4266,19 +8176,19 @@ gathered67:
 	VPERMPS   512(SI), Z7, Z3
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered70
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   576(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered70
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   640(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered70
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   704(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
@@ -4296,7 +8206,7 @@ large69:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z3, K2
 	KORTESTW     K2, K2
 	JNE          apart71
@@ -4342,10 +8252,10 @@ apart71:
 
 gathered70:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z2, Z0
+	VPMULLD shoalConstants<>+704(SB), Z2, Z0
 	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+576(SB), Z0, Z0
+	VPMULLD shoalConstants<>+704(SB), Z0, Z0
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
@@ -4353,7 +8263,7 @@ gathered70:
 	VPADDD Z1, Z16, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z0, Z0
+	VPMULLD shoalConstants<>+704(SB), Z0, Z0
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
@@ -4510,7 +8420,7 @@ loop80:
 	VMOVUPS   2176(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K4
 	VPCMPUD   $0x01, Z30, Z1, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K5
 	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
 	VPADDD    Z1, Z25, Z2
@@ -4562,7 +8472,7 @@ loop83:
 	VPCMPUD   $0x01, Z0, Z28, K7
 	KMOVW     K7, 1216(SI)
 	VPCMPUD   $0x01, Z21, Z2, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K7
 	KMOVW     K7, 1280(SI)
 	VPCMPD    $0x01, Z24, Z2, K3
@@ -4580,7 +8490,7 @@ loop83:
 	KORW      K1, K3, K1
 	KMOVW     1792(SI), K7
 	KANDW     K1, K7, K4
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K4, K7
 	KMOVW     K7, 1280(SI)
 	KMOVW     1408(SI), K7
@@ -4599,19 +8509,19 @@ loop83:
 	VPERMPS   64(SI), Z10, Z3
 	CMPQ      (SI), $0x00000010
 	JLT       gathered89
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   128(SI), Z10, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
 	CMPQ      (SI), $0x00000020
 	JLT       gathered89
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   192(SI), Z10, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
 	CMPQ      (SI), $0x00000030
 	JLT       gathered89
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   256(SI), Z10, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
@@ -4629,7 +8539,7 @@ large88:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart90
@@ -4684,19 +8594,19 @@ gathered89:
 	VPERMPS   512(SI), Z10, Z2
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered92
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   576(SI), Z10, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered92
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   640(SI), Z10, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered92
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   704(SI), Z10, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
@@ -4714,7 +8624,7 @@ large91:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart93
@@ -4769,7 +8679,7 @@ join86:
 	KMOVW   1216(SI), K7
 	KMOVW   1280(SI), K0
 	KORW    K7, K0, K1
-	KMOVW   shoalConstants<>+384(SB), K7
+	KMOVW   shoalConstants<>+448(SB), K7
 	KXORW   K7, K1, K7
 	KMOVW   K7, 1216(SI)
 	VMOVUPS Z0, Z5
@@ -5582,7 +9492,7 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	CMPQ         (SI), $0x00000010
 	JAE          large1
 	VPBROADCASTD (SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -5611,7 +9521,7 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	CMPQ         (SI), $0x00000008
 	JLT          large1
 	VPBROADCASTD (SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -5649,7 +9559,7 @@ large1:
 	CMPQ         224(SI), $0x00000010
 	JAE          large2
 	VPBROADCASTD 224(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 160(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -5679,7 +9589,7 @@ large1:
 	CMPQ         224(SI), $0x00000008
 	JLT          large2
 	VPBROADCASTD 224(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 160(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -5718,7 +9628,7 @@ large2:
 	CMPQ         384(SI), $0x00000010
 	JAE          large3
 	VPBROADCASTD 384(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         168(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -5745,7 +9655,7 @@ large2:
 	CMPQ         384(SI), $0x00000008
 	JLT          large3
 	VPBROADCASTD 384(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         168(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -5870,7 +9780,7 @@ large3:
 
 	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
 	VMOVUPS  3360(SI), Y14
-	VPMINSD  shoalConstants<>+320(SB), Y14, Y14
+	VPMINSD  shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 2944(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   2944(SI), Y14, Y14
@@ -5879,7 +9789,7 @@ large3:
 	VPCMPGTD 2944(SI), Y14, Y14
 	VMOVUPS  Y14, 3040(SI)
 	VMOVUPS  2912(SI), Y14
-	VPMINSD  shoalConstants<>+320(SB), Y14, Y14
+	VPMINSD  shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 2624(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   2624(SI), Y14, Y14
@@ -5888,7 +9798,7 @@ large3:
 	VPCMPGTD 2624(SI), Y14, Y14
 	VMOVUPS  Y14, 2816(SI)
 	VMOVUPS  2560(SI), Y14
-	VPMINSD  shoalConstants<>+320(SB), Y14, Y14
+	VPMINSD  shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 2592(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   2592(SI), Y14, Y14
@@ -5917,7 +9827,7 @@ loop4:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y10
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y10
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS      Y14, 2880(SI)
 
@@ -5926,13 +9836,13 @@ loop4:
 	VPMAXUD      1632(SI), Y14, Y0
 	VMOVUPS      2144(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y14
+	VXORPS       shoalConstants<>+448(SB), Y0, Y14
 	VMOVUPS      Y14, 1792(SI)
 	VMOVUPS      2368(SI), Y14
 	VPMAXUD      2048(SI), Y14, Y0
 	VMOVUPS      2368(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y14
+	VXORPS       shoalConstants<>+448(SB), Y0, Y14
 	VMOVUPS      Y14, 1824(SI)
 	VMOVUPS      1792(SI), Y14
 	VANDPS       1824(SI), Y14, Y1
@@ -5940,10 +9850,10 @@ loop4:
 	VPMAXUD      2496(SI), Y14, Y0
 	VMOVUPS      2464(SI), Y14
 	VPCMPEQD     Y0, Y14, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y14
+	VXORPS       shoalConstants<>+448(SB), Y0, Y14
 	VMOVUPS      Y14, 1760(SI)
 	VANDPS       1760(SI), Y1, Y9
-	VXORPS       shoalConstants<>+384(SB), Y9, Y14
+	VXORPS       shoalConstants<>+448(SB), Y9, Y14
 	VMOVUPS      Y14, 1728(SI)
 	VANDNPS      Y10, Y9, Y7
 	VTESTPS      Y7, Y7
@@ -5960,7 +9870,7 @@ loop4:
 	VBLENDVPS    Y2, Y1, Y0, Y2
 	VPMAXUD      2496(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm8
@@ -5999,7 +9909,7 @@ join7:
 	VBLENDVPS    Y2, Y1, Y0, Y2
 	VPMAXUD      1632(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm10
@@ -6038,7 +9948,7 @@ join9:
 	VBLENDVPS    Y2, Y1, Y0, Y2
 	VPMAXUD      2048(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm12
@@ -6067,16 +9977,16 @@ join11:
 	VBLENDVPS Y6, 2368(SI), Y2, Y3
 	VPMAXUD   1632(SI), Y5, Y0
 	VPCMPEQD  Y0, Y5, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y1
+	VXORPS    shoalConstants<>+448(SB), Y0, Y1
 	VPMAXUD   2048(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y1
 	VPMAXUD   2496(SI), Y8, Y0
 	VPCMPEQD  Y0, Y8, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y4
+	VXORPS    shoalConstants<>+448(SB), Y0, Y4
 
 join5:
 	VANDNPS   Y0, Y9, Y0
@@ -6094,7 +10004,7 @@ join5:
 	VBLENDVPS Y0, 3200(SI), Y1, Y2
 	VPMAXUD   2176(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y10, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
@@ -6104,7 +10014,7 @@ join5:
 	VMOVUPS   Y14, 2720(SI)
 	CMPQ      (SI), $0x00000008
 	JLT       gathered14
-	VPCMPGTD  shoalConstants<>+448(SB), Y2, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y2, Y1
 	VPERMPS   96(SI), Y2, Y0
 	VMOVUPS   2720(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
@@ -6123,7 +10033,7 @@ large13:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart15
@@ -6167,7 +10077,7 @@ gathered14:
 	VMOVUPS   Y14, 2848(SI)
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered17
-	VPCMPGTD  shoalConstants<>+448(SB), Y2, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y2, Y1
 	VPERMPS   288(SI), Y2, Y0
 	VMOVUPS   2848(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
@@ -6186,7 +10096,7 @@ large16:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart18
@@ -6231,7 +10141,7 @@ gathered17:
 	VBLENDVPS    Y2, Y1, Y0, Y2
 	VPMAXUD      2496(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm22
@@ -6270,7 +10180,7 @@ join21:
 	VBLENDVPS    Y2, Y1, Y0, Y2
 	VPMAXUD      1632(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm24
@@ -6309,7 +10219,7 @@ join23:
 	VBLENDVPS    Y2, Y1, Y0, Y2
 	VPMAXUD      2048(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm26
@@ -6338,16 +10248,16 @@ join25:
 	VBLENDVPS Y6, 2368(SI), Y2, Y3
 	VPMAXUD   1632(SI), Y5, Y0
 	VPCMPEQD  Y0, Y5, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y1
+	VXORPS    shoalConstants<>+448(SB), Y0, Y1
 	VPMAXUD   2048(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y1
 	VPMAXUD   2496(SI), Y8, Y0
 	VPCMPEQD  Y0, Y8, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y4
+	VXORPS    shoalConstants<>+448(SB), Y0, Y4
 
 join19:
 	VANDNPS   Y0, Y9, Y0
@@ -6366,7 +10276,7 @@ join19:
 	VPSRAD    $0x05, Y4, Y2
 	VPMAXUD   3424(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y10, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
@@ -6375,7 +10285,7 @@ join19:
 	VPERMPS   448(SI), Y2, Y1
 	CMPQ      384(SI), $0x00000008
 	JLT       gathered28
-	VPCMPGTD  shoalConstants<>+448(SB), Y2, Y3
+	VPCMPGTD  shoalConstants<>+1024(SB), Y2, Y3
 	VPERMPS   480(SI), Y2, Y0
 	VBLENDVPS Y3, Y0, Y1, Y1
 	JMP       gathered28
@@ -6390,7 +10300,7 @@ large27:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart29
@@ -6418,7 +10328,7 @@ apart29:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered28:
-	VANDPS   shoalConstants<>+576(SB), Y4, Y0
+	VANDPS   shoalConstants<>+704(SB), Y4, Y0
 	VPSRLVD  Y0, Y1, Y0
 	VANDPS   shoalConstants<>+64(SB), Y0, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
@@ -6455,7 +10365,7 @@ gathered28:
 	VBLENDVPS    Y2, Y1, Y0, Y7
 	VPMAXUD      2496(SI), Y7, Y0
 	VPCMPEQD     Y0, Y7, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm35
@@ -6494,7 +10404,7 @@ join34:
 	VBLENDVPS    Y2, Y1, Y0, Y6
 	VPMAXUD      1632(SI), Y6, Y0
 	VPCMPEQD     Y0, Y6, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm37
@@ -6533,7 +10443,7 @@ join36:
 	VBLENDVPS    Y2, Y1, Y0, Y3
 	VPMAXUD      2048(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y5
+	VXORPS       shoalConstants<>+448(SB), Y0, Y5
 	VANDNPS      Y4, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm39
@@ -6562,14 +10472,14 @@ join38:
 	VBLENDVPS Y8, 2368(SI), Y3, Y1
 	VPMAXUD   1632(SI), Y9, Y0
 	VPCMPEQD  Y0, Y9, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y2
+	VXORPS    shoalConstants<>+448(SB), Y0, Y2
 	VPMAXUD   2048(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y1
 	VPMAXUD   2496(SI), Y11, Y0
 	VPCMPEQD  Y0, Y11, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y0
 	VANDNPS   1344(SI), Y0, Y0
 	VTESTPS   Y0, Y0
@@ -6647,11 +10557,11 @@ loop42:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   2432(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y5
+	VXORPS    shoalConstants<>+448(SB), Y0, Y5
 	VPMAXUD   2496(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
-	VXORPS    shoalConstants<>+384(SB), Y3, Y6
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y3, Y6
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y1, Y14, Y4
 	VPADDD    2400(SI), Y1, Y2
@@ -6677,7 +10587,7 @@ loop42:
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VMOVUPS 672(SI), Y14
-	VPMULLD shoalConstants<>+1024(SB), Y14, Y14
+	VPMULLD shoalConstants<>+1472(SB), Y14, Y14
 	VMOVUPS Y14, 1056(SI)
 
 	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
@@ -6693,11 +10603,11 @@ loop45:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   1984(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y5
+	VXORPS    shoalConstants<>+448(SB), Y0, Y5
 	VPMAXUD   2048(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
-	VXORPS    shoalConstants<>+384(SB), Y3, Y6
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y3, Y6
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y1, Y14, Y4
 	VPADDD    1888(SI), Y1, Y2
@@ -6718,7 +10628,7 @@ loop45:
 	JEQ       arm47
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+640(SB), Y10, Y14
+	VPMULLD shoalConstants<>+1152(SB), Y10, Y14
 	VMOVUPS Y14, 928(SI)
 
 	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
@@ -6747,11 +10657,11 @@ loop48:
 	VPMAXUD   Y2, Y14, Y2
 	VMOVUPS   1504(SI), Y14
 	VPCMPEQD  Y2, Y14, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y13
+	VXORPS    shoalConstants<>+448(SB), Y2, Y13
 	VPMAXUD   1632(SI), Y4, Y2
 	VPCMPEQD  Y2, Y4, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y7
-	VXORPS    shoalConstants<>+384(SB), Y7, Y14
+	VXORPS    shoalConstants<>+448(SB), Y2, Y7
+	VXORPS    shoalConstants<>+448(SB), Y7, Y14
 	VMOVUPS   Y14, 576(SI)
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y4, Y14, Y9
@@ -6770,7 +10680,7 @@ loop48:
 	VPADDD    960(SI), Y9, Y8
 	VPMAXUD   2176(SI), Y8, Y2
 	VPCMPEQD  Y2, Y8, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y2
+	VXORPS    shoalConstants<>+448(SB), Y2, Y2
 	VANDNPS   Y6, Y2, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -6781,7 +10691,7 @@ loop48:
 	VPERMPS   64(SI), Y8, Y7
 	CMPQ      (SI), $0x00000008
 	JLT       gathered54
-	VPCMPGTD  shoalConstants<>+448(SB), Y8, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y8, Y4
 	VPERMPS   96(SI), Y8, Y2
 	VBLENDVPS Y4, Y2, Y7, Y7
 	JMP       gathered54
@@ -6798,7 +10708,7 @@ large53:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y4, Y2
 	VPTEST       Y2, Y2
 	JNE          apart55
@@ -6831,7 +10741,7 @@ gathered54:
 	VPERMPS   256(SI), Y8, Y6
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered57
-	VPCMPGTD  shoalConstants<>+448(SB), Y8, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y8, Y4
 	VPERMPS   288(SI), Y8, Y2
 	VBLENDVPS Y4, Y2, Y6, Y6
 	JMP       gathered57
@@ -6848,7 +10758,7 @@ large56:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Y2
-	VPADDD       shoalConstants<>+192(SB), Y2, Y2
+	VPADDD       shoalConstants<>+320(SB), Y2, Y2
 	VXORPS       Y2, Y4, Y2
 	VPTEST       Y2, Y2
 	JNE          apart58
@@ -6878,10 +10788,10 @@ apart58:
 
 gathered57:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y3, Y2
+	VPMULLD shoalConstants<>+704(SB), Y3, Y2
 	VPADDD  Y2, Y7, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y2
-	VPMULLD shoalConstants<>+576(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
 	VPADDD  Y2, Y6, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y6
 
@@ -6890,7 +10800,7 @@ gathered57:
 	VPADDD 1056(SI), Y2, Y4
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y6, Y2
+	VPMULLD shoalConstants<>+704(SB), Y6, Y2
 	VPADDD  Y2, Y4, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y2
 
@@ -6982,7 +10892,7 @@ join40:
 	VBLENDVPS    Y2, Y1, Y0, Y7
 	VPMAXUD      2496(SI), Y7, Y0
 	VPCMPEQD     Y0, Y7, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm62
@@ -7021,7 +10931,7 @@ join61:
 	VBLENDVPS    Y2, Y1, Y0, Y6
 	VPMAXUD      1632(SI), Y6, Y0
 	VPCMPEQD     Y0, Y6, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm64
@@ -7060,7 +10970,7 @@ join63:
 	VBLENDVPS    Y2, Y1, Y0, Y3
 	VPMAXUD      2048(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y5
+	VXORPS       shoalConstants<>+448(SB), Y0, Y5
 	VANDNPS      Y4, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm66
@@ -7089,14 +10999,14 @@ join65:
 	VBLENDVPS Y8, 2368(SI), Y3, Y1
 	VPMAXUD   1632(SI), Y9, Y0
 	VPCMPEQD  Y0, Y9, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y2
+	VXORPS    shoalConstants<>+448(SB), Y0, Y2
 	VPMAXUD   2048(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y1
 	VPMAXUD   2496(SI), Y11, Y0
 	VPCMPEQD  Y0, Y11, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y0
 	VANDNPS   1344(SI), Y0, Y0
 	VTESTPS   Y0, Y0
@@ -7136,11 +11046,11 @@ loop69:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   2432(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y5
+	VXORPS    shoalConstants<>+448(SB), Y0, Y5
 	VPMAXUD   2496(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
-	VXORPS    shoalConstants<>+384(SB), Y3, Y6
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y3, Y6
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y1, Y14, Y4
 	VPADDD    2400(SI), Y1, Y2
@@ -7183,7 +11093,7 @@ loop69:
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VMOVUPS 672(SI), Y14
-	VPMULLD shoalConstants<>+1024(SB), Y14, Y14
+	VPMULLD shoalConstants<>+1472(SB), Y14, Y14
 	VMOVUPS Y14, 1120(SI)
 
 	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
@@ -7198,11 +11108,11 @@ loop72:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   1984(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y5
+	VXORPS    shoalConstants<>+448(SB), Y0, Y5
 	VPMAXUD   2048(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
-	VXORPS    shoalConstants<>+384(SB), Y3, Y6
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y3, Y6
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y1, Y14, Y4
 	VPADDD    1888(SI), Y1, Y2
@@ -7235,7 +11145,7 @@ loop72:
 	JEQ       arm74
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+640(SB), Y7, Y14
+	VPMULLD shoalConstants<>+1152(SB), Y7, Y14
 	VMOVUPS Y14, 960(SI)
 
 	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
@@ -7262,11 +11172,11 @@ loop75:
 	VPMAXUD   Y2, Y14, Y2
 	VMOVUPS   1504(SI), Y14
 	VPCMPEQD  Y2, Y14, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y13
+	VXORPS    shoalConstants<>+448(SB), Y2, Y13
 	VPMAXUD   1632(SI), Y4, Y2
 	VPCMPEQD  Y2, Y4, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y8
-	VXORPS    shoalConstants<>+384(SB), Y8, Y14
+	VXORPS    shoalConstants<>+448(SB), Y2, Y8
+	VXORPS    shoalConstants<>+448(SB), Y8, Y14
 	VMOVUPS   Y14, 576(SI)
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y4, Y14, Y10
@@ -7285,7 +11195,7 @@ loop75:
 	VPADDD    992(SI), Y10, Y9
 	VPMAXUD   2176(SI), Y9, Y2
 	VPCMPEQD  Y2, Y9, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y2
+	VXORPS    shoalConstants<>+448(SB), Y2, Y2
 	VANDNPS   Y6, Y2, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -7296,7 +11206,7 @@ loop75:
 	VPERMPS   64(SI), Y9, Y8
 	CMPQ      (SI), $0x00000008
 	JLT       gathered81
-	VPCMPGTD  shoalConstants<>+448(SB), Y9, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y9, Y4
 	VPERMPS   96(SI), Y9, Y2
 	VBLENDVPS Y4, Y2, Y8, Y8
 	JMP       gathered81
@@ -7313,7 +11223,7 @@ large80:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y4, Y2
 	VPTEST       Y2, Y2
 	JNE          apart82
@@ -7346,7 +11256,7 @@ gathered81:
 	VPERMPS   256(SI), Y9, Y6
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered84
-	VPCMPGTD  shoalConstants<>+448(SB), Y9, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y9, Y4
 	VPERMPS   288(SI), Y9, Y2
 	VBLENDVPS Y4, Y2, Y6, Y6
 	JMP       gathered84
@@ -7363,7 +11273,7 @@ large83:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Y2
-	VPADDD       shoalConstants<>+192(SB), Y2, Y2
+	VPADDD       shoalConstants<>+320(SB), Y2, Y2
 	VXORPS       Y2, Y4, Y2
 	VPTEST       Y2, Y2
 	JNE          apart85
@@ -7393,10 +11303,10 @@ apart85:
 
 gathered84:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y3, Y2
+	VPMULLD shoalConstants<>+704(SB), Y3, Y2
 	VPADDD  Y2, Y8, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y2
-	VPMULLD shoalConstants<>+576(SB), Y2, Y2
+	VPMULLD shoalConstants<>+704(SB), Y2, Y2
 	VPADDD  Y2, Y6, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y6
 
@@ -7405,7 +11315,7 @@ gathered84:
 	VPADDD 1120(SI), Y2, Y4
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y6, Y2
+	VPMULLD shoalConstants<>+704(SB), Y6, Y2
 	VPADDD  Y2, Y4, Y2
 	VPADDD  shoalConstants<>+64(SB), Y2, Y2
 
@@ -7494,7 +11404,7 @@ join67:
 	VBLENDVPS    Y2, Y1, Y0, Y7
 	VPMAXUD      2496(SI), Y7, Y0
 	VPCMPEQD     Y0, Y7, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm89
@@ -7533,7 +11443,7 @@ join88:
 	VBLENDVPS    Y2, Y1, Y0, Y6
 	VPMAXUD      1632(SI), Y6, Y0
 	VPCMPEQD     Y0, Y6, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y4
+	VXORPS       shoalConstants<>+448(SB), Y0, Y4
 	VANDNPS      Y3, Y4, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm91
@@ -7572,7 +11482,7 @@ join90:
 	VBLENDVPS    Y2, Y1, Y0, Y3
 	VPMAXUD      2048(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y5
+	VXORPS       shoalConstants<>+448(SB), Y0, Y5
 	VANDNPS      Y4, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm93
@@ -7601,14 +11511,14 @@ join92:
 	VBLENDVPS Y8, 2368(SI), Y3, Y1
 	VPMAXUD   1632(SI), Y9, Y0
 	VPCMPEQD  Y0, Y9, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y2
+	VXORPS    shoalConstants<>+448(SB), Y0, Y2
 	VPMAXUD   2048(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y1
 	VPMAXUD   2496(SI), Y11, Y0
 	VPCMPEQD  Y0, Y11, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y1, Y0
 	VANDNPS   1344(SI), Y0, Y0
 	VTESTPS   Y0, Y0
@@ -7632,7 +11542,7 @@ join86:
 	VTESTPS Y0, Y0
 	JEQ     arm95
 	VMOVUPS Y0, 1440(SI)
-	VMOVUPS shoalConstants<>+384(SB), Y14
+	VMOVUPS shoalConstants<>+448(SB), Y14
 	VMOVUPS Y14, 1408(SI)
 	VMOVUPS 3392(SI), Y14
 	VMOVUPS Y14, 1376(SI)
@@ -7662,11 +11572,11 @@ loop96:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   2432(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y5
+	VXORPS    shoalConstants<>+448(SB), Y0, Y5
 	VPMAXUD   2496(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
-	VXORPS    shoalConstants<>+384(SB), Y3, Y6
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y3, Y6
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y1, Y14, Y4
 	VPADDD    2400(SI), Y1, Y2
@@ -7679,7 +11589,7 @@ loop96:
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 2208(SI)
 	VMOVUPS   2208(SI), Y14
-	VXORPS    shoalConstants<>+384(SB), Y14, Y14
+	VXORPS    shoalConstants<>+448(SB), Y14, Y14
 	VMOVUPS   Y14, 2752(SI)
 	VMOVUPS   1440(SI), Y14
 	VANDPS    2208(SI), Y14, Y14
@@ -7728,11 +11638,11 @@ loop99:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   1984(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y5
+	VXORPS    shoalConstants<>+448(SB), Y0, Y5
 	VPMAXUD   2048(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y3
-	VXORPS    shoalConstants<>+384(SB), Y3, Y6
+	VXORPS    shoalConstants<>+448(SB), Y0, Y3
+	VXORPS    shoalConstants<>+448(SB), Y3, Y6
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y1, Y14, Y4
 	VPADDD    1888(SI), Y1, Y2
@@ -7794,12 +11704,12 @@ loop102:
 	VPMAXUD   Y0, Y14, Y0
 	VMOVUPS   1504(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y14
+	VXORPS    shoalConstants<>+448(SB), Y0, Y14
 	VMOVUPS   Y14, 736(SI)
 	VPMAXUD   1632(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y8
-	VXORPS    shoalConstants<>+384(SB), Y8, Y14
+	VXORPS    shoalConstants<>+448(SB), Y0, Y8
+	VXORPS    shoalConstants<>+448(SB), Y8, Y14
 	VMOVUPS   Y14, 768(SI)
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPCMPGTD  Y3, Y14, Y14
@@ -7819,7 +11729,7 @@ loop102:
 	VANDPS    2016(SI), Y0, Y14
 	VMOVUPS   Y14, 736(SI)
 	VMOVUPS   736(SI), Y14
-	VXORPS    shoalConstants<>+384(SB), Y14, Y14
+	VXORPS    shoalConstants<>+448(SB), Y14, Y14
 	VMOVUPS   Y14, 1344(SI)
 	VMOVUPS   992(SI), Y14
 	VANDPS    736(SI), Y14, Y6
@@ -7832,7 +11742,7 @@ loop102:
 	VPMAXUD   2176(SI), Y14, Y0
 	VMOVUPS   672(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y6, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
@@ -7845,7 +11755,7 @@ loop102:
 	CMPQ      (SI), $0x00000008
 	JLT       gathered108
 	VMOVUPS   672(SI), Y14
-	VPCMPGTD  shoalConstants<>+448(SB), Y14, Y3
+	VPCMPGTD  shoalConstants<>+1024(SB), Y14, Y3
 	VMOVUPS   672(SI), Y14
 	VPERMPS   96(SI), Y14, Y0
 	VBLENDVPS Y3, Y0, Y8, Y8
@@ -7863,7 +11773,7 @@ large107:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y3, Y0
 	VPTEST       Y0, Y0
 	JNE          apart109
@@ -7902,7 +11812,7 @@ gathered108:
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered111
 	VMOVUPS   672(SI), Y14
-	VPCMPGTD  shoalConstants<>+448(SB), Y14, Y6
+	VPCMPGTD  shoalConstants<>+1024(SB), Y14, Y6
 	VMOVUPS   672(SI), Y14
 	VPERMPS   288(SI), Y14, Y0
 	VBLENDVPS Y6, Y0, Y3, Y3
@@ -7920,7 +11830,7 @@ large110:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VXORPS       Y0, Y3, Y0
 	VPTEST       Y0, Y0
 	JNE          apart112
@@ -7970,7 +11880,7 @@ join105:
 	VMOVUPS   Y14, 736(SI)
 	VMOVUPS   1344(SI), Y14
 	VORPS     960(SI), Y14, Y6
-	VXORPS    shoalConstants<>+384(SB), Y6, Y14
+	VXORPS    shoalConstants<>+448(SB), Y6, Y14
 	VMOVUPS   Y14, 768(SI)
 
 join103:
@@ -8603,7 +12513,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	CMPQ         (SI), $0x00000040
 	JAE          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -8650,7 +12560,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	CMPQ         (SI), $0x00000010
 	JLT          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -8697,7 +12607,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	CMPQ         (SI), $0x00000020
 	JLT          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -8744,7 +12654,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	CMPQ         (SI), $0x00000030
 	JLT          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -8800,7 +12710,7 @@ large1:
 	CMPQ         448(SI), $0x00000040
 	JAE          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -8846,7 +12756,7 @@ large1:
 	CMPQ         448(SI), $0x00000010
 	JLT          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -8892,7 +12802,7 @@ large1:
 	CMPQ         448(SI), $0x00000020
 	JLT          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -8938,7 +12848,7 @@ large1:
 	CMPQ         448(SI), $0x00000030
 	JLT          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -8993,7 +12903,7 @@ large2:
 	CMPQ         832(SI), $0x00000040
 	JAE          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         168(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -9038,7 +12948,7 @@ large2:
 	CMPQ         832(SI), $0x00000010
 	JLT          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         168(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -9083,7 +12993,7 @@ large2:
 	CMPQ         832(SI), $0x00000020
 	JLT          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         168(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -9128,7 +13038,7 @@ large2:
 	CMPQ         832(SI), $0x00000030
 	JLT          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         168(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -9268,7 +13178,7 @@ large3:
 
 	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
 	VMOVUPS 5504(SI), Z14
-	VPMINSD shoalConstants<>+320(SB), Z14, Z14
+	VPMINSD shoalConstants<>+960(SB), Z14, Z14
 	VMOVUPS Z14, 4672(SI)
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  4672(SI), Z14, Z14
@@ -9277,7 +13187,7 @@ large3:
 	VPCMPD  $0x01, 5568(SI), Z14, K7
 	KMOVW   K7, 4864(SI)
 	VMOVUPS 4608(SI), Z14
-	VPMINSD shoalConstants<>+320(SB), Z14, Z14
+	VPMINSD shoalConstants<>+960(SB), Z14, Z14
 	VMOVUPS Z14, 4032(SI)
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  4032(SI), Z14, Z14
@@ -9286,7 +13196,7 @@ large3:
 	VPCMPD  $0x01, 4736(SI), Z14, K7
 	KMOVW   K7, 4352(SI)
 	VMOVUPS 3904(SI), Z14
-	VPMINSD shoalConstants<>+320(SB), Z14, Z14
+	VPMINSD shoalConstants<>+960(SB), Z14, Z14
 	VMOVUPS Z14, 3968(SI)
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  3968(SI), Z14, Z14
@@ -9314,7 +13224,7 @@ loop4:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
 	KMOVW        K7, 4544(SI)
@@ -9335,7 +13245,7 @@ loop4:
 	KMOVW         2368(SI), K7
 	KANDW         K7, K1, K7
 	KMOVW         K7, 1216(SI)
-	KMOVW         shoalConstants<>+384(SB), K7
+	KMOVW         shoalConstants<>+448(SB), K7
 	KMOVW         1216(SI), K0
 	KXORW         K7, K0, K7
 	KMOVW         K7, 2304(SI)
@@ -9452,7 +13362,7 @@ join11:
 	KANDW     K1, K2, K2
 	VPCMPUD   $0x01, 3776(SI), Z5, K1
 	KANDW     K1, K2, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K2
 
 join5:
@@ -9481,7 +13391,7 @@ join5:
 	VMOVUPS   Z14, 3648(SI)
 	CMPQ      (SI), $0x00000010
 	JLT       gathered14
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   128(SI), Z2, Z0
 	VMOVUPS   3648(SI), Z14
@@ -9489,7 +13399,7 @@ join5:
 	VMOVUPS   Z14, 3648(SI)
 	CMPQ      (SI), $0x00000020
 	JLT       gathered14
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   192(SI), Z2, Z0
 	VMOVUPS   3648(SI), Z14
@@ -9497,7 +13407,7 @@ join5:
 	VMOVUPS   Z14, 3648(SI)
 	CMPQ      (SI), $0x00000030
 	JLT       gathered14
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   256(SI), Z2, Z0
 	VMOVUPS   3648(SI), Z14
@@ -9517,7 +13427,7 @@ large13:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart15
@@ -9583,7 +13493,7 @@ gathered14:
 	VMOVUPS   Z14, 4480(SI)
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered17
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   576(SI), Z2, Z0
 	VMOVUPS   4480(SI), Z14
@@ -9591,7 +13501,7 @@ gathered14:
 	VMOVUPS   Z14, 4480(SI)
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered17
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   640(SI), Z2, Z0
 	VMOVUPS   4480(SI), Z14
@@ -9599,7 +13509,7 @@ gathered14:
 	VMOVUPS   Z14, 4480(SI)
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered17
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   704(SI), Z2, Z0
 	VMOVUPS   4480(SI), Z14
@@ -9619,7 +13529,7 @@ large16:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart18
@@ -9777,7 +13687,7 @@ join25:
 	KANDW     K1, K2, K2
 	VPCMPUD   $0x01, 3776(SI), Z5, K1
 	KANDW     K1, K2, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K2
 
 join19:
@@ -9806,19 +13716,19 @@ join19:
 	VPERMPS   896(SI), Z2, Z1
 	CMPQ      832(SI), $0x00000010
 	JLT       gathered28
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   960(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      832(SI), $0x00000020
 	JLT       gathered28
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   1024(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      832(SI), $0x00000030
 	JLT       gathered28
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   1088(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -9834,7 +13744,7 @@ large27:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart29
@@ -9880,7 +13790,7 @@ apart29:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered28:
-	VANDPS   shoalConstants<>+576(SB), Z3, Z0
+	VANDPS   shoalConstants<>+704(SB), Z3, Z0
 	VPSRLVD  Z0, Z1, Z0
 	VANDPS   shoalConstants<>+64(SB), Z0, Z0
 	VPCMPD   $0x00, shoalConstants<>+0(SB), Z0, K7
@@ -10079,7 +13989,7 @@ loop42:
 	VMOVUPS   4416(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K4
 	VPCMPUD   $0x01, 3776(SI), Z1, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K5
 	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
 	VPADDD    3584(SI), Z1, Z2
@@ -10104,7 +14014,7 @@ loop42:
 	VPMULLD   2816(SI), Z0, Z26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+1024(SB), Z10, Z25
+	VPMULLD shoalConstants<>+1472(SB), Z10, Z25
 
 	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	KMOVW   K1, 1216(SI)
@@ -10118,7 +14028,7 @@ loop45:
 	VMOVUPS   3328(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K4
 	VPCMPUD   $0x01, 2816(SI), Z1, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K5
 	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
 	VPADDD    2496(SI), Z1, Z2
@@ -10140,7 +14050,7 @@ loop45:
 	JEQ       arm47
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+640(SB), Z6, Z19
+	VPMULLD shoalConstants<>+1152(SB), Z6, Z19
 
 	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS Z28, Z1
@@ -10169,7 +14079,7 @@ loop48:
 	VMOVUPS   2688(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K6
 	VPCMPUD   $0x01, Z27, Z3, K2
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K2, K7
 	KMOVW     K7, 1280(SI)
 	VPCMPD    $0x01, Z17, Z3, K3
@@ -10200,19 +14110,19 @@ loop48:
 	VPERMPS   64(SI), Z7, Z5
 	CMPQ      (SI), $0x00000010
 	JLT       gathered54
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   128(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
 	CMPQ      (SI), $0x00000020
 	JLT       gathered54
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   192(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
 	CMPQ      (SI), $0x00000030
 	JLT       gathered54
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   256(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
@@ -10230,7 +14140,7 @@ large53:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z3, K2
 	KORTESTW     K2, K2
 	JNE          apart55
@@ -10281,19 +14191,19 @@ gathered54:
 	VPERMPS   512(SI), Z7, Z3
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered57
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   576(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered57
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   640(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered57
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   704(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
@@ -10311,7 +14221,7 @@ large56:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z3, K2
 	KORTESTW     K2, K2
 	JNE          apart58
@@ -10357,10 +14267,10 @@ apart58:
 
 gathered57:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z2, Z0
+	VPMULLD shoalConstants<>+704(SB), Z2, Z0
 	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+576(SB), Z0, Z0
+	VPMULLD shoalConstants<>+704(SB), Z0, Z0
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z5
 
@@ -10369,7 +14279,7 @@ gathered57:
 	VPADDD Z0, Z25, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z5, Z0
+	VPMULLD shoalConstants<>+704(SB), Z5, Z0
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
@@ -10591,7 +14501,7 @@ loop69:
 	VMOVUPS   4416(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K4
 	VPCMPUD   $0x01, 3776(SI), Z1, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K5
 	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
 	VPADDD    3584(SI), Z1, Z2
@@ -10628,7 +14538,7 @@ loop69:
 	VPMULLD   2816(SI), Z1, Z26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+1024(SB), Z10, Z25
+	VPMULLD shoalConstants<>+1472(SB), Z10, Z25
 
 	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
 	KMOVW   K1, 1216(SI)
@@ -10641,7 +14551,7 @@ loop72:
 	VMOVUPS   3328(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K4
 	VPCMPUD   $0x01, 2816(SI), Z1, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K5
 	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
 	VPADDD    2496(SI), Z1, Z2
@@ -10674,7 +14584,7 @@ loop72:
 	JEQ       arm74
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+640(SB), Z6, Z20
+	VPMULLD shoalConstants<>+1152(SB), Z6, Z20
 
 	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS Z8, Z2
@@ -10702,7 +14612,7 @@ loop75:
 	VMOVUPS   2688(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K6
 	VPCMPUD   $0x01, Z27, Z3, K2
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K2, K7
 	KMOVW     K7, 1280(SI)
 	VPCMPD    $0x01, Z17, Z3, K3
@@ -10733,19 +14643,19 @@ loop75:
 	VPERMPS   64(SI), Z7, Z5
 	CMPQ      (SI), $0x00000010
 	JLT       gathered81
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   128(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
 	CMPQ      (SI), $0x00000020
 	JLT       gathered81
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   192(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
 	CMPQ      (SI), $0x00000030
 	JLT       gathered81
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   256(SI), Z7, Z0
 	VBLENDMPS Z0, Z5, K2, Z5
@@ -10763,7 +14673,7 @@ large80:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z3, K2
 	KORTESTW     K2, K2
 	JNE          apart82
@@ -10814,19 +14724,19 @@ gathered81:
 	VPERMPS   512(SI), Z7, Z3
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered84
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   576(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered84
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   640(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered84
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z7, Z14, K2
 	VPERMPS   704(SI), Z7, Z0
 	VBLENDMPS Z0, Z3, K2, Z3
@@ -10844,7 +14754,7 @@ large83:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z3, K2
 	KORTESTW     K2, K2
 	JNE          apart85
@@ -10890,10 +14800,10 @@ apart85:
 
 gathered84:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z2, Z0
+	VPMULLD shoalConstants<>+704(SB), Z2, Z0
 	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+576(SB), Z0, Z0
+	VPMULLD shoalConstants<>+704(SB), Z0, Z0
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z5
 
@@ -10902,7 +14812,7 @@ gathered84:
 	VPADDD Z0, Z25, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z5, Z0
+	VPMULLD shoalConstants<>+704(SB), Z5, Z0
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
@@ -11115,7 +15025,7 @@ join86:
 	KORTESTW K1, K1
 	JEQ      arm95
 	KMOVW    K1, 2176(SI)
-	KMOVW    shoalConstants<>+384(SB), K7
+	KMOVW    shoalConstants<>+448(SB), K7
 	KMOVW    K7, 2048(SI)
 	VMOVUPS  5568(SI), Z22
 	VXORPS   X21, X21, X21
@@ -11135,7 +15045,7 @@ loop96:
 	VMOVUPS   4416(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K4
 	VPCMPUD   $0x01, 3776(SI), Z1, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K5
 	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
 	VPADDD    3584(SI), Z1, Z2
@@ -11148,7 +15058,7 @@ loop96:
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 3072(SI)
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KMOVW     3072(SI), K0
 	KXORW     K7, K0, K7
 	KMOVW     K7, 4224(SI)
@@ -11190,7 +15100,7 @@ loop99:
 	VMOVUPS   3328(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K4
 	VPCMPUD   $0x01, 2816(SI), Z1, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K5
 	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
 	VPADDD    2496(SI), Z1, Z2
@@ -11254,7 +15164,7 @@ loop102:
 	VMOVUPS   2688(SI), Z14
 	VPCMPUD   $0x01, Z0, Z14, K5
 	VPCMPUD   $0x01, Z27, Z4, K1
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K7
 	KMOVW     K7, 1536(SI)
 	VPCMPD    $0x01, Z26, Z4, K3
@@ -11270,7 +15180,7 @@ loop102:
 	KORW      K1, K3, K1
 	KMOVW     2752(SI), K7
 	KANDW     K1, K7, K4
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K4, K7
 	KMOVW     K7, 2112(SI)
 	KMOVW     1728(SI), K7
@@ -11289,19 +15199,19 @@ loop102:
 	VPERMPS   64(SI), Z10, Z5
 	CMPQ      (SI), $0x00000010
 	JLT       gathered108
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   128(SI), Z10, Z0
 	VBLENDMPS Z0, Z5, K1, Z5
 	CMPQ      (SI), $0x00000020
 	JLT       gathered108
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   192(SI), Z10, Z0
 	VBLENDMPS Z0, Z5, K1, Z5
 	CMPQ      (SI), $0x00000030
 	JLT       gathered108
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   256(SI), Z10, Z0
 	VBLENDMPS Z0, Z5, K1, Z5
@@ -11319,7 +15229,7 @@ large107:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z4, K1
 	KORTESTW     K1, K1
 	JNE          apart109
@@ -11374,19 +15284,19 @@ gathered108:
 	VPERMPS   512(SI), Z10, Z4
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered111
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   576(SI), Z10, Z0
 	VBLENDMPS Z0, Z4, K1, Z4
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered111
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   640(SI), Z10, Z0
 	VBLENDMPS Z0, Z4, K1, Z4
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered111
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z10, Z14, K1
 	VPERMPS   704(SI), Z10, Z0
 	VBLENDMPS Z0, Z4, K1, Z4
@@ -11404,7 +15314,7 @@ large110:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z4, K1
 	KORTESTW     K1, K1
 	JNE          apart112
@@ -11465,7 +15375,7 @@ join105:
 	KMOVW     1536(SI), K7
 	KMOVW     2112(SI), K0
 	KORW      K7, K0, K4
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K4, K7
 	KMOVW     K7, 1536(SI)
 
@@ -12342,7 +16252,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 	VANDNPS      Y4, Y1, Y13
@@ -12360,8 +16270,8 @@ loop1:
 	VEXTRACTF128 $0x01, Y0, X2
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X2, Y2
-	VDIVPD       shoalConstants<>+1088(SB), Y0, Y0
-	VDIVPD       shoalConstants<>+1088(SB), Y2, Y2
+	VDIVPD       shoalConstants<>+1536(SB), Y0, Y0
+	VDIVPD       shoalConstants<>+1536(SB), Y2, Y2
 	VADDPD       shoalConstants<>+0(SB), Y0, Y8
 	VADDPD       shoalConstants<>+0(SB), Y2, Y9
 
@@ -12372,7 +16282,7 @@ loop1:
 	VPADDD   Y0, Y6, Y2
 	VPMAXUD  Y3, Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
+	VXORPS   shoalConstants<>+448(SB), Y0, Y0
 	VPSUBD   Y0, Y2, Y10
 
 	// probe.go:158: r.Quarters.Add(c, float64(a.Value+i)/4)
@@ -12380,8 +16290,8 @@ loop1:
 	VEXTRACTF128 $0x01, Y0, X2
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X2, Y2
-	VDIVPD       shoalConstants<>+1088(SB), Y0, Y0
-	VDIVPD       shoalConstants<>+1088(SB), Y2, Y2
+	VDIVPD       shoalConstants<>+1536(SB), Y0, Y0
+	VDIVPD       shoalConstants<>+1536(SB), Y2, Y2
 	VADDPD       Y0, Y8, Y8
 	VADDPD       Y2, Y9, Y9
 
@@ -12519,11 +16429,11 @@ TEXT ·shoalAVX512_WriteKeys(SB), $0-16
 	MOVQ    144(DI), AX
 	CMPQ    AX, $0x00000001
 	JEQ     resume1
-	VMOVUPS shoalConstants<>+1152(SB), Z19
-	VMOVUPS shoalConstants<>+192(SB), Z20
+	VMOVUPS shoalConstants<>+832(SB), Z19
+	VMOVUPS shoalConstants<>+320(SB), Z20
 	VXORPS  X11, X11, X11
-	VMOVUPS shoalConstants<>+384(SB), Z21
-	VMOVUPS shoalConstants<>+1216(SB), Z13
+	VMOVUPS shoalConstants<>+448(SB), Z21
+	VMOVUPS shoalConstants<>+1600(SB), Z13
 	PCALIGN $0x20
 
 loop1:
@@ -12561,8 +16471,8 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z3, Y1
 	VCVTDQ2PD     Y3, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        shoalConstants<>+1088(SB), Z0, Z0
-	VDIVPD        shoalConstants<>+1088(SB), Z1, Z1
+	VDIVPD        shoalConstants<>+1536(SB), Z0, Z0
+	VDIVPD        shoalConstants<>+1536(SB), Z1, Z1
 	VADDPD        Z11, Z0, Z6
 	VADDPD        Z11, Z1, Z7
 
@@ -12579,8 +16489,8 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VCVTDQ2PD     Y1, Z0
 	VCVTDQ2PD     Y2, Z2
-	VDIVPD        shoalConstants<>+1088(SB), Z0, Z0
-	VDIVPD        shoalConstants<>+1088(SB), Z2, Z2
+	VDIVPD        shoalConstants<>+1536(SB), Z0, Z0
+	VDIVPD        shoalConstants<>+1536(SB), Z2, Z2
 	VADDPD        Z0, Z6, Z6
 	VADDPD        Z2, Z7, Z7
 
@@ -12738,7 +16648,7 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	CMPQ         (SI), $0x00000010
 	JAE          large1
 	VPBROADCASTD (SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 88(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -12767,7 +16677,7 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	CMPQ         (SI), $0x00000008
 	JLT          large1
 	VPBROADCASTD (SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 88(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -12805,7 +16715,7 @@ large1:
 	CMPQ         224(SI), $0x00000010
 	JAE          large2
 	VPBROADCASTD 224(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -12834,7 +16744,7 @@ large1:
 	CMPQ         224(SI), $0x00000008
 	JLT          large2
 	VPBROADCASTD 224(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -12872,7 +16782,7 @@ large2:
 	CMPQ         384(SI), $0x00000010
 	JAE          large3
 	VPBROADCASTD 384(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -12901,7 +16811,7 @@ large2:
 	CMPQ         384(SI), $0x00000008
 	JLT          large3
 	VPBROADCASTD 384(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -12939,7 +16849,7 @@ large3:
 	CMPQ         576(SI), $0x00000010
 	JAE          large4
 	VPBROADCASTD 576(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 160(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -12968,7 +16878,7 @@ large3:
 	CMPQ         576(SI), $0x00000008
 	JLT          large4
 	VPBROADCASTD 576(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 160(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -13006,7 +16916,7 @@ large4:
 	CMPQ         768(SI), $0x00000010
 	JAE          large5
 	VPBROADCASTD 768(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 184(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -13035,7 +16945,7 @@ large4:
 	CMPQ         768(SI), $0x00000008
 	JLT          large5
 	VPBROADCASTD 768(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 184(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -13073,7 +16983,7 @@ large5:
 	CMPQ         960(SI), $0x00000010
 	JAE          large6
 	VPBROADCASTD 960(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 208(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -13102,7 +17012,7 @@ large5:
 	CMPQ         960(SI), $0x00000008
 	JLT          large6
 	VPBROADCASTD 960(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 208(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -13140,7 +17050,7 @@ large6:
 	CMPQ         1152(SI), $0x00000010
 	JAE          large7
 	VPBROADCASTD 1152(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 232(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -13169,7 +17079,7 @@ large6:
 	CMPQ         1152(SI), $0x00000008
 	JLT          large7
 	VPBROADCASTD 1152(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 232(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -13207,7 +17117,7 @@ large7:
 	CMPQ         1344(SI), $0x00000010
 	JAE          large8
 	VPBROADCASTD 1344(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13234,7 +17144,7 @@ large7:
 	CMPQ         1344(SI), $0x00000008
 	JLT          large8
 	VPBROADCASTD 1344(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13270,7 +17180,7 @@ large8:
 	CMPQ         1536(SI), $0x00000010
 	JAE          large9
 	VPBROADCASTD 1536(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13297,7 +17207,7 @@ large8:
 	CMPQ         1536(SI), $0x00000008
 	JLT          large9
 	VPBROADCASTD 1536(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13333,7 +17243,7 @@ large9:
 	CMPQ         1728(SI), $0x00000010
 	JAE          large10
 	VPBROADCASTD 1728(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y1
 	VPBROADCASTD 280(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -13362,7 +17272,7 @@ large9:
 	CMPQ         1728(SI), $0x00000008
 	JLT          large10
 	VPBROADCASTD 1728(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y1
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y1
 	VPBROADCASTD 280(R8), Y0
 	VPMULLD      Y0, Y1, Y0
 	VMOVUPS      Y0, 192(SI)
@@ -13400,7 +17310,7 @@ large10:
 	CMPQ         1920(SI), $0x00000010
 	JAE          large11
 	VPBROADCASTD 1920(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         288(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13427,7 +17337,7 @@ large10:
 	CMPQ         1920(SI), $0x00000008
 	JLT          large11
 	VPBROADCASTD 1920(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         288(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13463,7 +17373,7 @@ large11:
 	CMPQ         2112(SI), $0x00000010
 	JAE          large12
 	VPBROADCASTD 2112(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         312(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13490,7 +17400,7 @@ large11:
 	CMPQ         2112(SI), $0x00000008
 	JLT          large12
 	VPBROADCASTD 2112(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         312(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13526,7 +17436,7 @@ large12:
 	CMPQ         2304(SI), $0x00000010
 	JAE          large13
 	VPBROADCASTD 2304(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13553,7 +17463,7 @@ large12:
 	CMPQ         2304(SI), $0x00000008
 	JLT          large13
 	VPBROADCASTD 2304(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13589,7 +17499,7 @@ large13:
 	CMPQ         2496(SI), $0x00000010
 	JAE          large14
 	VPBROADCASTD 2496(SI), Y0
-	VPMINUD      shoalConstants<>+192(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+320(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13616,7 +17526,7 @@ large13:
 	CMPQ         2496(SI), $0x00000008
 	JLT          large14
 	VPBROADCASTD 2496(SI), Y0
-	VPMINUD      shoalConstants<>+256(SB), Y0, Y0
+	VPMINUD      shoalConstants<>+896(SB), Y0, Y0
 	VMOVUPS      Y0, 192(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -13716,7 +17626,7 @@ large14:
 	VPCMPEQD shoalConstants<>+0(SB), Y2, Y14
 	VMOVUPS  Y14, 3008(SI)
 	VMOVUPS  3008(SI), Y14
-	VXORPS   shoalConstants<>+384(SB), Y14, Y14
+	VXORPS   shoalConstants<>+448(SB), Y14, Y14
 	VMOVUPS  Y14, 3200(SI)
 	VMOVUPS  3072(SI), Y14
 	VPSUBD   shoalConstants<>+64(SB), Y14, Y14
@@ -13729,7 +17639,7 @@ large14:
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, 2976(SI)
 	VMOVUPS  2976(SI), Y14
-	VXORPS   shoalConstants<>+384(SB), Y14, Y14
+	VXORPS   shoalConstants<>+448(SB), Y14, Y14
 	VMOVUPS  Y14, 3136(SI)
 	VMOVUPS  3040(SI), Y14
 	VPSUBD   shoalConstants<>+64(SB), Y14, Y14
@@ -13769,22 +17679,22 @@ loop15:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y11
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y11
 	VPSUBD       3648(SI), Y12, Y3
 	VPSUBD       3616(SI), Y13, Y1
 	VPMAXUD      3648(SI), Y12, Y0
 	VPCMPEQD     Y0, Y12, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y0
+	VXORPS       shoalConstants<>+448(SB), Y0, Y0
 	VPADDD       Y0, Y1, Y1
 	VMOVUPS      3488(SI), Y14
 	VPCMPEQD     Y1, Y14, Y2
 	VPMAXUD      3072(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y0
+	VXORPS       shoalConstants<>+448(SB), Y0, Y0
 	VANDPS       Y0, Y2, Y2
 	VPMAXUD      3488(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+384(SB), Y0, Y0
+	VXORPS       shoalConstants<>+448(SB), Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VMOVUPS      3072(SI), Y14
 	VBLENDVPS    Y0, Y3, Y14, Y14
@@ -13804,15 +17714,15 @@ loop15:
 	VTESTPS      Y14, Y14
 	JEQ          arm17
 	VMOVUPS      2912(SI), Y14
-	VPMULLD      shoalConstants<>+1408(SB), Y14, Y0
+	VPMULLD      shoalConstants<>+1792(SB), Y14, Y0
 	VPSRLD       $0x0f, Y0, Y1
 	VXORPS       Y1, Y0, Y1
 	VXORPS       3744(SI), Y13, Y0
 	VPADDD       Y0, Y1, Y0
-	VPMULLD      shoalConstants<>+1472(SB), Y0, Y0
+	VPMULLD      shoalConstants<>+1856(SB), Y0, Y0
 	VPSRLD       $0x0d, Y0, Y1
 	VXORPS       Y1, Y0, Y0
-	VPMULLD      shoalConstants<>+1536(SB), Y0, Y0
+	VPMULLD      shoalConstants<>+1920(SB), Y0, Y0
 	VPSRLD       $0x10, Y0, Y1
 	VXORPS       Y1, Y0, Y0
 	VANDPS       3168(SI), Y0, Y2
@@ -13826,7 +17736,7 @@ loop15:
 loop18:
 	VPMAXUD   Y10, Y0, Y2
 	VPCMPEQD  Y2, Y0, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y7
+	VXORPS    shoalConstants<>+448(SB), Y2, Y7
 	VANDNPS   Y1, Y7, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -13835,7 +17745,7 @@ loop18:
 	VPERMPS   64(SI), Y0, Y3
 	CMPQ      (SI), $0x00000008
 	JLT       gathered20
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   96(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered20
@@ -13852,7 +17762,7 @@ large19:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y3, Y2
 	VPTEST       Y2, Y2
 	JNE          apart21
@@ -13896,7 +17806,7 @@ gathered20:
 	VPERMPS   256(SI), Y0, Y3
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered25
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   288(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered25
@@ -13913,7 +17823,7 @@ large24:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y3, Y2
 	VPTEST       Y2, Y2
 	JNE          apart26
@@ -13970,7 +17880,7 @@ join16:
 	VBLENDVPS Y14, Y0, Y15, Y1
 	VPMAXUD   3264(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y11, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
@@ -13982,7 +17892,7 @@ join16:
 	VMOVUPS   Y14, 2816(SI)
 	CMPQ      384(SI), $0x00000008
 	JLT       gathered28
-	VPCMPGTD  shoalConstants<>+448(SB), Y1, Y2
+	VPCMPGTD  shoalConstants<>+1024(SB), Y1, Y2
 	VPERMPS   480(SI), Y1, Y0
 	VMOVUPS   2816(SI), Y14
 	VBLENDVPS Y2, Y0, Y14, Y14
@@ -14001,7 +17911,7 @@ large27:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart29
@@ -14047,17 +17957,17 @@ gathered28:
 	VPMAXUD   3584(SI), Y14, Y0
 	VMOVUPS   2784(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   3424(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
 	VPMAXUD   3040(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
 	VPMAXUD   3424(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   3040(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
@@ -14076,16 +17986,16 @@ gathered28:
 	VTESTPS   Y3, Y3
 	JEQ       arm31
 	VMOVUPS   2688(SI), Y14
-	VPMULLD   shoalConstants<>+1408(SB), Y14, Y0
+	VPMULLD   shoalConstants<>+1792(SB), Y14, Y0
 	VPSRLD    $0x0f, Y0, Y1
 	VXORPS    Y1, Y0, Y1
 	VMOVUPS   3712(SI), Y14
 	VXORPS    2752(SI), Y14, Y0
 	VPADDD    Y0, Y1, Y0
-	VPMULLD   shoalConstants<>+1472(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+1856(SB), Y0, Y0
 	VPSRLD    $0x0d, Y0, Y1
 	VXORPS    Y1, Y0, Y0
-	VPMULLD   shoalConstants<>+1536(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+1920(SB), Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
 	VXORPS    Y1, Y0, Y0
 	VANDPS    3104(SI), Y0, Y2
@@ -14099,7 +18009,7 @@ gathered28:
 loop32:
 	VPMAXUD   Y10, Y0, Y2
 	VPCMPEQD  Y2, Y0, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y7
+	VXORPS    shoalConstants<>+448(SB), Y2, Y7
 	VANDNPS   Y1, Y7, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -14108,7 +18018,7 @@ loop32:
 	VPERMPS   640(SI), Y0, Y3
 	CMPQ      576(SI), $0x00000008
 	JLT       gathered34
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   672(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered34
@@ -14125,7 +18035,7 @@ large33:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y3, Y2
 	VPTEST       Y2, Y2
 	JNE          apart35
@@ -14169,7 +18079,7 @@ gathered34:
 	VPERMPS   832(SI), Y0, Y3
 	CMPQ      768(SI), $0x00000008
 	JLT       gathered39
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   864(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered39
@@ -14186,7 +18096,7 @@ large38:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y3, Y2
 	VPTEST       Y2, Y2
 	JNE          apart40
@@ -14244,7 +18154,7 @@ join30:
 	VBLENDVPS Y14, Y0, Y15, Y4
 	VPMAXUD   3232(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y11, Y0, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -14253,7 +18163,7 @@ join30:
 	VPERMPS   1024(SI), Y4, Y3
 	CMPQ      960(SI), $0x00000008
 	JLT       gathered42
-	VPCMPGTD  shoalConstants<>+448(SB), Y4, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y4, Y1
 	VPERMPS   1056(SI), Y4, Y0
 	VBLENDVPS Y1, Y0, Y3, Y3
 	JMP       gathered42
@@ -14270,7 +18180,7 @@ large41:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart43
@@ -14305,7 +18215,7 @@ gathered42:
 	VPERMPS   1216(SI), Y4, Y1
 	CMPQ      1152(SI), $0x00000008
 	JLT       gathered45
-	VPCMPGTD  shoalConstants<>+448(SB), Y4, Y2
+	VPCMPGTD  shoalConstants<>+1024(SB), Y4, Y2
 	VPERMPS   1248(SI), Y4, Y0
 	VBLENDVPS Y2, Y0, Y1, Y1
 	JMP       gathered45
@@ -14322,7 +18232,7 @@ large44:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart46
@@ -14356,7 +18266,7 @@ gathered45:
 	JEQ       arm48
 	VPMAXUD   4096(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y2, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
@@ -14365,7 +18275,7 @@ gathered45:
 	VPERMPS   1408(SI), Y3, Y4
 	CMPQ      1344(SI), $0x00000008
 	JLT       gathered50
-	VPCMPGTD  shoalConstants<>+448(SB), Y3, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y3, Y1
 	VPERMPS   1440(SI), Y3, Y0
 	VBLENDVPS Y1, Y0, Y4, Y4
 	JMP       gathered50
@@ -14403,7 +18313,7 @@ gathered50:
 	VPERMPS   1600(SI), Y3, Y1
 	CMPQ      1536(SI), $0x00000008
 	JLT       gathered52
-	VPCMPGTD  shoalConstants<>+448(SB), Y3, Y2
+	VPCMPGTD  shoalConstants<>+1024(SB), Y3, Y2
 	VPERMPS   1632(SI), Y3, Y0
 	VBLENDVPS Y2, Y0, Y1, Y1
 	JMP       gathered52
@@ -14455,17 +18365,17 @@ join47:
 	VPSUBD    3552(SI), Y13, Y1
 	VPMAXUD   3584(SI), Y12, Y0
 	VPCMPEQD  Y0, Y12, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   3424(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
 	VPMAXUD   3040(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
 	VPMAXUD   3424(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   3040(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
@@ -14481,15 +18391,15 @@ join47:
 	VTESTPS   Y9, Y9
 	JEQ       arm54
 	VMOVUPS   2688(SI), Y14
-	VPMULLD   shoalConstants<>+1408(SB), Y14, Y0
+	VPMULLD   shoalConstants<>+1792(SB), Y14, Y0
 	VPSRLD    $0x0f, Y0, Y1
 	VXORPS    Y1, Y0, Y1
 	VXORPS    3712(SI), Y13, Y0
 	VPADDD    Y0, Y1, Y0
-	VPMULLD   shoalConstants<>+1472(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+1856(SB), Y0, Y0
 	VPSRLD    $0x0d, Y0, Y1
 	VXORPS    Y1, Y0, Y0
-	VPMULLD   shoalConstants<>+1536(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+1920(SB), Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
 	VXORPS    Y1, Y0, Y0
 	VANDPS    3104(SI), Y0, Y2
@@ -14503,7 +18413,7 @@ join47:
 loop55:
 	VPMAXUD   Y12, Y0, Y2
 	VPCMPEQD  Y2, Y0, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y7
+	VXORPS    shoalConstants<>+448(SB), Y2, Y7
 	VANDNPS   Y1, Y7, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -14512,7 +18422,7 @@ loop55:
 	VPERMPS   640(SI), Y0, Y3
 	CMPQ      576(SI), $0x00000008
 	JLT       gathered57
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   672(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered57
@@ -14529,7 +18439,7 @@ large56:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y3, Y2
 	VPTEST       Y2, Y2
 	JNE          apart58
@@ -14573,7 +18483,7 @@ gathered57:
 	VPERMPS   832(SI), Y0, Y3
 	CMPQ      768(SI), $0x00000008
 	JLT       gathered62
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   864(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered62
@@ -14590,7 +18500,7 @@ large61:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y3, Y2
 	VPTEST       Y2, Y2
 	JNE          apart63
@@ -14647,7 +18557,7 @@ join53:
 	VBLENDVPS Y14, Y0, Y15, Y2
 	VPMAXUD   3232(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y11, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
@@ -14658,7 +18568,7 @@ join53:
 	VPERMPS   1216(SI), Y2, Y1
 	CMPQ      1152(SI), $0x00000008
 	JLT       gathered65
-	VPCMPGTD  shoalConstants<>+448(SB), Y2, Y3
+	VPCMPGTD  shoalConstants<>+1024(SB), Y2, Y3
 	VPERMPS   1248(SI), Y2, Y0
 	VBLENDVPS Y3, Y0, Y1, Y1
 	JMP       gathered65
@@ -14675,7 +18585,7 @@ large64:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart66
@@ -14710,15 +18620,15 @@ gathered65:
 	VTESTPS Y9, Y9
 	JEQ     arm68
 	VMOVUPS 2688(SI), Y14
-	VPMULLD shoalConstants<>+1408(SB), Y14, Y0
+	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  3712(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+1472(SB), Y0, Y0
+	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+1536(SB), Y0, Y0
+	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
 	VPSRLD  $0x10, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VANDPS  3104(SI), Y0, Y2
@@ -14726,14 +18636,14 @@ gathered65:
 	VMOVUPS Y2, Y0
 	VMOVUPS Y2, Y5
 	VMOVUPS 3232(SI), Y10
-	VMOVUPS shoalConstants<>+512(SB), Y12
+	VMOVUPS shoalConstants<>+1088(SB), Y12
 	VMOVUPS 3104(SI), Y9
 	PCALIGN $0x20
 
 loop69:
 	VPMAXUD   Y10, Y0, Y2
 	VPCMPEQD  Y2, Y0, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y7
+	VXORPS    shoalConstants<>+448(SB), Y2, Y7
 	VANDNPS   Y1, Y7, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -14742,7 +18652,7 @@ loop69:
 	VPERMPS   640(SI), Y0, Y3
 	CMPQ      576(SI), $0x00000008
 	JLT       gathered71
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   672(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered71
@@ -14803,7 +18713,7 @@ gathered71:
 	VPERMPS   832(SI), Y0, Y3
 	CMPQ      768(SI), $0x00000008
 	JLT       gathered76
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   864(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered76
@@ -14877,7 +18787,7 @@ join67:
 	VBLENDVPS Y14, Y0, Y15, Y4
 	VPMAXUD   3232(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y11, Y0, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -14886,7 +18796,7 @@ join67:
 	VPERMPS   1024(SI), Y4, Y3
 	CMPQ      960(SI), $0x00000008
 	JLT       gathered79
-	VPCMPGTD  shoalConstants<>+448(SB), Y4, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y4, Y1
 	VPERMPS   1056(SI), Y4, Y0
 	VBLENDVPS Y1, Y0, Y3, Y3
 	JMP       gathered79
@@ -14903,7 +18813,7 @@ large78:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart80
@@ -14938,7 +18848,7 @@ gathered79:
 	VPERMPS   1216(SI), Y4, Y1
 	CMPQ      1152(SI), $0x00000008
 	JLT       gathered82
-	VPCMPGTD  shoalConstants<>+448(SB), Y4, Y2
+	VPCMPGTD  shoalConstants<>+1024(SB), Y4, Y2
 	VPERMPS   1248(SI), Y4, Y0
 	VBLENDVPS Y2, Y0, Y1, Y1
 	JMP       gathered82
@@ -14955,7 +18865,7 @@ large81:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart83
@@ -14989,7 +18899,7 @@ gathered82:
 	JEQ       arm85
 	VPMAXUD   4096(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y2, Y0, Y0
 	VTESTPS   Y0, Y0
 	JNE       failed
@@ -14998,7 +18908,7 @@ gathered82:
 	VPERMPS   1408(SI), Y3, Y4
 	CMPQ      1344(SI), $0x00000008
 	JLT       gathered87
-	VPCMPGTD  shoalConstants<>+448(SB), Y3, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y3, Y1
 	VPERMPS   1440(SI), Y3, Y0
 	VBLENDVPS Y1, Y0, Y4, Y4
 	JMP       gathered87
@@ -15036,7 +18946,7 @@ gathered87:
 	VPERMPS   1600(SI), Y3, Y1
 	CMPQ      1536(SI), $0x00000008
 	JLT       gathered89
-	VPCMPGTD  shoalConstants<>+448(SB), Y3, Y2
+	VPCMPGTD  shoalConstants<>+1024(SB), Y3, Y2
 	VPERMPS   1632(SI), Y3, Y0
 	VBLENDVPS Y2, Y0, Y1, Y1
 	JMP       gathered89
@@ -15080,15 +18990,15 @@ join84:
 	VTESTPS Y14, Y14
 	JEQ     arm91
 	VMOVUPS 2912(SI), Y14
-	VPMULLD shoalConstants<>+1408(SB), Y14, Y0
+	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  3744(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+1472(SB), Y0, Y0
+	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+1536(SB), Y0, Y0
+	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
 	VPSRLD  $0x10, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VANDPS  3168(SI), Y0, Y2
@@ -15096,14 +19006,14 @@ join84:
 	VMOVUPS Y2, Y0
 	VMOVUPS Y2, Y5
 	VMOVUPS 3264(SI), Y10
-	VMOVUPS shoalConstants<>+512(SB), Y12
+	VMOVUPS shoalConstants<>+1088(SB), Y12
 	VMOVUPS 3168(SI), Y9
 	PCALIGN $0x20
 
 loop92:
 	VPMAXUD   Y10, Y0, Y2
 	VPCMPEQD  Y2, Y0, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y7
+	VXORPS    shoalConstants<>+448(SB), Y2, Y7
 	VANDNPS   Y1, Y7, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -15112,7 +19022,7 @@ loop92:
 	VPERMPS   64(SI), Y0, Y3
 	CMPQ      (SI), $0x00000008
 	JLT       gathered94
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   96(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered94
@@ -15173,7 +19083,7 @@ gathered94:
 	VPERMPS   256(SI), Y0, Y3
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered99
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   288(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered99
@@ -15247,7 +19157,7 @@ join90:
 	VBLENDVPS Y14, Y0, Y15, Y3
 	VPMAXUD   3264(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y11, Y0, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -15256,7 +19166,7 @@ join90:
 	VPERMPS   1792(SI), Y3, Y4
 	CMPQ      1728(SI), $0x00000008
 	JLT       gathered102
-	VPCMPGTD  shoalConstants<>+448(SB), Y3, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y3, Y1
 	VPERMPS   1824(SI), Y3, Y0
 	VBLENDVPS Y1, Y0, Y4, Y4
 	JMP       gathered102
@@ -15273,7 +19183,7 @@ large101:
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart103
@@ -15308,7 +19218,7 @@ gathered102:
 	VPERMPS   448(SI), Y3, Y2
 	CMPQ      384(SI), $0x00000008
 	JLT       gathered105
-	VPCMPGTD  shoalConstants<>+448(SB), Y3, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y3, Y1
 	VPERMPS   480(SI), Y3, Y0
 	VBLENDVPS Y1, Y0, Y2, Y2
 	JMP       gathered105
@@ -15325,7 +19235,7 @@ large104:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart106
@@ -15371,7 +19281,7 @@ loop109:
 	VPADDD   Y0, Y10, Y4
 	VPMAXUD  Y9, Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+384(SB), Y0, Y0
+	VXORPS   shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS  Y1, Y0, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
@@ -15382,7 +19292,7 @@ loop109:
 	VPERMPS   1984(SI), Y4, Y2
 	CMPQ      1920(SI), $0x00000008
 	JLT       gathered111
-	VPCMPGTD  shoalConstants<>+448(SB), Y4, Y5
+	VPCMPGTD  shoalConstants<>+1024(SB), Y4, Y5
 	VPERMPS   2016(SI), Y4, Y0
 	VBLENDVPS Y5, Y0, Y2, Y2
 	JMP       gathered111
@@ -15397,7 +19307,7 @@ large110:
 	CMPQ         296(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VXORPS       Y0, Y2, Y0
 	VPTEST       Y0, Y0
 	JNE          apart112
@@ -15426,7 +19336,7 @@ apart112:
 
 gathered111:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y3, Y0
+	VPMULLD shoalConstants<>+704(SB), Y3, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  Y12, Y0, Y3
 
@@ -15455,17 +19365,17 @@ join107:
 	VPMAXUD   3648(SI), Y14, Y0
 	VMOVUPS   2784(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   3488(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
 	VPMAXUD   3072(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
 	VPMAXUD   3488(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   3072(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
@@ -15478,16 +19388,16 @@ join107:
 	VANDPS    3680(SI), Y13, Y3
 	VTESTPS   Y3, Y3
 	JEQ       arm114
-	VPMULLD   shoalConstants<>+1408(SB), Y12, Y0
+	VPMULLD   shoalConstants<>+1792(SB), Y12, Y0
 	VPSRLD    $0x0f, Y0, Y1
 	VXORPS    Y1, Y0, Y1
 	VMOVUPS   3744(SI), Y14
 	VXORPS    2752(SI), Y14, Y0
 	VPADDD    Y0, Y1, Y0
-	VPMULLD   shoalConstants<>+1472(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+1856(SB), Y0, Y0
 	VPSRLD    $0x0d, Y0, Y1
 	VXORPS    Y1, Y0, Y0
-	VPMULLD   shoalConstants<>+1536(SB), Y0, Y0
+	VPMULLD   shoalConstants<>+1920(SB), Y0, Y0
 	VPSRLD    $0x10, Y0, Y1
 	VXORPS    Y1, Y0, Y0
 	VANDPS    3168(SI), Y0, Y2
@@ -15501,7 +19411,7 @@ join107:
 loop115:
 	VPMAXUD   Y10, Y0, Y2
 	VPCMPEQD  Y2, Y0, Y2
-	VXORPS    shoalConstants<>+384(SB), Y2, Y7
+	VXORPS    shoalConstants<>+448(SB), Y2, Y7
 	VANDNPS   Y1, Y7, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -15510,7 +19420,7 @@ loop115:
 	VPERMPS   64(SI), Y0, Y3
 	CMPQ      (SI), $0x00000008
 	JLT       gathered117
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   96(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered117
@@ -15527,7 +19437,7 @@ large116:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y3, Y2
 	VPTEST       Y2, Y2
 	JNE          apart118
@@ -15570,7 +19480,7 @@ gathered117:
 	VPERMPS   256(SI), Y0, Y3
 	CMPQ      224(SI), $0x00000008
 	JLT       gathered122
-	VPCMPGTD  shoalConstants<>+448(SB), Y0, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y0, Y4
 	VPERMPS   288(SI), Y0, Y2
 	VBLENDVPS Y4, Y2, Y3, Y3
 	JMP       gathered122
@@ -15587,7 +19497,7 @@ large121:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y2
-	VPADDD       shoalConstants<>+512(SB), Y2, Y2
+	VPADDD       shoalConstants<>+1088(SB), Y2, Y2
 	VXORPS       Y2, Y3, Y2
 	VPTEST       Y2, Y2
 	JNE          apart123
@@ -15644,7 +19554,7 @@ join113:
 	VBLENDVPS Y14, Y0, Y15, Y4
 	VPMAXUD   3264(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+384(SB), Y0, Y0
+	VXORPS    shoalConstants<>+448(SB), Y0, Y0
 	VANDNPS   Y11, Y0, Y2
 	VTESTPS   Y2, Y2
 	JNE       failed
@@ -15653,7 +19563,7 @@ join113:
 	VPERMPS   1792(SI), Y4, Y3
 	CMPQ      1728(SI), $0x00000008
 	JLT       gathered125
-	VPCMPGTD  shoalConstants<>+448(SB), Y4, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y4, Y1
 	VPERMPS   1824(SI), Y4, Y0
 	VBLENDVPS Y1, Y0, Y3, Y3
 	JMP       gathered125
@@ -15670,7 +19580,7 @@ large124:
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart126
@@ -15705,7 +19615,7 @@ gathered125:
 	VPERMPS   448(SI), Y4, Y2
 	CMPQ      384(SI), $0x00000008
 	JLT       gathered128
-	VPCMPGTD  shoalConstants<>+448(SB), Y4, Y1
+	VPCMPGTD  shoalConstants<>+1024(SB), Y4, Y1
 	VPERMPS   480(SI), Y4, Y0
 	VBLENDVPS Y1, Y0, Y2, Y2
 	JMP       gathered128
@@ -15722,7 +19632,7 @@ large127:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+512(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1088(SB), Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart129
@@ -15761,7 +19671,7 @@ gathered128:
 	VMOVUPS  Y3, 2784(SI)
 	VMOVUPS  4000(SI), Y14
 	VMOVUPS  Y14, 2752(SI)
-	VMOVUPS  shoalConstants<>+384(SB), Y10
+	VMOVUPS  shoalConstants<>+448(SB), Y10
 	VMOVUPS  3968(SI), Y14
 	VMOVUPS  Y14, 2720(SI)
 	VMOVUPS  3360(SI), Y14
@@ -15785,7 +19695,7 @@ loop132:
 	VPERMPS   2176(SI), Y7, Y3
 	CMPQ      2112(SI), $0x00000008
 	JLT       gathered134
-	VPCMPGTD  shoalConstants<>+448(SB), Y7, Y2
+	VPCMPGTD  shoalConstants<>+1024(SB), Y7, Y2
 	VPERMPS   2208(SI), Y7, Y0
 	VBLENDVPS Y2, Y0, Y3, Y3
 	JMP       gathered134
@@ -15800,7 +19710,7 @@ large133:
 	CMPQ         320(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VXORPS       Y0, Y2, Y0
 	VPTEST       Y0, Y0
 	JNE          apart135
@@ -15839,7 +19749,7 @@ gathered134:
 	VPERMPS   2368(SI), Y3, Y5
 	CMPQ      2304(SI), $0x00000008
 	JLT       gathered137
-	VPCMPGTD  shoalConstants<>+448(SB), Y3, Y2
+	VPCMPGTD  shoalConstants<>+1024(SB), Y3, Y2
 	VPERMPS   2400(SI), Y3, Y0
 	VBLENDVPS Y2, Y0, Y5, Y5
 	JMP       gathered137
@@ -15877,7 +19787,7 @@ gathered137:
 	VPERMPS   2560(SI), Y3, Y2
 	CMPQ      2496(SI), $0x00000008
 	JLT       gathered139
-	VPCMPGTD  shoalConstants<>+448(SB), Y3, Y4
+	VPCMPGTD  shoalConstants<>+1024(SB), Y3, Y4
 	VPERMPS   2592(SI), Y3, Y0
 	VBLENDVPS Y4, Y0, Y2, Y2
 	JMP       gathered139
@@ -15928,7 +19838,7 @@ gathered139:
 	VPERMPS   1984(SI), Y7, Y2
 	CMPQ      1920(SI), $0x00000008
 	JLT       gathered141
-	VPCMPGTD  shoalConstants<>+448(SB), Y7, Y3
+	VPCMPGTD  shoalConstants<>+1024(SB), Y7, Y3
 	VPERMPS   2016(SI), Y7, Y0
 	VBLENDVPS Y3, Y0, Y2, Y2
 	JMP       gathered141
@@ -15943,7 +19853,7 @@ large140:
 	CMPQ         296(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VXORPS       Y0, Y2, Y0
 	VPTEST       Y0, Y0
 	JNE          apart142
@@ -15972,7 +19882,7 @@ apart142:
 
 gathered141:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y6, Y0
+	VPMULLD shoalConstants<>+704(SB), Y6, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -16373,7 +20283,7 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	CMPQ         (SI), $0x00000040
 	JAE          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 88(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16420,7 +20330,7 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	CMPQ         (SI), $0x00000010
 	JLT          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 88(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16467,7 +20377,7 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	CMPQ         (SI), $0x00000020
 	JLT          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 88(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16514,7 +20424,7 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	CMPQ         (SI), $0x00000030
 	JLT          large1
 	VPBROADCASTD (SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 88(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16570,7 +20480,7 @@ large1:
 	CMPQ         448(SI), $0x00000040
 	JAE          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16617,7 +20527,7 @@ large1:
 	CMPQ         448(SI), $0x00000010
 	JLT          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16664,7 +20574,7 @@ large1:
 	CMPQ         448(SI), $0x00000020
 	JLT          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16711,7 +20621,7 @@ large1:
 	CMPQ         448(SI), $0x00000030
 	JLT          large2
 	VPBROADCASTD 448(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16767,7 +20677,7 @@ large2:
 	CMPQ         832(SI), $0x00000040
 	JAE          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16814,7 +20724,7 @@ large2:
 	CMPQ         832(SI), $0x00000010
 	JLT          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16861,7 +20771,7 @@ large2:
 	CMPQ         832(SI), $0x00000020
 	JLT          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16908,7 +20818,7 @@ large2:
 	CMPQ         832(SI), $0x00000030
 	JLT          large3
 	VPBROADCASTD 832(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -16964,7 +20874,7 @@ large3:
 	CMPQ         1216(SI), $0x00000040
 	JAE          large4
 	VPBROADCASTD 1216(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17011,7 +20921,7 @@ large3:
 	CMPQ         1216(SI), $0x00000010
 	JLT          large4
 	VPBROADCASTD 1216(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17058,7 +20968,7 @@ large3:
 	CMPQ         1216(SI), $0x00000020
 	JLT          large4
 	VPBROADCASTD 1216(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17105,7 +21015,7 @@ large3:
 	CMPQ         1216(SI), $0x00000030
 	JLT          large4
 	VPBROADCASTD 1216(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17161,7 +21071,7 @@ large4:
 	CMPQ         1600(SI), $0x00000040
 	JAE          large5
 	VPBROADCASTD 1600(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 184(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17208,7 +21118,7 @@ large4:
 	CMPQ         1600(SI), $0x00000010
 	JLT          large5
 	VPBROADCASTD 1600(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 184(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17255,7 +21165,7 @@ large4:
 	CMPQ         1600(SI), $0x00000020
 	JLT          large5
 	VPBROADCASTD 1600(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 184(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17302,7 +21212,7 @@ large4:
 	CMPQ         1600(SI), $0x00000030
 	JLT          large5
 	VPBROADCASTD 1600(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 184(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17358,7 +21268,7 @@ large5:
 	CMPQ         1984(SI), $0x00000040
 	JAE          large6
 	VPBROADCASTD 1984(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 208(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17405,7 +21315,7 @@ large5:
 	CMPQ         1984(SI), $0x00000010
 	JLT          large6
 	VPBROADCASTD 1984(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 208(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17452,7 +21362,7 @@ large5:
 	CMPQ         1984(SI), $0x00000020
 	JLT          large6
 	VPBROADCASTD 1984(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 208(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17499,7 +21409,7 @@ large5:
 	CMPQ         1984(SI), $0x00000030
 	JLT          large6
 	VPBROADCASTD 1984(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 208(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17555,7 +21465,7 @@ large6:
 	CMPQ         2368(SI), $0x00000040
 	JAE          large7
 	VPBROADCASTD 2368(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 232(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17602,7 +21512,7 @@ large6:
 	CMPQ         2368(SI), $0x00000010
 	JLT          large7
 	VPBROADCASTD 2368(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 232(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17649,7 +21559,7 @@ large6:
 	CMPQ         2368(SI), $0x00000020
 	JLT          large7
 	VPBROADCASTD 2368(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 232(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17696,7 +21606,7 @@ large6:
 	CMPQ         2368(SI), $0x00000030
 	JLT          large7
 	VPBROADCASTD 2368(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 232(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -17752,7 +21662,7 @@ large7:
 	CMPQ         2752(SI), $0x00000040
 	JAE          large8
 	VPBROADCASTD 2752(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -17797,7 +21707,7 @@ large7:
 	CMPQ         2752(SI), $0x00000010
 	JLT          large8
 	VPBROADCASTD 2752(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -17842,7 +21752,7 @@ large7:
 	CMPQ         2752(SI), $0x00000020
 	JLT          large8
 	VPBROADCASTD 2752(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -17887,7 +21797,7 @@ large7:
 	CMPQ         2752(SI), $0x00000030
 	JLT          large8
 	VPBROADCASTD 2752(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -17941,7 +21851,7 @@ large8:
 	CMPQ         3136(SI), $0x00000040
 	JAE          large9
 	VPBROADCASTD 3136(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -17986,7 +21896,7 @@ large8:
 	CMPQ         3136(SI), $0x00000010
 	JLT          large9
 	VPBROADCASTD 3136(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18031,7 +21941,7 @@ large8:
 	CMPQ         3136(SI), $0x00000020
 	JLT          large9
 	VPBROADCASTD 3136(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18076,7 +21986,7 @@ large8:
 	CMPQ         3136(SI), $0x00000030
 	JLT          large9
 	VPBROADCASTD 3136(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         240(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18130,7 +22040,7 @@ large9:
 	CMPQ         3520(SI), $0x00000040
 	JAE          large10
 	VPBROADCASTD 3520(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z1
 	VPBROADCASTD 280(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -18177,7 +22087,7 @@ large9:
 	CMPQ         3520(SI), $0x00000010
 	JLT          large10
 	VPBROADCASTD 3520(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z1
 	VPBROADCASTD 280(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -18224,7 +22134,7 @@ large9:
 	CMPQ         3520(SI), $0x00000020
 	JLT          large10
 	VPBROADCASTD 3520(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z1
 	VPBROADCASTD 280(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -18271,7 +22181,7 @@ large9:
 	CMPQ         3520(SI), $0x00000030
 	JLT          large10
 	VPBROADCASTD 3520(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z1
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z1
 	VPBROADCASTD 280(R8), Z0
 	VPMULLD      Z0, Z1, Z0
 	VMOVUPS      Z0, 384(SI)
@@ -18327,7 +22237,7 @@ large10:
 	CMPQ         3904(SI), $0x00000040
 	JAE          large11
 	VPBROADCASTD 3904(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         288(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18372,7 +22282,7 @@ large10:
 	CMPQ         3904(SI), $0x00000010
 	JLT          large11
 	VPBROADCASTD 3904(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         288(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18417,7 +22327,7 @@ large10:
 	CMPQ         3904(SI), $0x00000020
 	JLT          large11
 	VPBROADCASTD 3904(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         288(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18462,7 +22372,7 @@ large10:
 	CMPQ         3904(SI), $0x00000030
 	JLT          large11
 	VPBROADCASTD 3904(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         288(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18516,7 +22426,7 @@ large11:
 	CMPQ         4288(SI), $0x00000040
 	JAE          large12
 	VPBROADCASTD 4288(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         312(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18561,7 +22471,7 @@ large11:
 	CMPQ         4288(SI), $0x00000010
 	JLT          large12
 	VPBROADCASTD 4288(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         312(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18606,7 +22516,7 @@ large11:
 	CMPQ         4288(SI), $0x00000020
 	JLT          large12
 	VPBROADCASTD 4288(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         312(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18651,7 +22561,7 @@ large11:
 	CMPQ         4288(SI), $0x00000030
 	JLT          large12
 	VPBROADCASTD 4288(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         312(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18705,7 +22615,7 @@ large12:
 	CMPQ         4672(SI), $0x00000040
 	JAE          large13
 	VPBROADCASTD 4672(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18750,7 +22660,7 @@ large12:
 	CMPQ         4672(SI), $0x00000010
 	JLT          large13
 	VPBROADCASTD 4672(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18795,7 +22705,7 @@ large12:
 	CMPQ         4672(SI), $0x00000020
 	JLT          large13
 	VPBROADCASTD 4672(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18840,7 +22750,7 @@ large12:
 	CMPQ         4672(SI), $0x00000030
 	JLT          large13
 	VPBROADCASTD 4672(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18894,7 +22804,7 @@ large13:
 	CMPQ         5056(SI), $0x00000040
 	JAE          large14
 	VPBROADCASTD 5056(SI), Z0
-	VPMINUD      shoalConstants<>+192(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+320(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18939,7 +22849,7 @@ large13:
 	CMPQ         5056(SI), $0x00000010
 	JLT          large14
 	VPBROADCASTD 5056(SI), Z0
-	VPMINUD      shoalConstants<>+704(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1216(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -18984,7 +22894,7 @@ large13:
 	CMPQ         5056(SI), $0x00000020
 	JLT          large14
 	VPBROADCASTD 5056(SI), Z0
-	VPMINUD      shoalConstants<>+768(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1280(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -19029,7 +22939,7 @@ large13:
 	CMPQ         5056(SI), $0x00000030
 	JLT          large14
 	VPBROADCASTD 5056(SI), Z0
-	VPMINUD      shoalConstants<>+832(SB), Z0, Z0
+	VPMINUD      shoalConstants<>+1344(SB), Z0, Z0
 	VMOVUPS      Z0, 384(SI)
 	MOVQ         336(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
@@ -19139,7 +23049,7 @@ large14:
 	VPSRAD $0x1f, Z21, Z30
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z2, K7
 	KMOVW  K7, 5824(SI)
-	KMOVW  shoalConstants<>+384(SB), K7
+	KMOVW  shoalConstants<>+448(SB), K7
 	KMOVW  5824(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 5952(SI)
@@ -19149,7 +23059,7 @@ large14:
 	VPSRAD $0x1f, Z20, Z29
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K7
 	KMOVW  K7, 5760(SI)
-	KMOVW  shoalConstants<>+384(SB), K7
+	KMOVW  shoalConstants<>+448(SB), K7
 	KMOVW  5760(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 5888(SI)
@@ -19159,46 +23069,46 @@ loop15:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z26
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z19
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z18
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z11
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z8
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z6
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 5504(SI)
 	VPSUBD       6336(SI), Z8, Z2
 	VPSUBD       6272(SI), Z6, Z1
 	VPCMPUD      $0x01, 6336(SI), Z8, K1
 	VMOVUPS      shoalConstants<>+0(SB), Z14
-	VBLENDMPS    shoalConstants<>+384(SB), Z14, K1, Z0
+	VBLENDMPS    shoalConstants<>+448(SB), Z14, K1, Z0
 	VPADDD       Z0, Z1, Z0
 	VPCMPD       $0x00, Z0, Z30, K2
 	VPCMPUD      $0x01, Z21, Z2, K1
@@ -19223,15 +23133,15 @@ loop15:
 	KMOVW        5696(SI), K7
 	KORTESTW     K7, K7
 	JEQ          arm17
-	VPMULLD      shoalConstants<>+1408(SB), Z12, Z0
+	VPMULLD      shoalConstants<>+1792(SB), Z12, Z0
 	VPSRLD       $0x0f, Z0, Z1
 	VXORPS       Z1, Z0, Z1
 	VXORPS       6528(SI), Z6, Z0
 	VPADDD       Z0, Z1, Z0
-	VPMULLD      shoalConstants<>+1472(SB), Z0, Z0
+	VPMULLD      shoalConstants<>+1856(SB), Z0, Z0
 	VPSRLD       $0x0d, Z0, Z1
 	VXORPS       Z1, Z0, Z0
-	VPMULLD      shoalConstants<>+1536(SB), Z0, Z0
+	VPMULLD      shoalConstants<>+1920(SB), Z0, Z0
 	VPSRLD       $0x10, Z0, Z1
 	VXORPS       Z1, Z0, Z0
 	VANDPS       Z0, Z23, Z1
@@ -19240,7 +23150,7 @@ loop15:
 	VMOVUPS      Z1, Z3
 	VMOVUPS      Z25, Z5
 	VXORPS       X10, X10, X10
-	VMOVUPS      shoalConstants<>+512(SB), Z7
+	VMOVUPS      shoalConstants<>+1088(SB), Z7
 	VMOVUPS      shoalConstants<>+64(SB), Z9
 	VMOVUPS      Z23, Z4
 	PCALIGN      $0x20
@@ -19255,19 +23165,19 @@ loop18:
 	VPERMPS   64(SI), Z0, Z2
 	CMPQ      (SI), $0x00000010
 	JLT       gathered20
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   128(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      (SI), $0x00000020
 	JLT       gathered20
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   192(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      (SI), $0x00000030
 	JLT       gathered20
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   256(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -19347,19 +23257,19 @@ gathered20:
 	VPERMPS   512(SI), Z0, Z2
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered25
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   576(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered25
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   640(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered25
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   704(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -19461,19 +23371,19 @@ join16:
 	VPERMPS   896(SI), Z1, Z9
 	CMPQ      832(SI), $0x00000010
 	JLT       gathered28
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z1, Z14, K1
 	VPERMPS   960(SI), Z1, Z0
 	VBLENDMPS Z0, Z9, K1, Z9
 	CMPQ      832(SI), $0x00000020
 	JLT       gathered28
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z1, Z14, K1
 	VPERMPS   1024(SI), Z1, Z0
 	VBLENDMPS Z0, Z9, K1, Z9
 	CMPQ      832(SI), $0x00000030
 	JLT       gathered28
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z1, Z14, K1
 	VPERMPS   1088(SI), Z1, Z0
 	VBLENDMPS Z0, Z9, K1, Z9
@@ -19492,7 +23402,7 @@ large27:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart29
@@ -19542,7 +23452,7 @@ gathered28:
 	VPSUBD    Z31, Z11, Z1
 	VPCMPUD   $0x01, 6208(SI), Z18, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS shoalConstants<>+384(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+448(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z29, K2
 	VPCMPUD   $0x01, Z20, Z2, K1
@@ -19564,15 +23474,15 @@ gathered28:
 	KANDW     K7, K0, K2
 	KORTESTW  K2, K2
 	JEQ       arm31
-	VPMULLD   shoalConstants<>+1408(SB), Z7, Z0
+	VPMULLD   shoalConstants<>+1792(SB), Z7, Z0
 	VPSRLD    $0x0f, Z0, Z1
 	VXORPS    Z1, Z0, Z1
 	VXORPS    6464(SI), Z11, Z0
 	VPADDD    Z0, Z1, Z0
-	VPMULLD   shoalConstants<>+1472(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+1856(SB), Z0, Z0
 	VPSRLD    $0x0d, Z0, Z1
 	VXORPS    Z1, Z0, Z0
-	VPMULLD   shoalConstants<>+1536(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+1920(SB), Z0, Z0
 	VPSRLD    $0x10, Z0, Z1
 	VXORPS    Z1, Z0, Z0
 	VANDPS    Z0, Z22, Z1
@@ -19580,7 +23490,7 @@ gathered28:
 	VMOVUPS   Z1, Z3
 	VMOVUPS   Z24, Z5
 	VXORPS    X16, X16, X16
-	VMOVUPS   shoalConstants<>+512(SB), Z10
+	VMOVUPS   shoalConstants<>+1088(SB), Z10
 	VMOVUPS   shoalConstants<>+64(SB), Z13
 	VMOVUPS   Z22, Z4
 	PCALIGN   $0x20
@@ -19595,19 +23505,19 @@ loop32:
 	VPERMPS   1280(SI), Z0, Z2
 	CMPQ      1216(SI), $0x00000010
 	JLT       gathered34
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1344(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1216(SI), $0x00000020
 	JLT       gathered34
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1408(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1216(SI), $0x00000030
 	JLT       gathered34
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1472(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -19687,19 +23597,19 @@ gathered34:
 	VPERMPS   1664(SI), Z0, Z2
 	CMPQ      1600(SI), $0x00000010
 	JLT       gathered39
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1728(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1600(SI), $0x00000020
 	JLT       gathered39
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1792(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1600(SI), $0x00000030
 	JLT       gathered39
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1856(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -19799,19 +23709,19 @@ join30:
 	VPERMPS   2048(SI), Z3, Z2
 	CMPQ      1984(SI), $0x00000010
 	JLT       gathered42
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2112(SI), Z3, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
 	CMPQ      1984(SI), $0x00000020
 	JLT       gathered42
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2176(SI), Z3, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
 	CMPQ      1984(SI), $0x00000030
 	JLT       gathered42
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2240(SI), Z3, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
@@ -19830,7 +23740,7 @@ large41:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart43
@@ -19883,19 +23793,19 @@ gathered42:
 	VPERMPS   2432(SI), Z3, Z1
 	CMPQ      2368(SI), $0x00000010
 	JLT       gathered45
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2496(SI), Z3, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      2368(SI), $0x00000020
 	JLT       gathered45
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2560(SI), Z3, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      2368(SI), $0x00000030
 	JLT       gathered45
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2624(SI), Z3, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -19914,7 +23824,7 @@ large44:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart46
@@ -19975,19 +23885,19 @@ gathered45:
 	VPERMPS   2816(SI), Z2, Z3
 	CMPQ      2752(SI), $0x00000010
 	JLT       gathered50
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   2880(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
 	CMPQ      2752(SI), $0x00000020
 	JLT       gathered50
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   2944(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
 	CMPQ      2752(SI), $0x00000030
 	JLT       gathered50
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3008(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
@@ -20044,19 +23954,19 @@ gathered50:
 	VPERMPS   3200(SI), Z2, Z1
 	CMPQ      3136(SI), $0x00000010
 	JLT       gathered52
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3264(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      3136(SI), $0x00000020
 	JLT       gathered52
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3328(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      3136(SI), $0x00000030
 	JLT       gathered52
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3392(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -20125,7 +24035,7 @@ join47:
 	VPSUBD    Z31, Z6, Z1
 	VPCMPUD   $0x01, 6208(SI), Z8, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS shoalConstants<>+384(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+448(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z29, K2
 	VPCMPUD   $0x01, Z20, Z2, K1
@@ -20145,15 +24055,15 @@ join47:
 	KMOVW     5440(SI), K7
 	KORTESTW  K7, K7
 	JEQ       arm54
-	VPMULLD   shoalConstants<>+1408(SB), Z7, Z0
+	VPMULLD   shoalConstants<>+1792(SB), Z7, Z0
 	VPSRLD    $0x0f, Z0, Z1
 	VXORPS    Z1, Z0, Z1
 	VXORPS    6464(SI), Z6, Z0
 	VPADDD    Z0, Z1, Z0
-	VPMULLD   shoalConstants<>+1472(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+1856(SB), Z0, Z0
 	VPSRLD    $0x0d, Z0, Z1
 	VXORPS    Z1, Z0, Z0
-	VPMULLD   shoalConstants<>+1536(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+1920(SB), Z0, Z0
 	VPSRLD    $0x10, Z0, Z1
 	VXORPS    Z1, Z0, Z0
 	VANDPS    Z0, Z22, Z1
@@ -20162,7 +24072,7 @@ join47:
 	VMOVUPS   Z1, Z3
 	VMOVUPS   Z24, Z5
 	VXORPS    X13, X13, X13
-	VMOVUPS   shoalConstants<>+512(SB), Z8
+	VMOVUPS   shoalConstants<>+1088(SB), Z8
 	VMOVUPS   shoalConstants<>+64(SB), Z10
 	VMOVUPS   Z22, Z4
 	PCALIGN   $0x20
@@ -20177,19 +24087,19 @@ loop55:
 	VPERMPS   1280(SI), Z0, Z2
 	CMPQ      1216(SI), $0x00000010
 	JLT       gathered57
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1344(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1216(SI), $0x00000020
 	JLT       gathered57
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1408(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1216(SI), $0x00000030
 	JLT       gathered57
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1472(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -20269,19 +24179,19 @@ gathered57:
 	VPERMPS   1664(SI), Z0, Z2
 	CMPQ      1600(SI), $0x00000010
 	JLT       gathered62
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1728(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1600(SI), $0x00000020
 	JLT       gathered62
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1792(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1600(SI), $0x00000030
 	JLT       gathered62
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1856(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -20383,19 +24293,19 @@ join53:
 	VPERMPS   2432(SI), Z2, Z1
 	CMPQ      2368(SI), $0x00000010
 	JLT       gathered65
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   2496(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      2368(SI), $0x00000020
 	JLT       gathered65
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   2560(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      2368(SI), $0x00000030
 	JLT       gathered65
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   2624(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -20414,7 +24324,7 @@ large64:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart66
@@ -20468,15 +24378,15 @@ gathered65:
 	KMOVW    5440(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm68
-	VPMULLD  shoalConstants<>+1408(SB), Z7, Z0
+	VPMULLD  shoalConstants<>+1792(SB), Z7, Z0
 	VPSRLD   $0x0f, Z0, Z1
 	VXORPS   Z1, Z0, Z1
 	VXORPS   6464(SI), Z6, Z0
 	VPADDD   Z0, Z1, Z0
-	VPMULLD  shoalConstants<>+1472(SB), Z0, Z0
+	VPMULLD  shoalConstants<>+1856(SB), Z0, Z0
 	VPSRLD   $0x0d, Z0, Z1
 	VXORPS   Z1, Z0, Z0
-	VPMULLD  shoalConstants<>+1536(SB), Z0, Z0
+	VPMULLD  shoalConstants<>+1920(SB), Z0, Z0
 	VPSRLD   $0x10, Z0, Z1
 	VXORPS   Z1, Z0, Z0
 	VANDPS   Z0, Z22, Z1
@@ -20485,7 +24395,7 @@ gathered65:
 	VMOVUPS  Z1, Z3
 	VMOVUPS  Z24, Z5
 	VXORPS   X13, X13, X13
-	VMOVUPS  shoalConstants<>+512(SB), Z8
+	VMOVUPS  shoalConstants<>+1088(SB), Z8
 	VMOVUPS  shoalConstants<>+64(SB), Z10
 	VMOVUPS  Z22, Z4
 	PCALIGN  $0x20
@@ -20500,19 +24410,19 @@ loop69:
 	VPERMPS   1280(SI), Z0, Z2
 	CMPQ      1216(SI), $0x00000010
 	JLT       gathered71
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1344(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1216(SI), $0x00000020
 	JLT       gathered71
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1408(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1216(SI), $0x00000030
 	JLT       gathered71
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1472(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -20592,19 +24502,19 @@ gathered71:
 	VPERMPS   1664(SI), Z0, Z2
 	CMPQ      1600(SI), $0x00000010
 	JLT       gathered76
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1728(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1600(SI), $0x00000020
 	JLT       gathered76
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1792(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      1600(SI), $0x00000030
 	JLT       gathered76
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   1856(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -20704,19 +24614,19 @@ join67:
 	VPERMPS   2048(SI), Z3, Z2
 	CMPQ      1984(SI), $0x00000010
 	JLT       gathered79
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2112(SI), Z3, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
 	CMPQ      1984(SI), $0x00000020
 	JLT       gathered79
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2176(SI), Z3, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
 	CMPQ      1984(SI), $0x00000030
 	JLT       gathered79
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2240(SI), Z3, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
@@ -20735,7 +24645,7 @@ large78:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart80
@@ -20788,19 +24698,19 @@ gathered79:
 	VPERMPS   2432(SI), Z3, Z1
 	CMPQ      2368(SI), $0x00000010
 	JLT       gathered82
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2496(SI), Z3, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      2368(SI), $0x00000020
 	JLT       gathered82
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2560(SI), Z3, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      2368(SI), $0x00000030
 	JLT       gathered82
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z3, Z14, K1
 	VPERMPS   2624(SI), Z3, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -20819,7 +24729,7 @@ large81:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart83
@@ -20880,19 +24790,19 @@ gathered82:
 	VPERMPS   2816(SI), Z2, Z3
 	CMPQ      2752(SI), $0x00000010
 	JLT       gathered87
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   2880(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
 	CMPQ      2752(SI), $0x00000020
 	JLT       gathered87
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   2944(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
 	CMPQ      2752(SI), $0x00000030
 	JLT       gathered87
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3008(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
@@ -20949,19 +24859,19 @@ gathered87:
 	VPERMPS   3200(SI), Z2, Z1
 	CMPQ      3136(SI), $0x00000010
 	JLT       gathered89
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3264(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      3136(SI), $0x00000020
 	JLT       gathered89
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3328(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      3136(SI), $0x00000030
 	JLT       gathered89
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3392(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -21025,15 +24935,15 @@ join84:
 	KMOVW    5696(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm91
-	VPMULLD  shoalConstants<>+1408(SB), Z12, Z0
+	VPMULLD  shoalConstants<>+1792(SB), Z12, Z0
 	VPSRLD   $0x0f, Z0, Z1
 	VXORPS   Z1, Z0, Z1
 	VXORPS   6528(SI), Z6, Z0
 	VPADDD   Z0, Z1, Z0
-	VPMULLD  shoalConstants<>+1472(SB), Z0, Z0
+	VPMULLD  shoalConstants<>+1856(SB), Z0, Z0
 	VPSRLD   $0x0d, Z0, Z1
 	VXORPS   Z1, Z0, Z0
-	VPMULLD  shoalConstants<>+1536(SB), Z0, Z0
+	VPMULLD  shoalConstants<>+1920(SB), Z0, Z0
 	VPSRLD   $0x10, Z0, Z1
 	VXORPS   Z1, Z0, Z0
 	VANDPS   Z0, Z23, Z1
@@ -21042,7 +24952,7 @@ join84:
 	VMOVUPS  Z1, Z3
 	VMOVUPS  Z25, Z5
 	VXORPS   X10, X10, X10
-	VMOVUPS  shoalConstants<>+512(SB), Z7
+	VMOVUPS  shoalConstants<>+1088(SB), Z7
 	VMOVUPS  shoalConstants<>+64(SB), Z8
 	VMOVUPS  Z23, Z4
 	PCALIGN  $0x20
@@ -21057,19 +24967,19 @@ loop92:
 	VPERMPS   64(SI), Z0, Z2
 	CMPQ      (SI), $0x00000010
 	JLT       gathered94
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   128(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      (SI), $0x00000020
 	JLT       gathered94
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   192(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      (SI), $0x00000030
 	JLT       gathered94
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   256(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -21149,19 +25059,19 @@ gathered94:
 	VPERMPS   512(SI), Z0, Z2
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered99
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   576(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered99
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   640(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered99
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   704(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -21261,19 +25171,19 @@ join90:
 	VPERMPS   3584(SI), Z2, Z5
 	CMPQ      3520(SI), $0x00000010
 	JLT       gathered102
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3648(SI), Z2, Z0
 	VBLENDMPS Z0, Z5, K1, Z5
 	CMPQ      3520(SI), $0x00000020
 	JLT       gathered102
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3712(SI), Z2, Z0
 	VBLENDMPS Z0, Z5, K1, Z5
 	CMPQ      3520(SI), $0x00000030
 	JLT       gathered102
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3776(SI), Z2, Z0
 	VBLENDMPS Z0, Z5, K1, Z5
@@ -21292,7 +25202,7 @@ large101:
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart103
@@ -21345,19 +25255,19 @@ gathered102:
 	VPERMPS   896(SI), Z2, Z1
 	CMPQ      832(SI), $0x00000010
 	JLT       gathered105
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   960(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      832(SI), $0x00000020
 	JLT       gathered105
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   1024(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      832(SI), $0x00000030
 	JLT       gathered105
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   1088(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -21376,7 +25286,7 @@ large104:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart106
@@ -21434,8 +25344,8 @@ gathered105:
 	VMOVUPS  shoalConstants<>+64(SB), Z10
 	VMOVUPS  Z5, Z8
 	VMOVUPS  6720(SI), Z7
-	VMOVUPS  shoalConstants<>+192(SB), Z13
-	VMOVUPS  shoalConstants<>+576(SB), Z12
+	VMOVUPS  shoalConstants<>+320(SB), Z13
+	VMOVUPS  shoalConstants<>+704(SB), Z12
 	VMOVUPS  Z1, Z6
 	PCALIGN  $0x20
 
@@ -21453,19 +25363,19 @@ loop109:
 	VPERMPS   3968(SI), Z2, Z1
 	CMPQ      3904(SI), $0x00000010
 	JLT       gathered111
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K2
 	VPERMPS   4032(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K2, Z1
 	CMPQ      3904(SI), $0x00000020
 	JLT       gathered111
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K2
 	VPERMPS   4096(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K2, Z1
 	CMPQ      3904(SI), $0x00000030
 	JLT       gathered111
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K2
 	VPERMPS   4160(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K2, Z1
@@ -21554,7 +25464,7 @@ join107:
 	VPSUBD    6272(SI), Z11, Z1
 	VPCMPUD   $0x01, 6336(SI), Z18, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS shoalConstants<>+384(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+448(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z30, K2
 	VPCMPUD   $0x01, Z21, Z2, K1
@@ -21573,15 +25483,15 @@ join107:
 	KANDW     K7, K0, K2
 	KORTESTW  K2, K2
 	JEQ       arm114
-	VPMULLD   shoalConstants<>+1408(SB), Z6, Z0
+	VPMULLD   shoalConstants<>+1792(SB), Z6, Z0
 	VPSRLD    $0x0f, Z0, Z1
 	VXORPS    Z1, Z0, Z1
 	VXORPS    6528(SI), Z11, Z0
 	VPADDD    Z0, Z1, Z0
-	VPMULLD   shoalConstants<>+1472(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+1856(SB), Z0, Z0
 	VPSRLD    $0x0d, Z0, Z1
 	VXORPS    Z1, Z0, Z0
-	VPMULLD   shoalConstants<>+1536(SB), Z0, Z0
+	VPMULLD   shoalConstants<>+1920(SB), Z0, Z0
 	VPSRLD    $0x10, Z0, Z1
 	VXORPS    Z1, Z0, Z0
 	VANDPS    Z0, Z23, Z1
@@ -21589,7 +25499,7 @@ join107:
 	VMOVUPS   Z1, Z3
 	VMOVUPS   Z25, Z5
 	VXORPS    X10, X10, X10
-	VMOVUPS   shoalConstants<>+512(SB), Z7
+	VMOVUPS   shoalConstants<>+1088(SB), Z7
 	VMOVUPS   shoalConstants<>+64(SB), Z8
 	VMOVUPS   Z23, Z4
 	PCALIGN   $0x20
@@ -21604,19 +25514,19 @@ loop115:
 	VPERMPS   64(SI), Z0, Z2
 	CMPQ      (SI), $0x00000010
 	JLT       gathered117
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   128(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      (SI), $0x00000020
 	JLT       gathered117
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   192(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      (SI), $0x00000030
 	JLT       gathered117
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   256(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -21696,19 +25606,19 @@ gathered117:
 	VPERMPS   512(SI), Z0, Z2
 	CMPQ      448(SI), $0x00000010
 	JLT       gathered122
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   576(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      448(SI), $0x00000020
 	JLT       gathered122
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   640(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
 	CMPQ      448(SI), $0x00000030
 	JLT       gathered122
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z0, Z14, K1
 	VPERMPS   704(SI), Z0, Z1
 	VBLENDMPS Z1, Z2, K1, Z2
@@ -21808,19 +25718,19 @@ join113:
 	VPERMPS   3584(SI), Z2, Z3
 	CMPQ      3520(SI), $0x00000010
 	JLT       gathered125
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3648(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
 	CMPQ      3520(SI), $0x00000020
 	JLT       gathered125
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3712(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
 	CMPQ      3520(SI), $0x00000030
 	JLT       gathered125
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   3776(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
@@ -21839,7 +25749,7 @@ large124:
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart126
@@ -21892,19 +25802,19 @@ gathered125:
 	VPERMPS   896(SI), Z2, Z1
 	CMPQ      832(SI), $0x00000010
 	JLT       gathered128
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   960(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      832(SI), $0x00000020
 	JLT       gathered128
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   1024(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      832(SI), $0x00000030
 	JLT       gathered128
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   1088(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -21923,7 +25833,7 @@ large127:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+512(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1088(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart129
@@ -21981,12 +25891,12 @@ gathered128:
 	VMOVUPS  shoalConstants<>+64(SB), Z19
 	VMOVUPS  Z3, Z17
 	VMOVUPS  6976(SI), Z16
-	VMOVUPS  shoalConstants<>+192(SB), Z18
+	VMOVUPS  shoalConstants<>+320(SB), Z18
 	VMOVUPS  6912(SI), Z13
 	VMOVUPS  Z26, Z12
 	VMOVUPS  Z28, Z11
 	VMOVUPS  6720(SI), Z10
-	VMOVUPS  shoalConstants<>+576(SB), Z26
+	VMOVUPS  shoalConstants<>+704(SB), Z26
 	VMOVUPS  Z1, Z8
 	PCALIGN  $0x20
 
@@ -22002,19 +25912,19 @@ loop132:
 	VPERMPS   4352(SI), Z5, Z2
 	CMPQ      4288(SI), $0x00000010
 	JLT       gathered134
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z5, Z14, K1
 	VPERMPS   4416(SI), Z5, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
 	CMPQ      4288(SI), $0x00000020
 	JLT       gathered134
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z5, Z14, K1
 	VPERMPS   4480(SI), Z5, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
 	CMPQ      4288(SI), $0x00000030
 	JLT       gathered134
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z5, Z14, K1
 	VPERMPS   4544(SI), Z5, Z0
 	VBLENDMPS Z0, Z2, K1, Z2
@@ -22085,19 +25995,19 @@ gathered134:
 	VPERMPS   4736(SI), Z2, Z3
 	CMPQ      4672(SI), $0x00000010
 	JLT       gathered137
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   4800(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
 	CMPQ      4672(SI), $0x00000020
 	JLT       gathered137
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   4864(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
 	CMPQ      4672(SI), $0x00000030
 	JLT       gathered137
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   4928(SI), Z2, Z0
 	VBLENDMPS Z0, Z3, K1, Z3
@@ -22154,19 +26064,19 @@ gathered137:
 	VPERMPS   5120(SI), Z2, Z1
 	CMPQ      5056(SI), $0x00000010
 	JLT       gathered139
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   5184(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      5056(SI), $0x00000020
 	JLT       gathered139
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   5248(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      5056(SI), $0x00000030
 	JLT       gathered139
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z2, Z14, K1
 	VPERMPS   5312(SI), Z2, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -22233,19 +26143,19 @@ gathered139:
 	VPERMPS   3968(SI), Z5, Z1
 	CMPQ      3904(SI), $0x00000010
 	JLT       gathered141
-	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VMOVUPS   shoalConstants<>+768(SB), Z14
 	VPCMPD    $0x01, Z5, Z14, K1
 	VPERMPS   4032(SI), Z5, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      3904(SI), $0x00000020
 	JLT       gathered141
-	VMOVUPS   shoalConstants<>+576(SB), Z14
+	VMOVUPS   shoalConstants<>+704(SB), Z14
 	VPCMPD    $0x01, Z5, Z14, K1
 	VPERMPS   4096(SI), Z5, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
 	CMPQ      3904(SI), $0x00000030
 	JLT       gathered141
-	VMOVUPS   shoalConstants<>+960(SB), Z14
+	VMOVUPS   shoalConstants<>+1408(SB), Z14
 	VPCMPD    $0x01, Z5, Z14, K1
 	VPERMPS   4160(SI), Z5, Z0
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -22348,9 +26258,9 @@ join130:
 	MOVQ      456(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
 	VPERMPD   5568(SI), Z14, Z2
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VMOVUPS   shoalConstants<>+1600(SB), Z14
 	VPERMPD   5632(SI), Z14, Z1
 	MOVQ      480(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
@@ -23153,16 +27063,16 @@ TEXT ·shoalAVX2_ReadSized2D(SB), $0-16
 
 	// sized.go:44: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
 	VMOVUPS 608(SI), Y14
-	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 736(SI)
 	VMOVUPS 576(SI), Y14
-	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 704(SI)
 	VMOVUPS 544(SI), Y14
-	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 672(SI)
 	VMOVUPS 512(SI), Y14
-	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 640(SI)
 
 loop1:
@@ -23198,7 +27108,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
 	VMOVUPS      Y14, 384(SI)
 	VMOVUPS      384(SI), Y14
 	VMOVMSKPS    Y14, AX
@@ -23215,7 +27125,7 @@ loop1:
 	VMOVUPS      352(SI), Y14
 	VMOVUPS      Y14, 192(AX)
 	VMOVUPS      Y1, (SI)
-	VMOVUPS      shoalConstants<>+384(SB), Y0
+	VMOVUPS      shoalConstants<>+448(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -23229,8 +27139,8 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4628(AX), Y0
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
 	VMOVUPS      Y14, 256(SI)
 	VMOVUPS      384(SI), Y14
 	VANDPS       256(SI), Y14, Y14
@@ -23275,7 +27185,7 @@ resume1:
 	MOVQ         216(R8), R14
 	VMOVUPS      352(SI), Y10
 	MOVQ         240(R8), R15
-	VMOVUPS      shoalConstants<>+576(SB), Y9
+	VMOVUPS      shoalConstants<>+704(SB), Y9
 	VMOVUPS      shoalConstants<>+64(SB), Y8
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
@@ -23361,7 +27271,7 @@ join3:
 	MOVQ    216(R8), R14
 	VMOVUPS 352(SI), Y10
 	MOVQ    240(R8), R15
-	VMOVUPS shoalConstants<>+576(SB), Y9
+	VMOVUPS shoalConstants<>+704(SB), Y9
 	VMOVUPS shoalConstants<>+64(SB), Y8
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -23463,7 +27373,7 @@ paused36:
 	VMOVUPS   Y14, 448(SI)
 	VMOVUPS   288(SI), Y14
 	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   shoalConstants<>+384(SB), Y0
+	VMOVUPS   shoalConstants<>+448(SB), Y0
 
 loop13:
 	MOVQ $0x00000002, 144(DI)
@@ -23477,8 +27387,8 @@ resume2:
 	MOVL         $0x00000000, 9252(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9268(AX), Y0
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
 	VMOVUPS      Y14, 416(SI)
 	VMOVUPS      384(SI), Y14
 	VANDPS       416(SI), Y14, Y14
@@ -23526,7 +27436,7 @@ resume2:
 	VMOVUPS      480(SI), Y12
 	VMOVUPS      448(SI), Y11
 	MOVQ         240(R8), CX
-	VMOVUPS      shoalConstants<>+576(SB), Y10
+	VMOVUPS      shoalConstants<>+704(SB), Y10
 	VMOVUPS      shoalConstants<>+64(SB), Y9
 	MOVQ         48(DI), AX
 	MOVL         9264(AX), DX
@@ -23623,7 +27533,7 @@ join14:
 	VMOVUPS 480(SI), Y12
 	VMOVUPS 448(SI), Y11
 	MOVQ    240(R8), CX
-	VMOVUPS shoalConstants<>+576(SB), Y10
+	VMOVUPS shoalConstants<>+704(SB), Y10
 	VMOVUPS shoalConstants<>+64(SB), Y9
 	MOVQ    48(DI), AX
 	MOVL    9264(AX), DX
@@ -23742,11 +27652,11 @@ resume3:
 	MOVL         $0x00000000, 13892(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 13908(AX), Y0
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
 	VMOVUPS      Y14, 192(SI)
 	VMOVUPS      192(SI), Y14
-	VXORPS       shoalConstants<>+384(SB), Y14, Y14
+	VXORPS       shoalConstants<>+448(SB), Y14, Y14
 	VMOVUPS      Y14, 256(SI)
 	VMOVUPS      32(SI), Y14
 	VANDPS       192(SI), Y14, Y14
@@ -24117,29 +28027,29 @@ TEXT ·shoalAVX512_ReadSized2D(SB), $0-16
 
 	// sized.go:44: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
 	VMOVUPS 640(SI), Z14
-	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 896(SI)
 	VMOVUPS 576(SI), Z14
-	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 832(SI)
 	VMOVUPS 512(SI), Z14
-	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 	VMOVUPS 448(SI), Z14
-	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z14
 	VMOVUPS      Z14, 192(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z14
 	VMOVUPS      Z14, 128(SI)
 	MOVQ         24(R8), AX
@@ -24164,7 +28074,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
@@ -24182,7 +28092,7 @@ loop1:
 	VMOVUPS      320(SI), Z14
 	VMOVUPS      Z14, 192(AX)
 	VMOVUPS      Z1, (SI)
-	KMOVW        shoalConstants<>+384(SB), K1
+	KMOVW        shoalConstants<>+448(SB), K1
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -24227,8 +28137,8 @@ resume1:
 	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z7
 	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VBLENDMPS    704(SI), Z14, K1, Z8
-	VXORPS       shoalConstants<>+1600(SB), Z2, Z0
-	VXORPS       shoalConstants<>+1600(SB), Z1, Z2
+	VXORPS       shoalConstants<>+192(SB), Z2, Z0
+	VXORPS       shoalConstants<>+192(SB), Z1, Z2
 	VMOVUPS      (SI), Z1
 	MOVQ         168(R8), R12
 	VMOVUPS      Z0, Z19
@@ -24243,7 +28153,7 @@ resume1:
 	MOVQ         216(R8), R14
 	VMOVUPS      320(SI), Z9
 	MOVQ         240(R8), R15
-	VMOVUPS      shoalConstants<>+576(SB), Z8
+	VMOVUPS      shoalConstants<>+704(SB), Z8
 	VMOVUPS      shoalConstants<>+64(SB), Z7
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
@@ -24316,8 +28226,8 @@ join3:
 	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
-	VXORPS   shoalConstants<>+1600(SB), Z1, Z2
-	VXORPS   shoalConstants<>+1600(SB), Z0, Z0
+	VXORPS   shoalConstants<>+192(SB), Z1, Z2
+	VXORPS   shoalConstants<>+192(SB), Z0, Z0
 	VMOVUPS  (SI), Z1
 	MOVQ     168(R8), R12
 	VMOVUPS  Z2, Z11
@@ -24326,7 +28236,7 @@ join3:
 	MOVQ     216(R8), R14
 	VMOVUPS  320(SI), Z9
 	MOVQ     240(R8), R15
-	VMOVUPS  shoalConstants<>+576(SB), Z8
+	VMOVUPS  shoalConstants<>+704(SB), Z8
 	VMOVUPS  shoalConstants<>+64(SB), Z7
 	MOVQ     48(DI), AX
 	MOVL     4624(AX), DX
@@ -24427,7 +28337,7 @@ paused36:
 	VMOVUPS Z14, 128(SI)
 	VMOVUPS 1216(SI), Z14
 	VMOVUPS Z14, (SI)
-	KMOVW   shoalConstants<>+384(SB), K1
+	KMOVW   shoalConstants<>+448(SB), K1
 
 loop13:
 	MOVQ $0x00000002, 144(DI)
@@ -24472,8 +28382,8 @@ resume2:
 	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z7
 	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VBLENDMPS    704(SI), Z14, K1, Z8
-	VXORPS       shoalConstants<>+1600(SB), Z2, Z0
-	VXORPS       shoalConstants<>+1600(SB), Z1, Z2
+	VXORPS       shoalConstants<>+192(SB), Z2, Z0
+	VXORPS       shoalConstants<>+192(SB), Z1, Z2
 	VMOVUPS      (SI), Z1
 	MOVQ         168(R8), R12
 	VMOVUPS      Z0, Z22
@@ -24491,7 +28401,7 @@ resume2:
 	VMOVUPS      192(SI), Z11
 	VMOVUPS      128(SI), Z10
 	MOVQ         240(R8), CX
-	VMOVUPS      shoalConstants<>+576(SB), Z9
+	VMOVUPS      shoalConstants<>+704(SB), Z9
 	VMOVUPS      shoalConstants<>+64(SB), Z8
 	MOVQ         48(DI), AX
 	MOVL         9264(AX), DX
@@ -24554,7 +28464,7 @@ loop18:
 	VPADDD  Z8, Z0, Z0
 
 	// sized.go:47: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K1
 	VCMPPS    $0x02, Z7, Z6, K1, K1
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -24571,8 +28481,8 @@ join14:
 	VMOVUPS  4640(AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  4704(AX), Z0
-	VXORPS   shoalConstants<>+1600(SB), Z1, Z2
-	VXORPS   shoalConstants<>+1600(SB), Z0, Z0
+	VXORPS   shoalConstants<>+192(SB), Z1, Z2
+	VXORPS   shoalConstants<>+192(SB), Z0, Z0
 	VMOVUPS  (SI), Z1
 	MOVQ     168(R8), R12
 	VMOVUPS  Z2, Z16
@@ -24584,7 +28494,7 @@ join14:
 	VMOVUPS  192(SI), Z11
 	VMOVUPS  128(SI), Z10
 	MOVQ     240(R8), CX
-	VMOVUPS  shoalConstants<>+576(SB), Z9
+	VMOVUPS  shoalConstants<>+704(SB), Z9
 	VMOVUPS  shoalConstants<>+64(SB), Z8
 	MOVQ     48(DI), AX
 	MOVL     9264(AX), DX
@@ -24641,7 +28551,7 @@ loop23:
 	VPADDD  Z8, Z0, Z0
 
 	// sized.go:47: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K1
 	VCMPPS    $0x02, Z7, Z6, K1, K1
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -24702,7 +28612,7 @@ resume3:
 	MOVQ         48(DI), AX
 	KMOVW        13908(AX), K7
 	KMOVW        K7, 192(SI)
-	KMOVW        shoalConstants<>+384(SB), K7
+	KMOVW        shoalConstants<>+448(SB), K7
 	KMOVW        192(SI), K0
 	KXORW        K7, K0, K7
 	KMOVW        K7, 384(SI)
@@ -24738,8 +28648,8 @@ resume3:
 	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z8
 	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VBLENDMPS    704(SI), Z14, K1, Z9
-	VXORPS       shoalConstants<>+1600(SB), Z2, Z0
-	VXORPS       shoalConstants<>+1600(SB), Z1, Z2
+	VXORPS       shoalConstants<>+192(SB), Z2, Z0
+	VXORPS       shoalConstants<>+192(SB), Z1, Z2
 	KMOVW        K2, K1
 	VMOVUPS      (SI), Z1
 	KMOVW        shoalConstants<>+0(SB), K3
@@ -24820,8 +28730,8 @@ join25:
 	VMOVUPS  9280(AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  9344(AX), Z0
-	VXORPS   shoalConstants<>+1600(SB), Z1, Z2
-	VXORPS   shoalConstants<>+1600(SB), Z0, Z0
+	VXORPS   shoalConstants<>+192(SB), Z1, Z2
+	VXORPS   shoalConstants<>+192(SB), Z0, Z0
 	VMOVUPS  (SI), Z1
 	KMOVW    shoalConstants<>+0(SB), K2
 	VMOVUPS  (SI), Z3
@@ -25219,22 +29129,22 @@ TEXT ·shoalAVX2_ReadSized3D(SB), $0-16
 
 	// sized.go:73: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
 	VMOVUPS 832(SI), Y14
-	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1024(SI)
 	VMOVUPS 800(SI), Y14
-	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 992(SI)
 	VMOVUPS 768(SI), Y14
-	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 960(SI)
 	VMOVUPS 736(SI), Y14
-	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 928(SI)
 	VMOVUPS 704(SI), Y14
-	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 896(SI)
 	VMOVUPS 672(SI), Y14
-	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 864(SI)
 
 loop1:
@@ -25272,7 +29182,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
 	VMOVUPS      Y14, 544(SI)
 	VMOVUPS      544(SI), Y14
 	VMOVMSKPS    Y14, AX
@@ -25290,7 +29200,7 @@ loop1:
 	VMOVUPS      Y14, 192(AX)
 	VMOVUPS      Y2, 64(SI)
 	VMOVUPS      Y1, 96(SI)
-	VMOVUPS      shoalConstants<>+384(SB), Y0
+	VMOVUPS      shoalConstants<>+448(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -25304,8 +29214,8 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4628(AX), Y0
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
 	VMOVUPS      Y14, 480(SI)
 	VMOVUPS      544(SI), Y14
 	VANDPS       480(SI), Y14, Y14
@@ -25365,7 +29275,7 @@ resume1:
 	MOVQ         264(R8), R15
 	VMOVUPS      576(SI), Y12
 	MOVQ         288(R8), CX
-	VMOVUPS      shoalConstants<>+576(SB), Y11
+	VMOVUPS      shoalConstants<>+704(SB), Y11
 	VMOVUPS      shoalConstants<>+64(SB), Y10
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
@@ -25475,7 +29385,7 @@ join3:
 	MOVQ    264(R8), R15
 	VMOVUPS 576(SI), Y12
 	MOVQ    288(R8), CX
-	VMOVUPS shoalConstants<>+576(SB), Y11
+	VMOVUPS shoalConstants<>+704(SB), Y11
 	VMOVUPS shoalConstants<>+64(SB), Y10
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -25596,7 +29506,7 @@ paused25:
 	VMOVUPS   Y14, 608(SI)
 	VMOVUPS   1248(SI), Y14
 	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   shoalConstants<>+384(SB), Y0
+	VMOVUPS   shoalConstants<>+448(SB), Y0
 
 loop13:
 	MOVQ $0x00000002, 144(DI)
@@ -25610,8 +29520,8 @@ resume2:
 	MOVL         $0x00000000, 9252(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9268(AX), Y0
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
 	VMOVUPS      Y14, 512(SI)
 	VMOVUPS      544(SI), Y14
 	VANDPS       512(SI), Y14, Y14
@@ -25673,7 +29583,7 @@ resume2:
 	MOVQ         312(R8), CX
 	VMOVUPS      640(SI), Y13
 	VMOVUPS      608(SI), Y12
-	VMOVUPS      shoalConstants<>+576(SB), Y11
+	VMOVUPS      shoalConstants<>+704(SB), Y11
 	VMOVUPS      shoalConstants<>+64(SB), Y10
 	MOVQ         48(DI), AX
 	MOVL         9264(AX), DX
@@ -25785,7 +29695,7 @@ join14:
 	MOVQ    312(R8), CX
 	VMOVUPS 640(SI), Y13
 	VMOVUPS 608(SI), Y12
-	VMOVUPS shoalConstants<>+576(SB), Y11
+	VMOVUPS shoalConstants<>+704(SB), Y11
 	VMOVUPS shoalConstants<>+64(SB), Y10
 	MOVQ    48(DI), AX
 	MOVL    9264(AX), DX
@@ -26012,35 +29922,35 @@ TEXT ·shoalAVX512_ReadSized3D(SB), $0-16
 
 	// sized.go:73: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
 	VMOVUPS 640(SI), Z14
-	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1024(SI)
 	VMOVUPS 576(SI), Z14
-	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 960(SI)
 	VMOVUPS 512(SI), Z14
-	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 896(SI)
 	VMOVUPS 448(SI), Z14
-	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 832(SI)
 	VMOVUPS 384(SI), Z14
-	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 	VMOVUPS 320(SI), Z14
-	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z14
 	VMOVUPS      Z14, 1728(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z14
 	VMOVUPS      Z14, 1664(SI)
 	MOVQ         24(R8), AX
@@ -26067,7 +29977,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 128(SI)
 	KMOVW        128(SI), K7
@@ -26086,7 +29996,7 @@ loop1:
 	VMOVUPS      Z14, 192(AX)
 	VMOVUPS      Z2, (SI)
 	VMOVUPS      Z1, 64(SI)
-	KMOVW        shoalConstants<>+384(SB), K1
+	KMOVW        shoalConstants<>+448(SB), K1
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -26142,9 +30052,9 @@ resume1:
 	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z12
 	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VBLENDMPS    704(SI), Z14, K1, Z13
-	VXORPS       shoalConstants<>+1600(SB), Z3, Z0
-	VXORPS       shoalConstants<>+1600(SB), Z2, Z3
-	VXORPS       shoalConstants<>+1600(SB), Z1, Z4
+	VXORPS       shoalConstants<>+192(SB), Z3, Z0
+	VXORPS       shoalConstants<>+192(SB), Z2, Z3
+	VXORPS       shoalConstants<>+192(SB), Z1, Z4
 	VMOVUPS      (SI), Z1
 	VMOVUPS      64(SI), Z2
 	MOVQ         192(R8), R12
@@ -26163,7 +30073,7 @@ resume1:
 	MOVQ         264(R8), R15
 	VMOVUPS      192(SI), Z11
 	MOVQ         288(R8), CX
-	VMOVUPS      shoalConstants<>+576(SB), Z10
+	VMOVUPS      shoalConstants<>+704(SB), Z10
 	VMOVUPS      shoalConstants<>+64(SB), Z9
 	VXORPS       X26, X26, X26
 	MOVQ         48(DI), AX
@@ -26254,9 +30164,9 @@ join3:
 	VMOVUPS  64(AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
-	VXORPS   shoalConstants<>+1600(SB), Z2, Z3
-	VXORPS   shoalConstants<>+1600(SB), Z1, Z4
-	VXORPS   shoalConstants<>+1600(SB), Z0, Z0
+	VXORPS   shoalConstants<>+192(SB), Z2, Z3
+	VXORPS   shoalConstants<>+192(SB), Z1, Z4
+	VXORPS   shoalConstants<>+192(SB), Z0, Z0
 	VMOVUPS  (SI), Z1
 	VMOVUPS  64(SI), Z2
 	MOVQ     192(R8), R12
@@ -26268,7 +30178,7 @@ join3:
 	MOVQ     264(R8), R15
 	VMOVUPS  192(SI), Z11
 	MOVQ     288(R8), CX
-	VMOVUPS  shoalConstants<>+576(SB), Z10
+	VMOVUPS  shoalConstants<>+704(SB), Z10
 	VMOVUPS  shoalConstants<>+64(SB), Z9
 	VXORPS   X17, X17, X17
 	MOVQ     48(DI), AX
@@ -26387,7 +30297,7 @@ paused25:
 	VMOVUPS Z14, 64(SI)
 	VMOVUPS 1600(SI), Z14
 	VMOVUPS Z14, (SI)
-	KMOVW   shoalConstants<>+384(SB), K1
+	KMOVW   shoalConstants<>+448(SB), K1
 
 loop13:
 	MOVQ $0x00000002, 144(DI)
@@ -26443,9 +30353,9 @@ resume2:
 	VBLENDMPS    shoalConstants<>+0(SB), Z14, K1, Z11
 	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VBLENDMPS    704(SI), Z14, K1, Z12
-	VXORPS       shoalConstants<>+1600(SB), Z3, Z0
-	VXORPS       shoalConstants<>+1600(SB), Z2, Z2
-	VXORPS       shoalConstants<>+1600(SB), Z1, Z3
+	VXORPS       shoalConstants<>+192(SB), Z3, Z0
+	VXORPS       shoalConstants<>+192(SB), Z2, Z2
+	VXORPS       shoalConstants<>+192(SB), Z1, Z3
 	VMOVUPS      (SI), Z1
 	MOVQ         192(R8), R12
 	VMOVUPS      Z0, Z27
@@ -26467,7 +30377,7 @@ resume2:
 	MOVQ         312(R8), CX
 	VMOVUPS      256(SI), Z12
 	VMOVUPS      64(SI), Z11
-	VMOVUPS      shoalConstants<>+576(SB), Z10
+	VMOVUPS      shoalConstants<>+704(SB), Z10
 	VMOVUPS      shoalConstants<>+64(SB), Z9
 	MOVQ         48(DI), AX
 	MOVL         9264(AX), DX
@@ -26538,7 +30448,7 @@ loop18:
 	VPADDD  Z9, Z0, Z0
 
 	// sized.go:78: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K1
 	VCMPPS    $0x02, Z8, Z7, K1, K1
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -26557,9 +30467,9 @@ join14:
 	VMOVUPS  4704(AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  4768(AX), Z0
-	VXORPS   shoalConstants<>+1600(SB), Z2, Z2
-	VXORPS   shoalConstants<>+1600(SB), Z1, Z3
-	VXORPS   shoalConstants<>+1600(SB), Z0, Z0
+	VXORPS   shoalConstants<>+192(SB), Z2, Z2
+	VXORPS   shoalConstants<>+192(SB), Z1, Z3
+	VXORPS   shoalConstants<>+192(SB), Z0, Z0
 	VMOVUPS  (SI), Z1
 	MOVQ     192(R8), R12
 	VMOVUPS  Z2, Z18
@@ -26572,7 +30482,7 @@ join14:
 	MOVQ     312(R8), CX
 	VMOVUPS  256(SI), Z12
 	VMOVUPS  64(SI), Z11
-	VMOVUPS  shoalConstants<>+576(SB), Z10
+	VMOVUPS  shoalConstants<>+704(SB), Z10
 	VMOVUPS  shoalConstants<>+64(SB), Z9
 	MOVQ     48(DI), AX
 	MOVL     9264(AX), DX
@@ -26634,7 +30544,7 @@ loop23:
 	VPADDD  Z9, Z0, Z0
 
 	// sized.go:78: for row, at := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
-	KMOVW     shoalConstants<>+384(SB), K7
+	KMOVW     shoalConstants<>+448(SB), K7
 	KXORW     K7, K1, K1
 	VCMPPS    $0x02, Z8, Z7, K1, K1
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -26828,9 +30738,9 @@ TEXT ·shoalAVX512_Write2D64(SB), $0-16
 	MOVQ    144(DI), AX
 	CMPQ    AX, $0x00000001
 	JEQ     resume1
-	VMOVUPS shoalConstants<>+1152(SB), Z7
+	VMOVUPS shoalConstants<>+832(SB), Z7
 	VMOVUPS shoalConstants<>+64(SB), Z8
-	VMOVUPS shoalConstants<>+1216(SB), Z6
+	VMOVUPS shoalConstants<>+1600(SB), Z6
 	PCALIGN $0x20
 
 loop1:
@@ -27005,12 +30915,12 @@ TEXT ·shoalAVX2_Read2D64(SB), $0-16
 	VUNPCKLPS Y1, Y3, Y14
 	VMOVUPS   Y14, 1376(SI)
 	VMOVUPS   1376(SI), Y14
-	VXORPS    shoalConstants<>+1728(SB), Y14, Y14
+	VXORPS    shoalConstants<>+1984(SB), Y14, Y14
 	VMOVUPS   Y14, 1440(SI)
 	VUNPCKLPS Y0, Y2, Y14
 	VMOVUPS   Y14, 1344(SI)
 	VMOVUPS   1344(SI), Y14
-	VXORPS    shoalConstants<>+1728(SB), Y14, Y14
+	VXORPS    shoalConstants<>+1984(SB), Y14, Y14
 	VMOVUPS   Y14, 1408(SI)
 
 loop1:
@@ -27040,7 +30950,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
 	VMOVUPS      Y14, 672(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), X0
@@ -27075,11 +30985,11 @@ loop1:
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDPS       Y0, Y2, Y3
 	VMOVUPS      1120(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS      1088(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VORPS        Y0, Y3, Y14
 	VMOVUPS      Y14, 992(SI)
@@ -27140,11 +31050,11 @@ join2:
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y3
 	VMOVUPS   1184(SI), Y14
-	VANDPS    shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS    shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS   1152(SI), Y14
-	VANDPS    shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS    shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD    $0x06, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD    $0x06, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS   $0x88, Y0, Y2, Y0
 	VORPS     Y0, Y3, Y14
 	VMOVUPS   Y14, 960(SI)
@@ -27194,32 +31104,32 @@ join4:
 	VBLENDVPS    Y1, 1152(SI), Y3, Y14
 	VMOVUPS      Y14, 832(SI)
 	VMOVUPS      928(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS      896(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
 	VMOVUPS      928(SI), Y14
 	VSUBPD       1696(SI), Y14, Y3
 	VMOVUPS      896(SI), Y14
 	VSUBPD       1696(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
 	VMOVUPS      928(SI), Y14
@@ -27231,32 +31141,32 @@ join4:
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y9
 	VMOVUPS      864(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS      832(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
 	VMOVUPS      864(SI), Y14
 	VSUBPD       1664(SI), Y14, Y3
 	VMOVUPS      832(SI), Y14
 	VSUBPD       1664(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
 	VMOVUPS      864(SI), Y14
@@ -27274,11 +31184,11 @@ join4:
 	VMULPD       1280(SI), Y14, Y14
 	VMOVUPS      Y14, 768(SI)
 	VMOVUPS      1312(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS      1280(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y14
 	VMOVUPS      Y14, 1600(SI)
 	VMOVUPS      1312(SI), Y14
@@ -27296,7 +31206,7 @@ join4:
 	VCMPPD       $0x01, shoalConstants<>+0(SB), Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y14
 	VMOVUPS      Y14, 1792(SI)
-	VMOVUPS      shoalConstants<>+2048(SB), Y14
+	VMOVUPS      shoalConstants<>+2304(SB), Y14
 	VMINPS       1568(SI), Y14, Y14
 	VMOVUPS      Y14, 1632(SI)
 	VMOVUPS      1792(SI), Y14
@@ -27309,46 +31219,46 @@ join4:
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1792(SB), Y0, Y2
-	VANDPS       shoalConstants<>+1792(SB), Y1, Y3
+	VANDPS       shoalConstants<>+2048(SB), Y0, Y2
+	VANDPS       shoalConstants<>+2048(SB), Y1, Y3
 	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1792(SB), Y0, Y0
-	VANDPS       shoalConstants<>+1792(SB), Y1, Y1
+	VANDPS       shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       shoalConstants<>+0(SB), Y0, Y0
 	VADDPD       shoalConstants<>+0(SB), Y1, Y1
 	VMOVUPS      1312(SI), Y14
-	VMULPD       shoalConstants<>+2112(SB), Y14, Y2
+	VMULPD       shoalConstants<>+2368(SB), Y14, Y2
 	VMOVUPS      1280(SI), Y14
-	VMULPD       shoalConstants<>+2112(SB), Y14, Y3
-	VMULPD       shoalConstants<>+2176(SB), Y0, Y0
-	VMULPD       shoalConstants<>+2176(SB), Y1, Y1
+	VMULPD       shoalConstants<>+2368(SB), Y14, Y3
+	VMULPD       shoalConstants<>+2432(SB), Y0, Y0
+	VMULPD       shoalConstants<>+2432(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       1920(SI), Y0, Y4
 	VADDPD       1920(SI), Y1, Y5
-	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y1
-	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y5, Y0
+	VCMPPD       $0x01, shoalConstants<>+2496(SB), Y4, Y1
+	VCMPPD       $0x01, shoalConstants<>+2496(SB), Y5, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y6
-	VMOVUPS      shoalConstants<>+2240(SB), Y14
+	VMOVUPS      shoalConstants<>+2496(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y1
-	VMOVUPS      shoalConstants<>+2240(SB), Y14
+	VMOVUPS      shoalConstants<>+2496(SB), Y14
 	VCMPPD       $0x01, Y5, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0x88, Y5, Y4, Y0
 	VSHUFPS      $0xdd, Y5, Y4, Y3
-	VORPS        shoalConstants<>+2304(SB), Y0, Y1
-	VORPS        shoalConstants<>+2368(SB), Y3, Y0
+	VORPS        shoalConstants<>+2560(SB), Y0, Y1
+	VORPS        shoalConstants<>+2624(SB), Y3, Y0
 	VUNPCKLPS    Y0, Y1, Y3
 	VUNPCKHPS    Y0, Y1, Y7
 	VUNPCKLPS    Y2, Y2, Y0
 	VUNPCKHPS    Y2, Y2, Y1
-	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y3, Y2
-	VBLENDVPS    Y1, shoalConstants<>+2240(SB), Y7, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2496(SB), Y3, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2496(SB), Y7, Y3
 	VUNPCKLPS    Y6, Y6, Y0
 	VUNPCKHPS    Y6, Y6, Y1
 	VBLENDVPS    Y0, Y4, Y2, Y0
@@ -27376,7 +31286,7 @@ join6:
 	VMOVUPS   Y14, 128(AX)
 	VMOVUPS   Y0, 192(AX)
 	VMOVUPS   Y10, 608(SI)
-	VMOVUPS   shoalConstants<>+384(SB), Y0
+	VMOVUPS   shoalConstants<>+448(SB), Y0
 
 loop8:
 	MOVQ $0x00000001, 144(DI)
@@ -27390,8 +31300,8 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4628(AX), Y0
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
 	VMOVUPS      Y14, 736(SI)
 	VMOVUPS      672(SI), Y14
 	VANDPS       736(SI), Y14, Y14
@@ -27579,7 +31489,7 @@ loop13:
 	VBROADCASTSS (R14)(BX*4), Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y4, Y0
+	VPMULLD shoalConstants<>+704(SB), Y4, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y3
 
@@ -27600,10 +31510,10 @@ loop13:
 	VSHUFPS $0xdd, Y12, Y13, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y3, Y0
+	VPMULLD shoalConstants<>+704(SB), Y3, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -27612,15 +31522,15 @@ loop13:
 	VSHUFPS $0xdd, Y5, Y6, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
@@ -27628,10 +31538,10 @@ loop13:
 	VSHUFPS $0xdd, Y7, Y9, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -27640,7 +31550,7 @@ loop13:
 	VBLENDVPS Y14, Y0, Y4, Y3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y3, Y0
+	VPMULLD shoalConstants<>+704(SB), Y3, Y0
 	VPADDD  192(SI), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -27651,10 +31561,10 @@ loop13:
 	VSHUFPS $0xdd, 128(SI), Y14, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -27663,15 +31573,15 @@ loop13:
 	VSHUFPS $0xdd, Y10, Y11, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
@@ -27681,10 +31591,10 @@ loop13:
 	VSHUFPS $0xdd, Y8, Y14, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -27764,7 +31674,7 @@ loop15:
 	VBROADCASTSS (R14)(BX*4), Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y4, Y0
+	VPMULLD shoalConstants<>+704(SB), Y4, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -27773,10 +31683,10 @@ loop15:
 	VSHUFPS $0xdd, Y8, Y9, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -27785,15 +31695,15 @@ loop15:
 	VSHUFPS $0xdd, Y5, Y6, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
@@ -27801,10 +31711,10 @@ loop15:
 	VSHUFPS $0xdd, Y3, Y7, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -27836,7 +31746,7 @@ join9:
 	VMOVUPS 800(SI), Y13
 	VMOVUPS 768(SI), Y12
 	MOVQ    192(R8), R14
-	VMOVUPS shoalConstants<>+576(SB), Y11
+	VMOVUPS shoalConstants<>+704(SB), Y11
 	VMOVUPS shoalConstants<>+64(SB), Y10
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -28031,32 +31941,32 @@ join23:
 	VBLENDVPS    Y1, 1152(SI), Y3, Y14
 	VMOVUPS      Y14, 544(SI)
 	VMOVUPS      640(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS      608(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
 	VMOVUPS      640(SI), Y14
 	VSUBPD       1696(SI), Y14, Y3
 	VMOVUPS      608(SI), Y14
 	VSUBPD       1696(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
 	VMOVUPS      640(SI), Y14
@@ -28068,32 +31978,32 @@ join23:
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y9
 	VMOVUPS      576(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS      544(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
 	VMOVUPS      576(SI), Y14
 	VSUBPD       1664(SI), Y14, Y3
 	VMOVUPS      544(SI), Y14
 	VSUBPD       1664(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
 	VMOVUPS      576(SI), Y14
@@ -28111,46 +32021,46 @@ join23:
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1792(SB), Y0, Y2
-	VANDPS       shoalConstants<>+1792(SB), Y1, Y3
+	VANDPS       shoalConstants<>+2048(SB), Y0, Y2
+	VANDPS       shoalConstants<>+2048(SB), Y1, Y3
 	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1792(SB), Y0, Y0
-	VANDPS       shoalConstants<>+1792(SB), Y1, Y1
+	VANDPS       shoalConstants<>+2048(SB), Y0, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       shoalConstants<>+0(SB), Y0, Y0
 	VADDPD       shoalConstants<>+0(SB), Y1, Y1
 	VMOVUPS      1312(SI), Y14
-	VMULPD       shoalConstants<>+2112(SB), Y14, Y2
+	VMULPD       shoalConstants<>+2368(SB), Y14, Y2
 	VMOVUPS      1280(SI), Y14
-	VMULPD       shoalConstants<>+2112(SB), Y14, Y3
-	VMULPD       shoalConstants<>+2176(SB), Y0, Y0
-	VMULPD       shoalConstants<>+2176(SB), Y1, Y1
+	VMULPD       shoalConstants<>+2368(SB), Y14, Y3
+	VMULPD       shoalConstants<>+2432(SB), Y0, Y0
+	VMULPD       shoalConstants<>+2432(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       1920(SI), Y0, Y4
 	VADDPD       1920(SI), Y1, Y5
-	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y1
-	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y5, Y0
+	VCMPPD       $0x01, shoalConstants<>+2496(SB), Y4, Y1
+	VCMPPD       $0x01, shoalConstants<>+2496(SB), Y5, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y6
-	VMOVUPS      shoalConstants<>+2240(SB), Y14
+	VMOVUPS      shoalConstants<>+2496(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y1
-	VMOVUPS      shoalConstants<>+2240(SB), Y14
+	VMOVUPS      shoalConstants<>+2496(SB), Y14
 	VCMPPD       $0x01, Y5, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0x88, Y5, Y4, Y0
 	VSHUFPS      $0xdd, Y5, Y4, Y3
-	VORPS        shoalConstants<>+2304(SB), Y0, Y1
-	VORPS        shoalConstants<>+2368(SB), Y3, Y0
+	VORPS        shoalConstants<>+2560(SB), Y0, Y1
+	VORPS        shoalConstants<>+2624(SB), Y3, Y0
 	VUNPCKLPS    Y0, Y1, Y3
 	VUNPCKHPS    Y0, Y1, Y7
 	VUNPCKLPS    Y2, Y2, Y0
 	VUNPCKHPS    Y2, Y2, Y1
-	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y3, Y2
-	VBLENDVPS    Y1, shoalConstants<>+2240(SB), Y7, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2496(SB), Y3, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2496(SB), Y7, Y3
 	VUNPCKLPS    Y6, Y6, Y0
 	VUNPCKHPS    Y6, Y6, Y1
 	VBLENDVPS    Y0, Y4, Y2, Y0
@@ -28186,7 +32096,7 @@ join25:
 	VMOVUPS   Y14, 704(SI)
 	VMOVUPS   1824(SI), Y14
 	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   shoalConstants<>+384(SB), Y0
+	VMOVUPS   shoalConstants<>+448(SB), Y0
 
 loop27:
 	MOVQ $0x00000002, 144(DI)
@@ -28200,8 +32110,8 @@ resume2:
 	MOVL         $0x00000000, 9252(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9268(AX), Y0
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
 	VMOVUPS      Y14, 512(SI)
 	VMOVUPS      672(SI), Y14
 	VANDPS       512(SI), Y14, Y14
@@ -28330,7 +32240,7 @@ loop32:
 	VBROADCASTSS (R15)(BX*4), Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y1, Y0
+	VPMULLD shoalConstants<>+704(SB), Y1, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y2
 
@@ -28404,7 +32314,7 @@ loop37:
 	VBROADCASTSS (R15)(BX*4), Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y1
+	VPMULLD shoalConstants<>+704(SB), Y0, Y1
 	VPADDD  Y1, Y2, Y1
 	VPADDD  Y13, Y1, Y2
 
@@ -28627,25 +32537,25 @@ TEXT ·shoalAVX512_Read2D64(SB), $0-16
 	VUNPCKLPS Z1, Z3, Z14
 	VMOVUPS   Z14, 1536(SI)
 	VMOVUPS   1536(SI), Z14
-	VXORPS    shoalConstants<>+1728(SB), Z14, Z14
+	VXORPS    shoalConstants<>+1984(SB), Z14, Z14
 	VMOVUPS   Z14, 1664(SI)
 	VUNPCKLPS Z0, Z2, Z14
 	VMOVUPS   Z14, 1472(SI)
 	VMOVUPS   1472(SI), Z14
-	VXORPS    shoalConstants<>+1728(SB), Z14, Z14
+	VXORPS    shoalConstants<>+1984(SB), Z14, Z14
 	VMOVUPS   Z14, 1600(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z14
 	VMOVUPS      Z14, 2688(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z14
 	VMOVUPS      Z14, 2624(SI)
 	MOVQ         24(R8), AX
@@ -28664,7 +32574,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 384(SI)
 	MOVQ         24(R8), AX
@@ -28694,11 +32604,11 @@ loop1:
 	KUNPCKBW     K2, K1, K1
 	KANDW        K1, K3, K3
 	VMOVUPS      1088(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS      1152(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KORW         K1, K3, K7
 	KMOVW        K7, 1792(SI)
@@ -28759,11 +32669,11 @@ join2:
 	KUNPCKBW    K2, K1, K1
 	KANDW       K1, K3, K3
 	VMOVUPS     1216(SI), Z14
-	VANDPS      shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS      shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS     1280(SI), Z14
-	VANDPS      shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD      $0x06, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD      $0x06, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS      shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD      $0x06, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD      $0x06, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW    K2, K1, K1
 	KORW        K1, K3, K7
 	KMOVW       K7, 1728(SI)
@@ -28813,32 +32723,32 @@ join4:
 	VBLENDMPD     1280(SI), Z1, K2, Z14
 	VMOVUPS       Z14, 448(SI)
 	VMOVUPS       768(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS       704(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
 	VMOVUPS       768(SI), Z14
 	VSUBPD        2304(SI), Z14, Z0
 	VMOVUPS       704(SI), Z14
 	VSUBPD        2304(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+2240(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2176(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+2176(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
 	VMOVUPS       768(SI), Z14
@@ -28849,32 +32759,32 @@ join4:
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z6
 	VMOVUPS       512(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS       448(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
 	VMOVUPS       512(SI), Z14
 	VSUBPD        2240(SI), Z14, Z0
 	VMOVUPS       448(SI), Z14
 	VSUBPD        2240(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+2240(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2176(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+2176(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
 	VMOVUPS       512(SI), Z14
@@ -28891,11 +32801,11 @@ join4:
 	VMULPD        1344(SI), Z14, Z14
 	VMOVUPS       Z14, 576(SI)
 	VMOVUPS       1408(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS       1344(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW      K2, K1, K7
 	KMOVW         K7, 2112(SI)
 	VMOVUPS       1408(SI), Z14
@@ -28913,7 +32823,7 @@ join4:
 	VCMPPD        $0x01, shoalConstants<>+0(SB), Z14, K1
 	KUNPCKBW      K2, K1, K7
 	KMOVW         K7, 2496(SI)
-	VMOVUPS       shoalConstants<>+2048(SB), Z14
+	VMOVUPS       shoalConstants<>+2304(SB), Z14
 	VMINPS        2048(SI), Z14, Z14
 	VMOVUPS       Z14, 2176(SI)
 	KMOVW         2496(SI), K7
@@ -28925,52 +32835,52 @@ join4:
 	VEXTRACTF64X4 $0x01, Z6, Y1
 	VCVTPS2PD     Y6, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1792(SB), Z0, Z2
-	VANDPS        shoalConstants<>+1792(SB), Z1, Z3
+	VANDPS        shoalConstants<>+2048(SB), Z0, Z2
+	VANDPS        shoalConstants<>+2048(SB), Z1, Z3
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1792(SB), Z0, Z0
-	VANDPS        shoalConstants<>+1792(SB), Z1, Z1
+	VANDPS        shoalConstants<>+2048(SB), Z0, Z0
+	VANDPS        shoalConstants<>+2048(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        shoalConstants<>+0(SB), Z0, Z0
 	VADDPD        shoalConstants<>+0(SB), Z1, Z1
 	VMOVUPS       1408(SI), Z14
-	VMULPD        shoalConstants<>+2112(SB), Z14, Z2
+	VMULPD        shoalConstants<>+2368(SB), Z14, Z2
 	VMOVUPS       1344(SI), Z14
-	VMULPD        shoalConstants<>+2112(SB), Z14, Z3
-	VMULPD        shoalConstants<>+2176(SB), Z0, Z0
-	VMULPD        shoalConstants<>+2176(SB), Z1, Z1
+	VMULPD        shoalConstants<>+2368(SB), Z14, Z3
+	VMULPD        shoalConstants<>+2432(SB), Z0, Z0
+	VMULPD        shoalConstants<>+2432(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        2752(SI), Z0, Z3
 	VADDPD        2752(SI), Z1, Z4
-	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z3, K2
-	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z4, K1
+	VCMPPD        $0x01, shoalConstants<>+2496(SB), Z3, K2
+	VCMPPD        $0x01, shoalConstants<>+2496(SB), Z4, K1
 	KUNPCKBW      K2, K1, K3
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VCMPPD        $0x01, Z3, Z14, K2
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VCMPPD        $0x01, Z4, Z14, K1
 	KUNPCKBW      K2, K1, K2
 	VMOVUPS       Z3, Z1
-	VMOVUPS       shoalConstants<>+1280(SB), Z14
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
 	VPERMT2PS     Z4, Z14, Z1
 	VMOVUPS       Z3, Z0
-	VMOVUPS       shoalConstants<>+1344(SB), Z14
+	VMOVUPS       shoalConstants<>+1728(SB), Z14
 	VPERMT2PS     Z4, Z14, Z0
-	VORPS         shoalConstants<>+2304(SB), Z1, Z1
-	VORPS         shoalConstants<>+2368(SB), Z0, Z0
+	VORPS         shoalConstants<>+2560(SB), Z1, Z1
+	VORPS         shoalConstants<>+2624(SB), Z0, Z0
 	VMOVUPS       Z1, Z2
-	VMOVUPS       shoalConstants<>+2432(SB), Z14
+	VMOVUPS       shoalConstants<>+2688(SB), Z14
 	VPERMT2PS     Z0, Z14, Z2
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
+	VMOVUPS       shoalConstants<>+2752(SB), Z14
 	VPERMT2PS     Z0, Z14, Z1
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VBLENDMPD     shoalConstants<>+2240(SB), Z2, K1, Z0
-	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2496(SB), Z2, K1, Z0
+	VBLENDMPD     shoalConstants<>+2496(SB), Z1, K2, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
 	VBLENDMPD     Z3, Z0, K1, Z0
@@ -28997,7 +32907,7 @@ join6:
 	VMOVUPS   Z14, 128(AX)
 	VMOVUPS   Z0, 192(AX)
 	VMOVUPS   Z7, 192(SI)
-	KMOVW     shoalConstants<>+384(SB), K1
+	KMOVW     shoalConstants<>+448(SB), K1
 
 loop8:
 	MOVQ $0x00000001, 144(DI)
@@ -29042,10 +32952,10 @@ resume1:
 	VMOVUPS      640(SI), Z29
 	VMOVUPS      576(SI), Z28
 	MOVQ         192(R8), R14
-	VMOVUPS      shoalConstants<>+576(SB), Z20
+	VMOVUPS      shoalConstants<>+704(SB), Z20
 	VMOVUPS      shoalConstants<>+64(SB), Z19
-	VMOVUPS      shoalConstants<>+1280(SB), Z27
-	VMOVUPS      shoalConstants<>+1344(SB), Z26
+	VMOVUPS      shoalConstants<>+1664(SB), Z27
+	VMOVUPS      shoalConstants<>+1728(SB), Z26
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
 	LEAQ         256(AX), AX
@@ -29410,10 +33320,10 @@ join9:
 	VMOVUPS  640(SI), Z16
 	VMOVUPS  576(SI), Z13
 	MOVQ     192(R8), R14
-	VMOVUPS  shoalConstants<>+576(SB), Z10
+	VMOVUPS  shoalConstants<>+704(SB), Z10
 	VMOVUPS  shoalConstants<>+64(SB), Z9
-	VMOVUPS  shoalConstants<>+1280(SB), Z12
-	VMOVUPS  shoalConstants<>+1344(SB), Z11
+	VMOVUPS  shoalConstants<>+1664(SB), Z12
+	VMOVUPS  shoalConstants<>+1728(SB), Z11
 	MOVQ     48(DI), AX
 	MOVL     4624(AX), DX
 	LEAQ     256(AX), AX
@@ -29610,32 +33520,32 @@ join23:
 	VBLENDMPD     1280(SI), Z1, K2, Z14
 	VMOVUPS       Z14, 128(SI)
 	VMOVUPS       320(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS       256(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
 	VMOVUPS       320(SI), Z14
 	VSUBPD        2304(SI), Z14, Z0
 	VMOVUPS       256(SI), Z14
 	VSUBPD        2304(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+2240(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2176(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+2176(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
 	VMOVUPS       320(SI), Z14
@@ -29646,32 +33556,32 @@ join23:
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z6
 	VMOVUPS       192(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS       128(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
 	VMOVUPS       192(SI), Z14
 	VSUBPD        2240(SI), Z14, Z0
 	VMOVUPS       128(SI), Z14
 	VSUBPD        2240(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+2240(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2176(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+2176(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
 	VMOVUPS       192(SI), Z14
@@ -29687,52 +33597,52 @@ join23:
 	VEXTRACTF64X4 $0x01, Z6, Y1
 	VCVTPS2PD     Y6, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1792(SB), Z0, Z2
-	VANDPS        shoalConstants<>+1792(SB), Z1, Z3
+	VANDPS        shoalConstants<>+2048(SB), Z0, Z2
+	VANDPS        shoalConstants<>+2048(SB), Z1, Z3
 	VEXTRACTF64X4 $0x01, Z5, Y1
 	VCVTPS2PD     Y5, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1792(SB), Z0, Z0
-	VANDPS        shoalConstants<>+1792(SB), Z1, Z1
+	VANDPS        shoalConstants<>+2048(SB), Z0, Z0
+	VANDPS        shoalConstants<>+2048(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        shoalConstants<>+0(SB), Z0, Z0
 	VADDPD        shoalConstants<>+0(SB), Z1, Z1
 	VMOVUPS       1408(SI), Z14
-	VMULPD        shoalConstants<>+2112(SB), Z14, Z2
+	VMULPD        shoalConstants<>+2368(SB), Z14, Z2
 	VMOVUPS       1344(SI), Z14
-	VMULPD        shoalConstants<>+2112(SB), Z14, Z3
-	VMULPD        shoalConstants<>+2176(SB), Z0, Z0
-	VMULPD        shoalConstants<>+2176(SB), Z1, Z1
+	VMULPD        shoalConstants<>+2368(SB), Z14, Z3
+	VMULPD        shoalConstants<>+2432(SB), Z0, Z0
+	VMULPD        shoalConstants<>+2432(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        2752(SI), Z0, Z3
 	VADDPD        2752(SI), Z1, Z4
-	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z3, K2
-	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z4, K1
+	VCMPPD        $0x01, shoalConstants<>+2496(SB), Z3, K2
+	VCMPPD        $0x01, shoalConstants<>+2496(SB), Z4, K1
 	KUNPCKBW      K2, K1, K3
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VCMPPD        $0x01, Z3, Z14, K2
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VCMPPD        $0x01, Z4, Z14, K1
 	KUNPCKBW      K2, K1, K2
 	VMOVUPS       Z3, Z1
-	VMOVUPS       shoalConstants<>+1280(SB), Z14
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
 	VPERMT2PS     Z4, Z14, Z1
 	VMOVUPS       Z3, Z0
-	VMOVUPS       shoalConstants<>+1344(SB), Z14
+	VMOVUPS       shoalConstants<>+1728(SB), Z14
 	VPERMT2PS     Z4, Z14, Z0
-	VORPS         shoalConstants<>+2304(SB), Z1, Z1
-	VORPS         shoalConstants<>+2368(SB), Z0, Z0
+	VORPS         shoalConstants<>+2560(SB), Z1, Z1
+	VORPS         shoalConstants<>+2624(SB), Z0, Z0
 	VMOVUPS       Z1, Z2
-	VMOVUPS       shoalConstants<>+2432(SB), Z14
+	VMOVUPS       shoalConstants<>+2688(SB), Z14
 	VPERMT2PS     Z0, Z14, Z2
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
+	VMOVUPS       shoalConstants<>+2752(SB), Z14
 	VPERMT2PS     Z0, Z14, Z1
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VBLENDMPD     shoalConstants<>+2240(SB), Z2, K1, Z0
-	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2496(SB), Z2, K1, Z0
+	VBLENDMPD     shoalConstants<>+2496(SB), Z1, K2, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
 	VBLENDMPD     Z3, Z0, K1, Z0
@@ -29767,7 +33677,7 @@ join25:
 	VMOVUPS   Z14, 448(SI)
 	VMOVUPS   2560(SI), Z14
 	VMOVUPS   Z14, 64(SI)
-	KMOVW     shoalConstants<>+384(SB), K1
+	KMOVW     shoalConstants<>+448(SB), K1
 
 loop27:
 	MOVQ $0x00000002, 144(DI)
@@ -29809,7 +33719,7 @@ resume2:
 	VMOVUPS      512(SI), Z16
 	VMOVUPS      448(SI), Z13
 	MOVQ         192(R8), R15
-	VMOVUPS      shoalConstants<>+576(SB), Z24
+	VMOVUPS      shoalConstants<>+704(SB), Z24
 	VMOVUPS      shoalConstants<>+64(SB), Z23
 	MOVQ         48(DI), AX
 	MOVL         9264(AX), DX
@@ -29917,7 +33827,7 @@ join28:
 	VMOVUPS  512(SI), Z6
 	VMOVUPS  448(SI), Z5
 	MOVQ     192(R8), R15
-	VMOVUPS  shoalConstants<>+576(SB), Z16
+	VMOVUPS  shoalConstants<>+704(SB), Z16
 	VMOVUPS  shoalConstants<>+64(SB), Z13
 	MOVQ     48(DI), AX
 	MOVL     9264(AX), DX
@@ -30167,7 +34077,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
 	VMOVUPS      Y14, (SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), X0
@@ -30186,10 +34096,10 @@ loop1:
 	VCMPPD       $0x01, 64(SI), Y6, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDPS       Y0, Y2, Y3
-	VANDPS       shoalConstants<>+1792(SB), Y7, Y0
-	VANDPS       shoalConstants<>+1792(SB), Y6, Y1
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y7, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y6, Y1
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VORPS        Y0, Y3, Y2
 	VANDNPS      (SI), Y2, Y0
@@ -30229,10 +34139,10 @@ join2:
 	VCMPPD    $0x01, 32(SI), Y8, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y3
-	VANDPS    shoalConstants<>+1792(SB), Y9, Y0
-	VANDPS    shoalConstants<>+1792(SB), Y8, Y1
-	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS    shoalConstants<>+2048(SB), Y9, Y0
+	VANDPS    shoalConstants<>+2048(SB), Y8, Y1
+	VCMPPD    $0x06, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD    $0x06, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS   $0x88, Y0, Y2, Y0
 	VORPS     Y0, Y3, Y2
 	VANDNPS   (SI), Y2, Y0
@@ -30265,29 +34175,29 @@ join4:
 	VUNPCKHPS   Y2, Y2, Y1
 	VBLENDVPS   Y0, Y9, Y3, Y6
 	VBLENDVPS   Y1, Y8, Y4, Y7
-	VANDPS      shoalConstants<>+1792(SB), Y10, Y0
-	VANDPS      shoalConstants<>+1792(SB), Y11, Y1
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y10, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y11, Y1
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VSUBPD      128(SI), Y10, Y3
 	VSUBPD      128(SI), Y11, Y4
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VBLENDVPS   Y0, Y2, Y10, Y0
@@ -30296,29 +34206,29 @@ join4:
 	VCVTPD2PSY  Y1, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y8
-	VANDPS      shoalConstants<>+1792(SB), Y6, Y0
-	VANDPS      shoalConstants<>+1792(SB), Y7, Y1
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y6, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y7, Y1
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VSUBPD      96(SI), Y6, Y3
 	VSUBPD      96(SI), Y7, Y4
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VBLENDVPS   Y0, Y2, Y6, Y0
@@ -30424,14 +34334,14 @@ TEXT ·shoalLocatorAVX512_Read2D64(SB), $0-16
 	VUNPCKLPS Z6, Z9, Z19
 	VUNPCKLPS Z2, Z5, Z2
 	VUNPCKLPS Z0, Z3, Z0
-	VMOVUPS   shoalConstants<>+192(SB), Z21
+	VMOVUPS   shoalConstants<>+320(SB), Z21
 	VMOVUPS   Z1, Z16
-	VMOVUPS   shoalConstants<>+1792(SB), Z12
-	VMOVUPS   shoalConstants<>+1856(SB), Z11
+	VMOVUPS   shoalConstants<>+2048(SB), Z12
+	VMOVUPS   shoalConstants<>+2112(SB), Z11
 	VMOVUPS   Z4, Z13
 	VMOVUPS   Z2, Z18
-	VMOVUPS   shoalConstants<>+1920(SB), Z10
-	VMOVUPS   shoalConstants<>+1984(SB), Z9
+	VMOVUPS   shoalConstants<>+2176(SB), Z10
+	VMOVUPS   shoalConstants<>+2240(SB), Z9
 	VMOVUPS   Z0, Z17
 	PCALIGN   $0x20
 
@@ -30769,9 +34679,9 @@ TEXT ·shoalAVX512_Write3D64(SB), $0-16
 	MOVQ    144(DI), AX
 	CMPQ    AX, $0x00000001
 	JEQ     resume1
-	VMOVUPS shoalConstants<>+1152(SB), Z9
+	VMOVUPS shoalConstants<>+832(SB), Z9
 	VMOVUPS shoalConstants<>+64(SB), Z10
-	VMOVUPS shoalConstants<>+1216(SB), Z8
+	VMOVUPS shoalConstants<>+1600(SB), Z8
 	PCALIGN $0x20
 
 loop1:
@@ -31004,17 +34914,17 @@ TEXT ·shoalAVX2_Read3D64(SB), $0-16
 	VUNPCKLPS Y3, Y5, Y14
 	VMOVUPS   Y14, 2048(SI)
 	VMOVUPS   2048(SI), Y14
-	VXORPS    shoalConstants<>+1728(SB), Y14, Y14
+	VXORPS    shoalConstants<>+1984(SB), Y14, Y14
 	VMOVUPS   Y14, 2144(SI)
 	VUNPCKLPS Y1, Y4, Y14
 	VMOVUPS   Y14, 2016(SI)
 	VMOVUPS   2016(SI), Y14
-	VXORPS    shoalConstants<>+1728(SB), Y14, Y14
+	VXORPS    shoalConstants<>+1984(SB), Y14, Y14
 	VMOVUPS   Y14, 2112(SI)
 	VUNPCKLPS Y0, Y2, Y14
 	VMOVUPS   Y14, 1984(SI)
 	VMOVUPS   1984(SI), Y14
-	VXORPS    shoalConstants<>+1728(SB), Y14, Y14
+	VXORPS    shoalConstants<>+1984(SB), Y14, Y14
 	VMOVUPS   Y14, 2080(SI)
 
 loop1:
@@ -31046,7 +34956,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
 	VMOVUPS      Y14, 1056(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), X0
@@ -31088,11 +34998,11 @@ loop1:
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDPS       Y0, Y2, Y3
 	VMOVUPS      1664(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS      1632(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VORPS        Y0, Y3, Y14
 	VMOVUPS      Y14, 1504(SI)
@@ -31153,11 +35063,11 @@ join2:
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y3
 	VMOVUPS   1728(SI), Y14
-	VANDPS    shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS    shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS   1696(SI), Y14
-	VANDPS    shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS    shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD    $0x06, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD    $0x06, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS   $0x88, Y0, Y2, Y0
 	VORPS     Y0, Y3, Y14
 	VMOVUPS   Y14, 1472(SI)
@@ -31207,32 +35117,32 @@ join4:
 	VBLENDVPS   Y1, 1696(SI), Y3, Y14
 	VMOVUPS     Y14, 1248(SI)
 	VMOVUPS     1344(SI), Y14
-	VANDPS      shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS     1312(SI), Y14
-	VANDPS      shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VMOVUPS     1344(SI), Y14
 	VSUBPD      2528(SI), Y14, Y3
 	VMOVUPS     1312(SI), Y14
 	VSUBPD      2528(SI), Y14, Y4
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VMOVUPS     1344(SI), Y14
@@ -31244,32 +35154,32 @@ join4:
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y10
 	VMOVUPS     1280(SI), Y14
-	VANDPS      shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS     1248(SI), Y14
-	VANDPS      shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VMOVUPS     1280(SI), Y14
 	VSUBPD      2496(SI), Y14, Y3
 	VMOVUPS     1248(SI), Y14
 	VSUBPD      2496(SI), Y14, Y4
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VMOVUPS     1280(SI), Y14
@@ -31298,11 +35208,11 @@ join4:
 	VSHUFPS     $0x88, Y0, Y1, Y0
 	VANDPS      Y0, Y2, Y3
 	VMOVUPS     1792(SI), Y14
-	VANDPS      shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS     1760(SI), Y14
-	VANDPS      shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD      $0x06, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x06, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD      $0x06, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x06, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VORPS       Y0, Y3, Y14
 	VMOVUPS     Y14, 1440(SI)
@@ -31352,32 +35262,32 @@ join6:
 	VBLENDVPS    Y1, 1760(SI), Y3, Y14
 	VMOVUPS      Y14, 1184(SI)
 	VMOVUPS      1216(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS      1184(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
 	VMOVUPS      1216(SI), Y14
 	VSUBPD       2432(SI), Y14, Y3
 	VMOVUPS      1184(SI), Y14
 	VSUBPD       2432(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
 	VMOVUPS      1216(SI), Y14
@@ -31389,11 +35299,11 @@ join6:
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y8
 	VMOVUPS      1856(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS      1824(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y14
 	VMOVUPS      Y14, 2336(SI)
 	VMOVUPS      1856(SI), Y14
@@ -31411,7 +35321,7 @@ join6:
 	VCMPPD       $0x01, shoalConstants<>+0(SB), Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y14
 	VMOVUPS      Y14, 2400(SI)
-	VMOVUPS      shoalConstants<>+2048(SB), Y14
+	VMOVUPS      shoalConstants<>+2304(SB), Y14
 	VMINPS       2304(SI), Y14, Y14
 	VMOVUPS      Y14, 2368(SI)
 	VMOVUPS      2400(SI), Y14
@@ -31424,52 +35334,52 @@ join6:
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1792(SB), Y0, Y6
-	VANDPS       shoalConstants<>+1792(SB), Y1, Y7
+	VANDPS       shoalConstants<>+2048(SB), Y0, Y6
+	VANDPS       shoalConstants<>+2048(SB), Y1, Y7
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1792(SB), Y0, Y4
-	VANDPS       shoalConstants<>+1792(SB), Y1, Y5
+	VANDPS       shoalConstants<>+2048(SB), Y0, Y4
+	VANDPS       shoalConstants<>+2048(SB), Y1, Y5
 	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1792(SB), Y0, Y2
-	VANDPS       shoalConstants<>+1792(SB), Y1, Y3
+	VANDPS       shoalConstants<>+2048(SB), Y0, Y2
+	VANDPS       shoalConstants<>+2048(SB), Y1, Y3
 	VADDPD       Y4, Y6, Y0
 	VADDPD       Y5, Y7, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VMOVUPS      1856(SI), Y14
-	VMULPD       shoalConstants<>+2112(SB), Y14, Y2
+	VMULPD       shoalConstants<>+2368(SB), Y14, Y2
 	VMOVUPS      1824(SI), Y14
-	VMULPD       shoalConstants<>+2112(SB), Y14, Y3
-	VMULPD       shoalConstants<>+2176(SB), Y0, Y0
-	VMULPD       shoalConstants<>+2176(SB), Y1, Y1
+	VMULPD       shoalConstants<>+2368(SB), Y14, Y3
+	VMULPD       shoalConstants<>+2432(SB), Y0, Y0
+	VMULPD       shoalConstants<>+2432(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       2720(SI), Y0, Y4
 	VADDPD       2720(SI), Y1, Y5
-	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y1
-	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y5, Y0
+	VCMPPD       $0x01, shoalConstants<>+2496(SB), Y4, Y1
+	VCMPPD       $0x01, shoalConstants<>+2496(SB), Y5, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y6
-	VMOVUPS      shoalConstants<>+2240(SB), Y14
+	VMOVUPS      shoalConstants<>+2496(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y1
-	VMOVUPS      shoalConstants<>+2240(SB), Y14
+	VMOVUPS      shoalConstants<>+2496(SB), Y14
 	VCMPPD       $0x01, Y5, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0x88, Y5, Y4, Y0
 	VSHUFPS      $0xdd, Y5, Y4, Y3
-	VORPS        shoalConstants<>+2304(SB), Y0, Y1
-	VORPS        shoalConstants<>+2368(SB), Y3, Y0
+	VORPS        shoalConstants<>+2560(SB), Y0, Y1
+	VORPS        shoalConstants<>+2624(SB), Y3, Y0
 	VUNPCKLPS    Y0, Y1, Y3
 	VUNPCKHPS    Y0, Y1, Y7
 	VUNPCKLPS    Y2, Y2, Y0
 	VUNPCKHPS    Y2, Y2, Y1
-	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y3, Y2
-	VBLENDVPS    Y1, shoalConstants<>+2240(SB), Y7, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2496(SB), Y3, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2496(SB), Y7, Y3
 	VUNPCKLPS    Y6, Y6, Y0
 	VUNPCKHPS    Y6, Y6, Y1
 	VBLENDVPS    Y0, Y4, Y2, Y0
@@ -31496,7 +35406,7 @@ join8:
 	VMOVUPS   Y8, 128(AX)
 	VMOVUPS   Y0, 192(AX)
 	VMOVUPS   Y11, 1024(SI)
-	VMOVUPS   shoalConstants<>+384(SB), Y0
+	VMOVUPS   shoalConstants<>+448(SB), Y0
 
 loop10:
 	MOVQ $0x00000001, 144(DI)
@@ -31510,8 +35420,8 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4628(AX), Y0
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
 	VMOVUPS      Y14, 1152(SI)
 	VMOVUPS      1056(SI), Y14
 	VANDPS       1152(SI), Y14, Y14
@@ -31777,7 +35687,7 @@ loop15:
 	VBROADCASTSS (R15)(BX*4), Y3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y9, Y2
+	VPMULLD shoalConstants<>+704(SB), Y9, Y2
 
 	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
 	VADDPD  512(SI), Y4, Y14
@@ -31804,10 +35714,10 @@ loop15:
 	VSHUFPS $0xdd, 320(SI), Y14, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -31818,10 +35728,10 @@ loop15:
 	VSHUFPS $0xdd, Y13, Y14, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -31830,10 +35740,10 @@ loop15:
 	VSHUFPS $0xdd, Y8, Y11, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -31842,10 +35752,10 @@ loop15:
 	VSHUFPS $0xdd, Y6, Y7, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -31854,7 +35764,7 @@ loop15:
 	VBLENDVPS Y14, Y0, Y9, Y3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y3, Y0
+	VPMULLD shoalConstants<>+704(SB), Y3, Y0
 	VPADDD  Y0, Y5, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -31865,10 +35775,10 @@ loop15:
 	VSHUFPS $0xdd, 384(SI), Y14, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -31879,10 +35789,10 @@ loop15:
 	VSHUFPS $0xdd, 256(SI), Y14, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -31891,10 +35801,10 @@ loop15:
 	VSHUFPS $0xdd, Y10, Y12, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -31905,10 +35815,10 @@ loop15:
 	VSHUFPS $0xdd, Y4, Y14, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -32017,7 +35927,7 @@ loop17:
 	VBROADCASTSS (R15)(BX*4), Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y9, Y0
+	VPMULLD shoalConstants<>+704(SB), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -32026,10 +35936,10 @@ loop17:
 	VSHUFPS $0xdd, Y12, Y13, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -32038,10 +35948,10 @@ loop17:
 	VSHUFPS $0xdd, Y7, Y8, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -32050,10 +35960,10 @@ loop17:
 	VSHUFPS $0xdd, Y3, Y4, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -32062,10 +35972,10 @@ loop17:
 	VSHUFPS $0xdd, Y5, Y6, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
+	VPMULLD shoalConstants<>+704(SB), Y0, Y0
 	VPADDD  Y0, Y2, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -32104,7 +36014,7 @@ join11:
 	VMOVUPS 1376(SI), Y14
 	VMOVUPS Y14, 64(SI)
 	MOVQ    240(R8), R15
-	VMOVUPS shoalConstants<>+576(SB), Y13
+	VMOVUPS shoalConstants<>+704(SB), Y13
 	VMOVUPS shoalConstants<>+64(SB), Y12
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -32316,32 +36226,32 @@ join25:
 	VBLENDVPS   Y1, 1696(SI), Y3, Y14
 	VMOVUPS     Y14, 1024(SI)
 	VMOVUPS     1152(SI), Y14
-	VANDPS      shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS     1120(SI), Y14
-	VANDPS      shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VMOVUPS     1152(SI), Y14
 	VSUBPD      2528(SI), Y14, Y3
 	VMOVUPS     1120(SI), Y14
 	VSUBPD      2528(SI), Y14, Y4
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VMOVUPS     1152(SI), Y14
@@ -32353,32 +36263,32 @@ join25:
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y10
 	VMOVUPS     1088(SI), Y14
-	VANDPS      shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS     1024(SI), Y14
-	VANDPS      shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VMOVUPS     1088(SI), Y14
 	VSUBPD      2496(SI), Y14, Y3
 	VMOVUPS     1024(SI), Y14
 	VSUBPD      2496(SI), Y14, Y4
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VMOVUPS     1088(SI), Y14
@@ -32432,32 +36342,32 @@ join27:
 	VBLENDVPS    Y1, 1760(SI), Y3, Y14
 	VMOVUPS      Y14, 960(SI)
 	VMOVUPS      992(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y0
 	VMOVUPS      960(SI), Y14
-	VANDPS       shoalConstants<>+1792(SB), Y14, Y1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y5
 	VMOVUPS      992(SI), Y14
 	VSUBPD       2432(SI), Y14, Y3
 	VMOVUPS      960(SI), Y14
 	VSUBPD       2432(SI), Y14, Y4
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y3, Y14, Y1
-	VMOVUPS      shoalConstants<>+1920(SB), Y14
+	VMOVUPS      shoalConstants<>+2176(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y1
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VUNPCKLPS    Y0, Y0, Y2
 	VUNPCKHPS    Y0, Y0, Y0
-	VBLENDVPS    Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS    Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS    Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS    Y1, Y1, Y0
 	VUNPCKHPS    Y1, Y1, Y1
-	VBLENDVPS    Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS    Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS    Y5, Y5, Y0
 	VUNPCKHPS    Y5, Y5, Y1
 	VMOVUPS      992(SI), Y14
@@ -32475,52 +36385,52 @@ join27:
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1792(SB), Y0, Y6
-	VANDPS       shoalConstants<>+1792(SB), Y1, Y7
+	VANDPS       shoalConstants<>+2048(SB), Y0, Y6
+	VANDPS       shoalConstants<>+2048(SB), Y1, Y7
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1792(SB), Y0, Y4
-	VANDPS       shoalConstants<>+1792(SB), Y1, Y5
+	VANDPS       shoalConstants<>+2048(SB), Y0, Y4
+	VANDPS       shoalConstants<>+2048(SB), Y1, Y5
 	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VANDPS       shoalConstants<>+1792(SB), Y0, Y2
-	VANDPS       shoalConstants<>+1792(SB), Y1, Y3
+	VANDPS       shoalConstants<>+2048(SB), Y0, Y2
+	VANDPS       shoalConstants<>+2048(SB), Y1, Y3
 	VADDPD       Y4, Y6, Y0
 	VADDPD       Y5, Y7, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VMOVUPS      1856(SI), Y14
-	VMULPD       shoalConstants<>+2112(SB), Y14, Y2
+	VMULPD       shoalConstants<>+2368(SB), Y14, Y2
 	VMOVUPS      1824(SI), Y14
-	VMULPD       shoalConstants<>+2112(SB), Y14, Y3
-	VMULPD       shoalConstants<>+2176(SB), Y0, Y0
-	VMULPD       shoalConstants<>+2176(SB), Y1, Y1
+	VMULPD       shoalConstants<>+2368(SB), Y14, Y3
+	VMULPD       shoalConstants<>+2432(SB), Y0, Y0
+	VMULPD       shoalConstants<>+2432(SB), Y1, Y1
 	VADDPD       Y0, Y2, Y0
 	VADDPD       Y1, Y3, Y1
 	VADDPD       2720(SI), Y0, Y4
 	VADDPD       2720(SI), Y1, Y5
-	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y4, Y1
-	VCMPPD       $0x01, shoalConstants<>+2240(SB), Y5, Y0
+	VCMPPD       $0x01, shoalConstants<>+2496(SB), Y4, Y1
+	VCMPPD       $0x01, shoalConstants<>+2496(SB), Y5, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y6
-	VMOVUPS      shoalConstants<>+2240(SB), Y14
+	VMOVUPS      shoalConstants<>+2496(SB), Y14
 	VCMPPD       $0x01, Y4, Y14, Y1
-	VMOVUPS      shoalConstants<>+2240(SB), Y14
+	VMOVUPS      shoalConstants<>+2496(SB), Y14
 	VCMPPD       $0x01, Y5, Y14, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0x88, Y5, Y4, Y0
 	VSHUFPS      $0xdd, Y5, Y4, Y3
-	VORPS        shoalConstants<>+2304(SB), Y0, Y1
-	VORPS        shoalConstants<>+2368(SB), Y3, Y0
+	VORPS        shoalConstants<>+2560(SB), Y0, Y1
+	VORPS        shoalConstants<>+2624(SB), Y3, Y0
 	VUNPCKLPS    Y0, Y1, Y3
 	VUNPCKHPS    Y0, Y1, Y7
 	VUNPCKLPS    Y2, Y2, Y0
 	VUNPCKHPS    Y2, Y2, Y1
-	VBLENDVPS    Y0, shoalConstants<>+2240(SB), Y3, Y2
-	VBLENDVPS    Y1, shoalConstants<>+2240(SB), Y7, Y3
+	VBLENDVPS    Y0, shoalConstants<>+2496(SB), Y3, Y2
+	VBLENDVPS    Y1, shoalConstants<>+2496(SB), Y7, Y3
 	VUNPCKLPS    Y6, Y6, Y0
 	VUNPCKHPS    Y6, Y6, Y1
 	VBLENDVPS    Y0, Y4, Y2, Y0
@@ -32555,7 +36465,7 @@ join29:
 	VMOVUPS   Y14, 1184(SI)
 	VMOVUPS   2624(SI), Y14
 	VMOVUPS   Y14, 832(SI)
-	VMOVUPS   shoalConstants<>+384(SB), Y0
+	VMOVUPS   shoalConstants<>+448(SB), Y0
 
 loop31:
 	MOVQ $0x00000002, 144(DI)
@@ -32569,8 +36479,8 @@ resume2:
 	MOVL         $0x00000000, 9252(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 9268(AX), Y0
-	VANDPS       shoalConstants<>+1664(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+1664(SB), Y0, Y14
+	VANDPS       shoalConstants<>+640(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+640(SB), Y0, Y14
 	VMOVUPS      Y14, 928(SI)
 	VMOVUPS      1056(SI), Y14
 	VANDPS       928(SI), Y14, Y14
@@ -32854,7 +36764,7 @@ loop36:
 	VBROADCASTSS (CX)(BX*4), Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y9, Y0
+	VPMULLD shoalConstants<>+704(SB), Y9, Y0
 	VPADDD  Y0, Y1, Y1
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
@@ -32874,7 +36784,7 @@ loop36:
 	VBLENDVPS Y0, Y1, Y9, Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y2, Y0
+	VPMULLD shoalConstants<>+704(SB), Y2, Y0
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y1
 
@@ -32988,7 +36898,7 @@ loop38:
 	VBROADCASTSS (CX)(BX*4), Y1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y9, Y0
+	VPMULLD shoalConstants<>+704(SB), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y1
 
@@ -33072,7 +36982,7 @@ loop43:
 	VBROADCASTSS (CX)(BX*4), Y2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Y0, Y1
+	VPMULLD shoalConstants<>+704(SB), Y0, Y1
 	VPADDD  Y1, Y2, Y1
 	VPADDD  shoalConstants<>+64(SB), Y1, Y2
 
@@ -33338,30 +37248,30 @@ TEXT ·shoalAVX512_Read3D64(SB), $0-16
 	VUNPCKLPS Z3, Z5, Z14
 	VMOVUPS   Z14, 2816(SI)
 	VMOVUPS   2816(SI), Z14
-	VXORPS    shoalConstants<>+1728(SB), Z14, Z14
+	VXORPS    shoalConstants<>+1984(SB), Z14, Z14
 	VMOVUPS   Z14, 3008(SI)
 	VUNPCKLPS Z1, Z4, Z14
 	VMOVUPS   Z14, 2752(SI)
 	VMOVUPS   2752(SI), Z14
-	VXORPS    shoalConstants<>+1728(SB), Z14, Z14
+	VXORPS    shoalConstants<>+1984(SB), Z14, Z14
 	VMOVUPS   Z14, 2944(SI)
 	VUNPCKLPS Z0, Z2, Z14
 	VMOVUPS   Z14, 2688(SI)
 	VMOVUPS   2688(SI), Z14
-	VXORPS    shoalConstants<>+1728(SB), Z14, Z14
+	VXORPS    shoalConstants<>+1984(SB), Z14, Z14
 	VMOVUPS   Z14, 2880(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z14
 	VMOVUPS      Z14, 4096(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+1152(SB), Z14
+	VMOVUPS      shoalConstants<>+832(SB), Z14
 	VPERMPD      Z0, Z14, Z14
 	VMOVUPS      Z14, 4032(SI)
 	MOVQ         24(R8), AX
@@ -33382,7 +37292,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 896(SI)
 	MOVQ         24(R8), AX
@@ -33417,11 +37327,11 @@ loop1:
 	KUNPCKBW     K2, K1, K1
 	KANDW        K1, K3, K3
 	VMOVUPS      1792(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS      1856(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KORW         K1, K3, K7
 	KMOVW        K7, 2624(SI)
@@ -33482,11 +37392,11 @@ join2:
 	KUNPCKBW    K2, K1, K1
 	KANDW       K1, K3, K3
 	VMOVUPS     1920(SI), Z14
-	VANDPS      shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS      shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS     1984(SI), Z14
-	VANDPS      shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD      $0x06, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD      $0x06, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS      shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD      $0x06, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD      $0x06, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW    K2, K1, K1
 	KORW        K1, K3, K7
 	KMOVW       K7, 2560(SI)
@@ -33536,32 +37446,32 @@ join4:
 	VBLENDMPD    1984(SI), Z1, K2, Z14
 	VMOVUPS      Z14, 1216(SI)
 	VMOVUPS      1408(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS      1344(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW     K2, K1, K4
 	VMOVUPS      1408(SI), Z14
 	VSUBPD       3776(SI), Z14, Z0
 	VMOVUPS      1344(SI), Z14
 	VSUBPD       3776(SI), Z14, Z1
-	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VMOVUPS      shoalConstants<>+2176(SB), Z14
 	VCMPPD       $0x01, Z0, Z14, K2
-	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VMOVUPS      shoalConstants<>+2176(SB), Z14
 	VCMPPD       $0x01, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z0, K2
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z1, K1
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Z0, K2
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VBLENDMPD    shoalConstants<>+1984(SB), Z0, K2, Z0
-	VBLENDMPD    shoalConstants<>+1984(SB), Z1, K1, Z1
+	VBLENDMPD    shoalConstants<>+2240(SB), Z0, K2, Z0
+	VBLENDMPD    shoalConstants<>+2240(SB), Z1, K1, Z1
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    shoalConstants<>+1920(SB), Z0, K1, Z0
-	VBLENDMPD    shoalConstants<>+1920(SB), Z1, K2, Z1
+	VBLENDMPD    shoalConstants<>+2176(SB), Z0, K1, Z0
+	VBLENDMPD    shoalConstants<>+2176(SB), Z1, K2, Z1
 	KMOVW        K4, K1
 	KSHIFTRW     $0x08, K4, K2
 	VMOVUPS      1408(SI), Z14
@@ -33572,32 +37482,32 @@ join4:
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z10
 	VMOVUPS      1280(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS      1216(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW     K2, K1, K4
 	VMOVUPS      1280(SI), Z14
 	VSUBPD       3712(SI), Z14, Z0
 	VMOVUPS      1216(SI), Z14
 	VSUBPD       3712(SI), Z14, Z1
-	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VMOVUPS      shoalConstants<>+2176(SB), Z14
 	VCMPPD       $0x01, Z0, Z14, K2
-	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VMOVUPS      shoalConstants<>+2176(SB), Z14
 	VCMPPD       $0x01, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z0, K2
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z1, K1
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Z0, K2
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VBLENDMPD    shoalConstants<>+1984(SB), Z0, K2, Z0
-	VBLENDMPD    shoalConstants<>+1984(SB), Z1, K1, Z1
+	VBLENDMPD    shoalConstants<>+2240(SB), Z0, K2, Z0
+	VBLENDMPD    shoalConstants<>+2240(SB), Z1, K1, Z1
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    shoalConstants<>+1920(SB), Z0, K1, Z0
-	VBLENDMPD    shoalConstants<>+1920(SB), Z1, K2, Z1
+	VBLENDMPD    shoalConstants<>+2176(SB), Z0, K1, Z0
+	VBLENDMPD    shoalConstants<>+2176(SB), Z1, K2, Z1
 	KMOVW        K4, K1
 	KSHIFTRW     $0x08, K4, K2
 	VMOVUPS      1280(SI), Z14
@@ -33625,11 +37535,11 @@ join4:
 	KUNPCKBW     K2, K1, K1
 	KANDW        K1, K3, K3
 	VMOVUPS      2048(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS      2112(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KORW         K1, K3, K7
 	KMOVW        K7, 2496(SI)
@@ -33679,32 +37589,32 @@ join6:
 	VBLENDMPD     2112(SI), Z1, K2, Z14
 	VMOVUPS       Z14, 1088(SI)
 	VMOVUPS       1152(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS       1088(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
 	VMOVUPS       1152(SI), Z14
 	VSUBPD        3584(SI), Z14, Z0
 	VMOVUPS       1088(SI), Z14
 	VSUBPD        3584(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+2240(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2176(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+2176(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
 	VMOVUPS       1152(SI), Z14
@@ -33715,11 +37625,11 @@ join6:
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z8
 	VMOVUPS       2432(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS       2368(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW      K2, K1, K7
 	KMOVW         K7, 3392(SI)
 	VMOVUPS       2432(SI), Z14
@@ -33737,7 +37647,7 @@ join6:
 	VCMPPD        $0x01, shoalConstants<>+0(SB), Z14, K1
 	KUNPCKBW      K2, K1, K7
 	KMOVW         K7, 3520(SI)
-	VMOVUPS       shoalConstants<>+2048(SB), Z14
+	VMOVUPS       shoalConstants<>+2304(SB), Z14
 	VMINPS        3328(SI), Z14, Z14
 	VMOVUPS       Z14, 3456(SI)
 	KMOVW         3520(SI), K7
@@ -33749,57 +37659,57 @@ join6:
 	VEXTRACTF64X4 $0x01, Z10, Y1
 	VCVTPS2PD     Y10, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1792(SB), Z0, Z6
-	VANDPS        shoalConstants<>+1792(SB), Z1, Z7
+	VANDPS        shoalConstants<>+2048(SB), Z0, Z6
+	VANDPS        shoalConstants<>+2048(SB), Z1, Z7
 	VEXTRACTF64X4 $0x01, Z9, Y1
 	VCVTPS2PD     Y9, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1792(SB), Z0, Z4
-	VANDPS        shoalConstants<>+1792(SB), Z1, Z5
+	VANDPS        shoalConstants<>+2048(SB), Z0, Z4
+	VANDPS        shoalConstants<>+2048(SB), Z1, Z5
 	VEXTRACTF64X4 $0x01, Z8, Y1
 	VCVTPS2PD     Y8, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1792(SB), Z0, Z2
-	VANDPS        shoalConstants<>+1792(SB), Z1, Z3
+	VANDPS        shoalConstants<>+2048(SB), Z0, Z2
+	VANDPS        shoalConstants<>+2048(SB), Z1, Z3
 	VADDPD        Z4, Z6, Z0
 	VADDPD        Z5, Z7, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VMOVUPS       2432(SI), Z14
-	VMULPD        shoalConstants<>+2112(SB), Z14, Z2
+	VMULPD        shoalConstants<>+2368(SB), Z14, Z2
 	VMOVUPS       2368(SI), Z14
-	VMULPD        shoalConstants<>+2112(SB), Z14, Z3
-	VMULPD        shoalConstants<>+2176(SB), Z0, Z0
-	VMULPD        shoalConstants<>+2176(SB), Z1, Z1
+	VMULPD        shoalConstants<>+2368(SB), Z14, Z3
+	VMULPD        shoalConstants<>+2432(SB), Z0, Z0
+	VMULPD        shoalConstants<>+2432(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        4160(SI), Z0, Z3
 	VADDPD        4160(SI), Z1, Z4
-	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z3, K2
-	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z4, K1
+	VCMPPD        $0x01, shoalConstants<>+2496(SB), Z3, K2
+	VCMPPD        $0x01, shoalConstants<>+2496(SB), Z4, K1
 	KUNPCKBW      K2, K1, K3
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VCMPPD        $0x01, Z3, Z14, K2
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VCMPPD        $0x01, Z4, Z14, K1
 	KUNPCKBW      K2, K1, K2
 	VMOVUPS       Z3, Z1
-	VMOVUPS       shoalConstants<>+1280(SB), Z14
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
 	VPERMT2PS     Z4, Z14, Z1
 	VMOVUPS       Z3, Z0
-	VMOVUPS       shoalConstants<>+1344(SB), Z14
+	VMOVUPS       shoalConstants<>+1728(SB), Z14
 	VPERMT2PS     Z4, Z14, Z0
-	VORPS         shoalConstants<>+2304(SB), Z1, Z1
-	VORPS         shoalConstants<>+2368(SB), Z0, Z0
+	VORPS         shoalConstants<>+2560(SB), Z1, Z1
+	VORPS         shoalConstants<>+2624(SB), Z0, Z0
 	VMOVUPS       Z1, Z2
-	VMOVUPS       shoalConstants<>+2432(SB), Z14
+	VMOVUPS       shoalConstants<>+2688(SB), Z14
 	VPERMT2PS     Z0, Z14, Z2
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
+	VMOVUPS       shoalConstants<>+2752(SB), Z14
 	VPERMT2PS     Z0, Z14, Z1
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VBLENDMPD     shoalConstants<>+2240(SB), Z2, K1, Z0
-	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2496(SB), Z2, K1, Z0
+	VBLENDMPD     shoalConstants<>+2496(SB), Z1, K2, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
 	VBLENDMPD     Z3, Z0, K1, Z0
@@ -33825,7 +37735,7 @@ join8:
 	VMOVUPS   Z8, 128(AX)
 	VMOVUPS   Z0, 192(AX)
 	VMOVUPS   Z11, 832(SI)
-	KMOVW     shoalConstants<>+384(SB), K1
+	KMOVW     shoalConstants<>+448(SB), K1
 
 loop10:
 	MOVQ $0x00000001, 144(DI)
@@ -33886,7 +37796,7 @@ resume1:
 	VMOVUPS      1472(SI), Z14
 	VMOVUPS      Z14, 320(SI)
 	MOVQ         240(R8), R15
-	VMOVUPS      shoalConstants<>+576(SB), Z24
+	VMOVUPS      shoalConstants<>+704(SB), Z24
 	VMOVUPS      shoalConstants<>+64(SB), Z23
 	MOVQ         48(DI), AX
 	MOVL         4624(AX), DX
@@ -34080,9 +37990,9 @@ loop15:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z13, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z20, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z20, Z14, Z13
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34095,9 +38005,9 @@ loop15:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z10, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z12, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z12, Z14, Z10
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34110,9 +38020,9 @@ loop15:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z4, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z7, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z7, Z14, Z4
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34125,9 +38035,9 @@ loop15:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z8, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z2, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z2, Z14, Z8
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34148,9 +38058,9 @@ loop15:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z21, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z25, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z25, Z14, Z21
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34163,9 +38073,9 @@ loop15:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z16, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z22, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z22, Z14, Z16
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34178,9 +38088,9 @@ loop15:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z9, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z11, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z11, Z14, Z9
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34193,9 +38103,9 @@ loop15:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z3, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z6, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z6, Z14, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34306,9 +38216,9 @@ loop17:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z8, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z10, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z10, Z14, Z8
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34321,9 +38231,9 @@ loop17:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z4, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z7, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z7, Z14, Z4
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34336,9 +38246,9 @@ loop17:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z2, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z3, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z3, Z14, Z2
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34351,9 +38261,9 @@ loop17:
 
 	// spatial64.go:22: d.Add(int32(math.Float64bits(v)))
 	VMOVUPS   Z6, Z1
-	VMOVUPS   shoalConstants<>+1280(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMT2PS Z9, Z14, Z1
-	VMOVUPS   shoalConstants<>+1344(SB), Z14
+	VMOVUPS   shoalConstants<>+1728(SB), Z14
 	VPERMT2PS Z9, Z14, Z6
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
@@ -34391,10 +38301,10 @@ join11:
 	VMOVUPS  1536(SI), Z18
 	VMOVUPS  1472(SI), Z17
 	MOVQ     240(R8), R15
-	VMOVUPS  shoalConstants<>+576(SB), Z12
+	VMOVUPS  shoalConstants<>+704(SB), Z12
 	VMOVUPS  shoalConstants<>+64(SB), Z11
-	VMOVUPS  shoalConstants<>+1280(SB), Z16
-	VMOVUPS  shoalConstants<>+1344(SB), Z13
+	VMOVUPS  shoalConstants<>+1664(SB), Z16
+	VMOVUPS  shoalConstants<>+1728(SB), Z13
 	MOVQ     48(DI), AX
 	MOVL     4624(AX), DX
 	LEAQ     256(AX), AX
@@ -34607,32 +38517,32 @@ join25:
 	VBLENDMPD    1984(SI), Z1, K2, Z14
 	VMOVUPS      Z14, 640(SI)
 	VMOVUPS      832(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS      768(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW     K2, K1, K4
 	VMOVUPS      832(SI), Z14
 	VSUBPD       3776(SI), Z14, Z0
 	VMOVUPS      768(SI), Z14
 	VSUBPD       3776(SI), Z14, Z1
-	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VMOVUPS      shoalConstants<>+2176(SB), Z14
 	VCMPPD       $0x01, Z0, Z14, K2
-	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VMOVUPS      shoalConstants<>+2176(SB), Z14
 	VCMPPD       $0x01, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z0, K2
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z1, K1
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Z0, K2
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VBLENDMPD    shoalConstants<>+1984(SB), Z0, K2, Z0
-	VBLENDMPD    shoalConstants<>+1984(SB), Z1, K1, Z1
+	VBLENDMPD    shoalConstants<>+2240(SB), Z0, K2, Z0
+	VBLENDMPD    shoalConstants<>+2240(SB), Z1, K1, Z1
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    shoalConstants<>+1920(SB), Z0, K1, Z0
-	VBLENDMPD    shoalConstants<>+1920(SB), Z1, K2, Z1
+	VBLENDMPD    shoalConstants<>+2176(SB), Z0, K1, Z0
+	VBLENDMPD    shoalConstants<>+2176(SB), Z1, K2, Z1
 	KMOVW        K4, K1
 	KSHIFTRW     $0x08, K4, K2
 	VMOVUPS      832(SI), Z14
@@ -34643,32 +38553,32 @@ join25:
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z10
 	VMOVUPS      704(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS      640(SI), Z14
-	VANDPS       shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD       $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS       shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD       $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW     K2, K1, K4
 	VMOVUPS      704(SI), Z14
 	VSUBPD       3712(SI), Z14, Z0
 	VMOVUPS      640(SI), Z14
 	VSUBPD       3712(SI), Z14, Z1
-	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VMOVUPS      shoalConstants<>+2176(SB), Z14
 	VCMPPD       $0x01, Z0, Z14, K2
-	VMOVUPS      shoalConstants<>+1920(SB), Z14
+	VMOVUPS      shoalConstants<>+2176(SB), Z14
 	VCMPPD       $0x01, Z1, Z14, K1
 	KUNPCKBW     K2, K1, K3
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z0, K2
-	VCMPPD       $0x01, shoalConstants<>+1984(SB), Z1, K1
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Z0, K2
+	VCMPPD       $0x01, shoalConstants<>+2240(SB), Z1, K1
 	KUNPCKBW     K2, K1, K1
 	KMOVW        K1, K2
 	KSHIFTRW     $0x08, K1, K1
-	VBLENDMPD    shoalConstants<>+1984(SB), Z0, K2, Z0
-	VBLENDMPD    shoalConstants<>+1984(SB), Z1, K1, Z1
+	VBLENDMPD    shoalConstants<>+2240(SB), Z0, K2, Z0
+	VBLENDMPD    shoalConstants<>+2240(SB), Z1, K1, Z1
 	KMOVW        K3, K1
 	KSHIFTRW     $0x08, K3, K2
-	VBLENDMPD    shoalConstants<>+1920(SB), Z0, K1, Z0
-	VBLENDMPD    shoalConstants<>+1920(SB), Z1, K2, Z1
+	VBLENDMPD    shoalConstants<>+2176(SB), Z0, K1, Z0
+	VBLENDMPD    shoalConstants<>+2176(SB), Z1, K2, Z1
 	KMOVW        K4, K1
 	KSHIFTRW     $0x08, K4, K2
 	VMOVUPS      704(SI), Z14
@@ -34720,32 +38630,32 @@ join27:
 	VBLENDMPD     2112(SI), Z1, K2, Z14
 	VMOVUPS       Z14, 512(SI)
 	VMOVUPS       576(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z0
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z0
 	VMOVUPS       512(SI), Z14
-	VANDPS        shoalConstants<>+1792(SB), Z14, Z1
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z0, K2
-	VCMPPD        $0x02, shoalConstants<>+1856(SB), Z1, K1
+	VANDPS        shoalConstants<>+2048(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z0, K2
+	VCMPPD        $0x02, shoalConstants<>+2112(SB), Z1, K1
 	KUNPCKBW      K2, K1, K4
 	VMOVUPS       576(SI), Z14
 	VSUBPD        3584(SI), Z14, Z0
 	VMOVUPS       512(SI), Z14
 	VSUBPD        3584(SI), Z14, Z1
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z0, Z14, K2
-	VMOVUPS       shoalConstants<>+1920(SB), Z14
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VCMPPD        $0x01, Z1, Z14, K1
 	KUNPCKBW      K2, K1, K3
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z0, K2
-	VCMPPD        $0x01, shoalConstants<>+1984(SB), Z1, K1
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z0, K2
+	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z1, K1
 	KUNPCKBW      K2, K1, K1
 	KMOVW         K1, K2
 	KSHIFTRW      $0x08, K1, K1
-	VBLENDMPD     shoalConstants<>+1984(SB), Z0, K2, Z0
-	VBLENDMPD     shoalConstants<>+1984(SB), Z1, K1, Z1
+	VBLENDMPD     shoalConstants<>+2240(SB), Z0, K2, Z0
+	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K1, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
-	VBLENDMPD     shoalConstants<>+1920(SB), Z0, K1, Z0
-	VBLENDMPD     shoalConstants<>+1920(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2176(SB), Z0, K1, Z0
+	VBLENDMPD     shoalConstants<>+2176(SB), Z1, K2, Z1
 	KMOVW         K4, K1
 	KSHIFTRW      $0x08, K4, K2
 	VMOVUPS       576(SI), Z14
@@ -34761,57 +38671,57 @@ join27:
 	VEXTRACTF64X4 $0x01, Z10, Y1
 	VCVTPS2PD     Y10, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1792(SB), Z0, Z6
-	VANDPS        shoalConstants<>+1792(SB), Z1, Z7
+	VANDPS        shoalConstants<>+2048(SB), Z0, Z6
+	VANDPS        shoalConstants<>+2048(SB), Z1, Z7
 	VEXTRACTF64X4 $0x01, Z9, Y1
 	VCVTPS2PD     Y9, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1792(SB), Z0, Z4
-	VANDPS        shoalConstants<>+1792(SB), Z1, Z5
+	VANDPS        shoalConstants<>+2048(SB), Z0, Z4
+	VANDPS        shoalConstants<>+2048(SB), Z1, Z5
 	VEXTRACTF64X4 $0x01, Z8, Y1
 	VCVTPS2PD     Y8, Z0
 	VCVTPS2PD     Y1, Z1
-	VANDPS        shoalConstants<>+1792(SB), Z0, Z2
-	VANDPS        shoalConstants<>+1792(SB), Z1, Z3
+	VANDPS        shoalConstants<>+2048(SB), Z0, Z2
+	VANDPS        shoalConstants<>+2048(SB), Z1, Z3
 	VADDPD        Z4, Z6, Z0
 	VADDPD        Z5, Z7, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VMOVUPS       2432(SI), Z14
-	VMULPD        shoalConstants<>+2112(SB), Z14, Z2
+	VMULPD        shoalConstants<>+2368(SB), Z14, Z2
 	VMOVUPS       2368(SI), Z14
-	VMULPD        shoalConstants<>+2112(SB), Z14, Z3
-	VMULPD        shoalConstants<>+2176(SB), Z0, Z0
-	VMULPD        shoalConstants<>+2176(SB), Z1, Z1
+	VMULPD        shoalConstants<>+2368(SB), Z14, Z3
+	VMULPD        shoalConstants<>+2432(SB), Z0, Z0
+	VMULPD        shoalConstants<>+2432(SB), Z1, Z1
 	VADDPD        Z0, Z2, Z0
 	VADDPD        Z1, Z3, Z1
 	VADDPD        4160(SI), Z0, Z3
 	VADDPD        4160(SI), Z1, Z4
-	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z3, K2
-	VCMPPD        $0x01, shoalConstants<>+2240(SB), Z4, K1
+	VCMPPD        $0x01, shoalConstants<>+2496(SB), Z3, K2
+	VCMPPD        $0x01, shoalConstants<>+2496(SB), Z4, K1
 	KUNPCKBW      K2, K1, K3
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VCMPPD        $0x01, Z3, Z14, K2
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VMOVUPS       shoalConstants<>+2496(SB), Z14
 	VCMPPD        $0x01, Z4, Z14, K1
 	KUNPCKBW      K2, K1, K2
 	VMOVUPS       Z3, Z1
-	VMOVUPS       shoalConstants<>+1280(SB), Z14
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
 	VPERMT2PS     Z4, Z14, Z1
 	VMOVUPS       Z3, Z0
-	VMOVUPS       shoalConstants<>+1344(SB), Z14
+	VMOVUPS       shoalConstants<>+1728(SB), Z14
 	VPERMT2PS     Z4, Z14, Z0
-	VORPS         shoalConstants<>+2304(SB), Z1, Z1
-	VORPS         shoalConstants<>+2368(SB), Z0, Z0
+	VORPS         shoalConstants<>+2560(SB), Z1, Z1
+	VORPS         shoalConstants<>+2624(SB), Z0, Z0
 	VMOVUPS       Z1, Z2
-	VMOVUPS       shoalConstants<>+2432(SB), Z14
+	VMOVUPS       shoalConstants<>+2688(SB), Z14
 	VPERMT2PS     Z0, Z14, Z2
-	VMOVUPS       shoalConstants<>+2496(SB), Z14
+	VMOVUPS       shoalConstants<>+2752(SB), Z14
 	VPERMT2PS     Z0, Z14, Z1
 	KMOVW         K2, K1
 	KSHIFTRW      $0x08, K2, K2
-	VBLENDMPD     shoalConstants<>+2240(SB), Z2, K1, Z0
-	VBLENDMPD     shoalConstants<>+2240(SB), Z1, K2, Z1
+	VBLENDMPD     shoalConstants<>+2496(SB), Z2, K1, Z0
+	VBLENDMPD     shoalConstants<>+2496(SB), Z1, K2, Z1
 	KMOVW         K3, K1
 	KSHIFTRW      $0x08, K3, K2
 	VBLENDMPD     Z3, Z0, K1, Z0
@@ -34845,7 +38755,7 @@ join29:
 	VMOVUPS   Z14, 960(SI)
 	VMOVUPS   3968(SI), Z14
 	VMOVUPS   Z14, 320(SI)
-	KMOVW     shoalConstants<>+384(SB), K1
+	KMOVW     shoalConstants<>+448(SB), K1
 
 loop31:
 	MOVQ $0x00000002, 144(DI)
@@ -35081,7 +38991,7 @@ loop36:
 	VBROADCASTSS (CX)(BX*4), Z1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z4, Z0
+	VPMULLD shoalConstants<>+704(SB), Z4, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
@@ -35100,7 +39010,7 @@ loop36:
 	VBLENDMPS Z0, Z4, K1, Z1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z1, Z0
+	VPMULLD shoalConstants<>+704(SB), Z1, Z0
 	VPADDD  Z0, Z2, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
@@ -35200,7 +39110,7 @@ loop38:
 	VBROADCASTSS (CX)(BX*4), Z1
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+576(SB), Z4, Z0
+	VPMULLD shoalConstants<>+704(SB), Z4, Z0
 	VPADDD  Z0, Z1, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
@@ -35235,7 +39145,7 @@ join32:
 	VMOVUPS  1024(SI), Z6
 	VMOVUPS  960(SI), Z5
 	MOVQ     240(R8), CX
-	VMOVUPS  shoalConstants<>+576(SB), Z18
+	VMOVUPS  shoalConstants<>+704(SB), Z18
 	VMOVUPS  shoalConstants<>+64(SB), Z17
 	MOVQ     48(DI), AX
 	MOVL     9264(AX), DX
@@ -35547,7 +39457,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
 	VMOVUPS      Y14, 96(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), X0
@@ -35573,10 +39483,10 @@ loop1:
 	VCMPPD       $0x01, 192(SI), Y6, Y0
 	VSHUFPS      $0x88, Y0, Y1, Y0
 	VANDPS       Y0, Y2, Y3
-	VANDPS       shoalConstants<>+1792(SB), Y7, Y0
-	VANDPS       shoalConstants<>+1792(SB), Y6, Y1
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD       $0x06, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y7, Y0
+	VANDPS       shoalConstants<>+2048(SB), Y6, Y1
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD       $0x06, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS      $0x88, Y0, Y2, Y0
 	VORPS        Y0, Y3, Y2
 	VANDNPS      96(SI), Y2, Y0
@@ -35622,10 +39532,10 @@ join2:
 	VCMPPD    $0x01, 160(SI), Y8, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y0
 	VANDPS    Y0, Y2, Y3
-	VANDPS    shoalConstants<>+1792(SB), Y9, Y0
-	VANDPS    shoalConstants<>+1792(SB), Y8, Y1
-	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD    $0x06, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS    shoalConstants<>+2048(SB), Y9, Y0
+	VANDPS    shoalConstants<>+2048(SB), Y8, Y1
+	VCMPPD    $0x06, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD    $0x06, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS   $0x88, Y0, Y2, Y0
 	VORPS     Y0, Y3, Y2
 	VANDNPS   96(SI), Y2, Y0
@@ -35662,29 +39572,29 @@ join4:
 	VUNPCKHPS   Y2, Y2, Y1
 	VBLENDVPS   Y0, Y9, Y3, Y6
 	VBLENDVPS   Y1, Y8, Y4, Y7
-	VANDPS      shoalConstants<>+1792(SB), Y10, Y0
-	VANDPS      shoalConstants<>+1792(SB), Y11, Y1
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y10, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y11, Y1
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VSUBPD      288(SI), Y10, Y3
 	VSUBPD      288(SI), Y11, Y4
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VBLENDVPS   Y0, Y2, Y10, Y0
@@ -35693,29 +39603,29 @@ join4:
 	VCVTPD2PSY  Y1, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y9
-	VANDPS      shoalConstants<>+1792(SB), Y6, Y0
-	VANDPS      shoalConstants<>+1792(SB), Y7, Y1
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y6, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y7, Y1
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VSUBPD      256(SI), Y6, Y3
 	VSUBPD      256(SI), Y7, Y4
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VBLENDVPS   Y0, Y2, Y6, Y0
@@ -35733,10 +39643,10 @@ join4:
 	VCMPPD      $0x01, 128(SI), Y12, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y0
 	VANDPS      Y0, Y2, Y3
-	VANDPS      shoalConstants<>+1792(SB), Y13, Y0
-	VANDPS      shoalConstants<>+1792(SB), Y12, Y1
-	VCMPPD      $0x06, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x06, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y13, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y12, Y1
+	VCMPPD      $0x06, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x06, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VORPS       Y0, Y3, Y2
 	VANDNPS     96(SI), Y2, Y0
@@ -35773,29 +39683,29 @@ join6:
 	VUNPCKHPS   Y2, Y2, Y1
 	VBLENDVPS   Y0, Y13, Y3, Y6
 	VBLENDVPS   Y1, Y12, Y4, Y7
-	VANDPS      shoalConstants<>+1792(SB), Y6, Y0
-	VANDPS      shoalConstants<>+1792(SB), Y7, Y1
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y0, Y2
-	VCMPPD      $0x02, shoalConstants<>+1856(SB), Y1, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y6, Y0
+	VANDPS      shoalConstants<>+2048(SB), Y7, Y1
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+2112(SB), Y1, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y5
 	VSUBPD      224(SI), Y6, Y3
 	VSUBPD      224(SI), Y7, Y4
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y3, Y14, Y1
-	VMOVUPS     shoalConstants<>+1920(SB), Y14
+	VMOVUPS     shoalConstants<>+2176(SB), Y14
 	VCMPPD      $0x01, Y4, Y14, Y0
 	VSHUFPS     $0x88, Y0, Y1, Y1
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y3, Y2
-	VCMPPD      $0x01, shoalConstants<>+1984(SB), Y4, Y0
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y3, Y2
+	VCMPPD      $0x01, shoalConstants<>+2240(SB), Y4, Y0
 	VSHUFPS     $0x88, Y0, Y2, Y0
 	VUNPCKLPS   Y0, Y0, Y2
 	VUNPCKHPS   Y0, Y0, Y0
-	VBLENDVPS   Y2, shoalConstants<>+1984(SB), Y3, Y2
-	VBLENDVPS   Y0, shoalConstants<>+1984(SB), Y4, Y3
+	VBLENDVPS   Y2, shoalConstants<>+2240(SB), Y3, Y2
+	VBLENDVPS   Y0, shoalConstants<>+2240(SB), Y4, Y3
 	VUNPCKLPS   Y1, Y1, Y0
 	VUNPCKHPS   Y1, Y1, Y1
-	VBLENDVPS   Y0, shoalConstants<>+1920(SB), Y2, Y2
-	VBLENDVPS   Y1, shoalConstants<>+1920(SB), Y3, Y3
+	VBLENDVPS   Y0, shoalConstants<>+2176(SB), Y2, Y2
+	VBLENDVPS   Y1, shoalConstants<>+2176(SB), Y3, Y3
 	VUNPCKLPS   Y5, Y5, Y0
 	VUNPCKHPS   Y5, Y5, Y1
 	VBLENDVPS   Y0, Y2, Y6, Y0
@@ -35925,14 +39835,14 @@ TEXT ·shoalLocatorAVX512_Read3D64(SB), $0-16
 	VUNPCKLPS Z7, Z12, Z7
 	VUNPCKLPS Z5, Z8, Z24
 	VUNPCKLPS Z0, Z3, Z0
-	VMOVUPS   shoalConstants<>+192(SB), Z27
+	VMOVUPS   shoalConstants<>+320(SB), Z27
 	VMOVUPS   Z1, Z20
-	VMOVUPS   shoalConstants<>+1792(SB), Z17
-	VMOVUPS   shoalConstants<>+1856(SB), Z16
+	VMOVUPS   shoalConstants<>+2048(SB), Z17
+	VMOVUPS   shoalConstants<>+2112(SB), Z16
 	VMOVUPS   Z4, Z19
 	VMOVUPS   Z2, Z23
-	VMOVUPS   shoalConstants<>+1920(SB), Z13
-	VMOVUPS   shoalConstants<>+1984(SB), Z12
+	VMOVUPS   shoalConstants<>+2176(SB), Z13
+	VMOVUPS   shoalConstants<>+2240(SB), Z12
 	VMOVUPS   Z6, Z22
 	VMOVUPS   Z7, Z18
 	VMOVUPS   Z0, Z21
@@ -36280,303 +40190,335 @@ DATA shoalConstants<>+160(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+168(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+176(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+184(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+192(SB)/8, $0x0000000100000000
-DATA shoalConstants<>+200(SB)/8, $0x0000000300000002
-DATA shoalConstants<>+208(SB)/8, $0x0000000500000004
-DATA shoalConstants<>+216(SB)/8, $0x0000000700000006
-DATA shoalConstants<>+224(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+232(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+240(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+248(SB)/8, $0x0000000f0000000e
-DATA shoalConstants<>+256(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+264(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+272(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+280(SB)/8, $0x0000000f0000000e
-DATA shoalConstants<>+288(SB)/8, $0x0000001100000010
-DATA shoalConstants<>+296(SB)/8, $0x0000001300000012
-DATA shoalConstants<>+304(SB)/8, $0x0000001500000014
-DATA shoalConstants<>+312(SB)/8, $0x0000001700000016
-DATA shoalConstants<>+320(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+328(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+336(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+344(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+352(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+360(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+368(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+376(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+384(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+392(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+400(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+408(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+416(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+424(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+432(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+440(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+448(SB)/8, $0x0000000700000007
-DATA shoalConstants<>+456(SB)/8, $0x0000000700000007
-DATA shoalConstants<>+464(SB)/8, $0x0000000700000007
-DATA shoalConstants<>+472(SB)/8, $0x0000000700000007
-DATA shoalConstants<>+480(SB)/8, $0x0000000700000007
-DATA shoalConstants<>+488(SB)/8, $0x0000000700000007
-DATA shoalConstants<>+496(SB)/8, $0x0000000700000007
-DATA shoalConstants<>+504(SB)/8, $0x0000000700000007
-DATA shoalConstants<>+512(SB)/8, $0x0000000400000000
-DATA shoalConstants<>+520(SB)/8, $0x0000000c00000008
-DATA shoalConstants<>+528(SB)/8, $0x0000001400000010
-DATA shoalConstants<>+536(SB)/8, $0x0000001c00000018
-DATA shoalConstants<>+544(SB)/8, $0x0000002400000020
-DATA shoalConstants<>+552(SB)/8, $0x0000002c00000028
-DATA shoalConstants<>+560(SB)/8, $0x0000003400000030
-DATA shoalConstants<>+568(SB)/8, $0x0000003c00000038
-DATA shoalConstants<>+576(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+584(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+592(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+600(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+608(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+616(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+624(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+632(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+640(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+648(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+656(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+664(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+672(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+680(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+688(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+696(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+704(SB)/8, $0x0000001100000010
-DATA shoalConstants<>+712(SB)/8, $0x0000001300000012
-DATA shoalConstants<>+720(SB)/8, $0x0000001500000014
-DATA shoalConstants<>+728(SB)/8, $0x0000001700000016
-DATA shoalConstants<>+736(SB)/8, $0x0000001900000018
-DATA shoalConstants<>+744(SB)/8, $0x0000001b0000001a
-DATA shoalConstants<>+752(SB)/8, $0x0000001d0000001c
-DATA shoalConstants<>+760(SB)/8, $0x0000001f0000001e
-DATA shoalConstants<>+768(SB)/8, $0x0000002100000020
-DATA shoalConstants<>+776(SB)/8, $0x0000002300000022
-DATA shoalConstants<>+784(SB)/8, $0x0000002500000024
-DATA shoalConstants<>+792(SB)/8, $0x0000002700000026
-DATA shoalConstants<>+800(SB)/8, $0x0000002900000028
-DATA shoalConstants<>+808(SB)/8, $0x0000002b0000002a
-DATA shoalConstants<>+816(SB)/8, $0x0000002d0000002c
-DATA shoalConstants<>+824(SB)/8, $0x0000002f0000002e
-DATA shoalConstants<>+832(SB)/8, $0x0000003100000030
-DATA shoalConstants<>+840(SB)/8, $0x0000003300000032
-DATA shoalConstants<>+848(SB)/8, $0x0000003500000034
-DATA shoalConstants<>+856(SB)/8, $0x0000003700000036
-DATA shoalConstants<>+864(SB)/8, $0x0000003900000038
-DATA shoalConstants<>+872(SB)/8, $0x0000003b0000003a
-DATA shoalConstants<>+880(SB)/8, $0x0000003d0000003c
-DATA shoalConstants<>+888(SB)/8, $0x0000003f0000003e
-DATA shoalConstants<>+896(SB)/8, $0x0000000f0000000f
-DATA shoalConstants<>+904(SB)/8, $0x0000000f0000000f
-DATA shoalConstants<>+912(SB)/8, $0x0000000f0000000f
-DATA shoalConstants<>+920(SB)/8, $0x0000000f0000000f
-DATA shoalConstants<>+928(SB)/8, $0x0000000f0000000f
-DATA shoalConstants<>+936(SB)/8, $0x0000000f0000000f
-DATA shoalConstants<>+944(SB)/8, $0x0000000f0000000f
-DATA shoalConstants<>+952(SB)/8, $0x0000000f0000000f
-DATA shoalConstants<>+960(SB)/8, $0x0000002f0000002f
-DATA shoalConstants<>+968(SB)/8, $0x0000002f0000002f
-DATA shoalConstants<>+976(SB)/8, $0x0000002f0000002f
-DATA shoalConstants<>+984(SB)/8, $0x0000002f0000002f
-DATA shoalConstants<>+992(SB)/8, $0x0000002f0000002f
-DATA shoalConstants<>+1000(SB)/8, $0x0000002f0000002f
-DATA shoalConstants<>+1008(SB)/8, $0x0000002f0000002f
-DATA shoalConstants<>+1016(SB)/8, $0x0000002f0000002f
-DATA shoalConstants<>+1024(SB)/8, $0x0000271000002710
-DATA shoalConstants<>+1032(SB)/8, $0x0000271000002710
-DATA shoalConstants<>+1040(SB)/8, $0x0000271000002710
-DATA shoalConstants<>+1048(SB)/8, $0x0000271000002710
-DATA shoalConstants<>+1056(SB)/8, $0x0000271000002710
-DATA shoalConstants<>+1064(SB)/8, $0x0000271000002710
-DATA shoalConstants<>+1072(SB)/8, $0x0000271000002710
-DATA shoalConstants<>+1080(SB)/8, $0x0000271000002710
-DATA shoalConstants<>+1088(SB)/8, $0x4010000000000000
-DATA shoalConstants<>+1096(SB)/8, $0x4010000000000000
-DATA shoalConstants<>+1104(SB)/8, $0x4010000000000000
-DATA shoalConstants<>+1112(SB)/8, $0x4010000000000000
-DATA shoalConstants<>+1120(SB)/8, $0x4010000000000000
-DATA shoalConstants<>+1128(SB)/8, $0x4010000000000000
-DATA shoalConstants<>+1136(SB)/8, $0x4010000000000000
-DATA shoalConstants<>+1144(SB)/8, $0x4010000000000000
-DATA shoalConstants<>+1152(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+1160(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+1168(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+1176(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+1184(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+1192(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+1200(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+1208(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+1216(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+1224(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+1232(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+1240(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+1248(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+1256(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+1264(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+1272(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+1280(SB)/8, $0x0000000200000000
-DATA shoalConstants<>+1288(SB)/8, $0x0000000600000004
-DATA shoalConstants<>+1296(SB)/8, $0x0000000a00000008
-DATA shoalConstants<>+1304(SB)/8, $0x0000000e0000000c
-DATA shoalConstants<>+1312(SB)/8, $0x0000001200000010
-DATA shoalConstants<>+1320(SB)/8, $0x0000001600000014
-DATA shoalConstants<>+1328(SB)/8, $0x0000001a00000018
-DATA shoalConstants<>+1336(SB)/8, $0x0000001e0000001c
-DATA shoalConstants<>+1344(SB)/8, $0x0000000300000001
-DATA shoalConstants<>+1352(SB)/8, $0x0000000700000005
-DATA shoalConstants<>+1360(SB)/8, $0x0000000b00000009
-DATA shoalConstants<>+1368(SB)/8, $0x0000000f0000000d
-DATA shoalConstants<>+1376(SB)/8, $0x0000001300000011
-DATA shoalConstants<>+1384(SB)/8, $0x0000001700000015
-DATA shoalConstants<>+1392(SB)/8, $0x0000001b00000019
-DATA shoalConstants<>+1400(SB)/8, $0x0000001f0000001d
-DATA shoalConstants<>+1408(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1416(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1424(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1432(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1440(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1448(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1456(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1464(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+1472(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1480(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1488(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1496(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1504(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1512(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1520(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1528(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+1536(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1544(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1552(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1560(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1568(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1576(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1584(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1592(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+1600(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1608(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1616(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1624(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1632(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1640(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1648(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1656(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1664(SB)/8, $0x0000000200000001
-DATA shoalConstants<>+1672(SB)/8, $0x0000000800000004
-DATA shoalConstants<>+1680(SB)/8, $0x0000002000000010
-DATA shoalConstants<>+1688(SB)/8, $0x0000008000000040
-DATA shoalConstants<>+1696(SB)/8, $0x0000020000000100
-DATA shoalConstants<>+1704(SB)/8, $0x0000080000000400
-DATA shoalConstants<>+1712(SB)/8, $0x0000200000001000
-DATA shoalConstants<>+1720(SB)/8, $0x0000800000004000
-DATA shoalConstants<>+1728(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1736(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1744(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1752(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1760(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1768(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1776(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1784(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+1792(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1800(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1808(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1816(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1824(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1832(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1840(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1848(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+1856(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1864(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1872(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1880(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1888(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1896(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1904(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1912(SB)/8, $0x7fefffffffffffff
-DATA shoalConstants<>+1920(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1928(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1936(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1944(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1952(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1960(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1968(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1976(SB)/8, $0x43b0000000000000
-DATA shoalConstants<>+1984(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+1992(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+2000(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+2008(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+2016(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+2024(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+2032(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+2040(SB)/8, $0xc3b0000000000000
-DATA shoalConstants<>+2048(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+2056(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+2064(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+2072(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+2080(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+2088(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+2096(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+2104(SB)/8, $0x8000000180000001
-DATA shoalConstants<>+2112(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2120(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2128(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2136(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2144(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2152(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2160(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2168(SB)/8, $0x3ff0000100000000
-DATA shoalConstants<>+2176(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2184(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2192(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2200(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2208(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2216(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2224(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2232(SB)/8, $0x3e90000000000000
-DATA shoalConstants<>+2240(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2248(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2256(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2264(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2272(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2280(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2288(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2296(SB)/8, $0x47efffffe0000000
-DATA shoalConstants<>+2304(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2312(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2320(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2328(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2336(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2344(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2352(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2360(SB)/8, $0xe0000000e0000000
-DATA shoalConstants<>+2368(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2376(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2384(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2392(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2400(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2408(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2416(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2424(SB)/8, $0x47efffff47efffff
-DATA shoalConstants<>+2432(SB)/8, $0x0000001000000000
-DATA shoalConstants<>+2440(SB)/8, $0x0000001100000001
-DATA shoalConstants<>+2448(SB)/8, $0x0000001200000002
-DATA shoalConstants<>+2456(SB)/8, $0x0000001300000003
-DATA shoalConstants<>+2464(SB)/8, $0x0000001400000004
-DATA shoalConstants<>+2472(SB)/8, $0x0000001500000005
-DATA shoalConstants<>+2480(SB)/8, $0x0000001600000006
-DATA shoalConstants<>+2488(SB)/8, $0x0000001700000007
-DATA shoalConstants<>+2496(SB)/8, $0x0000001800000008
-DATA shoalConstants<>+2504(SB)/8, $0x0000001900000009
-DATA shoalConstants<>+2512(SB)/8, $0x0000001a0000000a
-DATA shoalConstants<>+2520(SB)/8, $0x0000001b0000000b
-DATA shoalConstants<>+2528(SB)/8, $0x0000001c0000000c
-DATA shoalConstants<>+2536(SB)/8, $0x0000001d0000000d
-DATA shoalConstants<>+2544(SB)/8, $0x0000001e0000000e
-DATA shoalConstants<>+2552(SB)/8, $0x0000001f0000000f
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2560
+DATA shoalConstants<>+192(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+200(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+208(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+216(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+224(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+232(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+240(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+248(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+256(SB)/8, $0x00007fff00007fff
+DATA shoalConstants<>+264(SB)/8, $0x00007fff00007fff
+DATA shoalConstants<>+272(SB)/8, $0x00007fff00007fff
+DATA shoalConstants<>+280(SB)/8, $0x00007fff00007fff
+DATA shoalConstants<>+288(SB)/8, $0x00007fff00007fff
+DATA shoalConstants<>+296(SB)/8, $0x00007fff00007fff
+DATA shoalConstants<>+304(SB)/8, $0x00007fff00007fff
+DATA shoalConstants<>+312(SB)/8, $0x00007fff00007fff
+DATA shoalConstants<>+320(SB)/8, $0x0000000100000000
+DATA shoalConstants<>+328(SB)/8, $0x0000000300000002
+DATA shoalConstants<>+336(SB)/8, $0x0000000500000004
+DATA shoalConstants<>+344(SB)/8, $0x0000000700000006
+DATA shoalConstants<>+352(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+360(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+368(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+376(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+384(SB)/8, $0x0000800000008000
+DATA shoalConstants<>+392(SB)/8, $0x0000800000008000
+DATA shoalConstants<>+400(SB)/8, $0x0000800000008000
+DATA shoalConstants<>+408(SB)/8, $0x0000800000008000
+DATA shoalConstants<>+416(SB)/8, $0x0000800000008000
+DATA shoalConstants<>+424(SB)/8, $0x0000800000008000
+DATA shoalConstants<>+432(SB)/8, $0x0000800000008000
+DATA shoalConstants<>+440(SB)/8, $0x0000800000008000
+DATA shoalConstants<>+448(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+456(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+464(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+472(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+480(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+488(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+496(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+504(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+512(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+520(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+528(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+536(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+544(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+552(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+560(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+568(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+576(SB)/8, $0x7fff00007fff0000
+DATA shoalConstants<>+584(SB)/8, $0x7fff00007fff0000
+DATA shoalConstants<>+592(SB)/8, $0x7fff00007fff0000
+DATA shoalConstants<>+600(SB)/8, $0x7fff00007fff0000
+DATA shoalConstants<>+608(SB)/8, $0x7fff00007fff0000
+DATA shoalConstants<>+616(SB)/8, $0x7fff00007fff0000
+DATA shoalConstants<>+624(SB)/8, $0x7fff00007fff0000
+DATA shoalConstants<>+632(SB)/8, $0x7fff00007fff0000
+DATA shoalConstants<>+640(SB)/8, $0x0000000200000001
+DATA shoalConstants<>+648(SB)/8, $0x0000000800000004
+DATA shoalConstants<>+656(SB)/8, $0x0000002000000010
+DATA shoalConstants<>+664(SB)/8, $0x0000008000000040
+DATA shoalConstants<>+672(SB)/8, $0x0000020000000100
+DATA shoalConstants<>+680(SB)/8, $0x0000080000000400
+DATA shoalConstants<>+688(SB)/8, $0x0000200000001000
+DATA shoalConstants<>+696(SB)/8, $0x0000800000004000
+DATA shoalConstants<>+704(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+712(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+720(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+728(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+736(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+744(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+752(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+760(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+768(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+776(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+784(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+792(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+800(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+808(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+816(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+824(SB)/8, $0x0000000f0000000f
+DATA shoalConstants<>+832(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+840(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+848(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+856(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+864(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+872(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+880(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+888(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+896(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+904(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+912(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+920(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+928(SB)/8, $0x0000001100000010
+DATA shoalConstants<>+936(SB)/8, $0x0000001300000012
+DATA shoalConstants<>+944(SB)/8, $0x0000001500000014
+DATA shoalConstants<>+952(SB)/8, $0x0000001700000016
+DATA shoalConstants<>+960(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+968(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+976(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+984(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+992(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1000(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1008(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1016(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1024(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1032(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1040(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1048(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1056(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1064(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1072(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1080(SB)/8, $0x0000000700000007
+DATA shoalConstants<>+1088(SB)/8, $0x0000000400000000
+DATA shoalConstants<>+1096(SB)/8, $0x0000000c00000008
+DATA shoalConstants<>+1104(SB)/8, $0x0000001400000010
+DATA shoalConstants<>+1112(SB)/8, $0x0000001c00000018
+DATA shoalConstants<>+1120(SB)/8, $0x0000002400000020
+DATA shoalConstants<>+1128(SB)/8, $0x0000002c00000028
+DATA shoalConstants<>+1136(SB)/8, $0x0000003400000030
+DATA shoalConstants<>+1144(SB)/8, $0x0000003c00000038
+DATA shoalConstants<>+1152(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1160(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1168(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1176(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1184(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1192(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1200(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1208(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+1216(SB)/8, $0x0000001100000010
+DATA shoalConstants<>+1224(SB)/8, $0x0000001300000012
+DATA shoalConstants<>+1232(SB)/8, $0x0000001500000014
+DATA shoalConstants<>+1240(SB)/8, $0x0000001700000016
+DATA shoalConstants<>+1248(SB)/8, $0x0000001900000018
+DATA shoalConstants<>+1256(SB)/8, $0x0000001b0000001a
+DATA shoalConstants<>+1264(SB)/8, $0x0000001d0000001c
+DATA shoalConstants<>+1272(SB)/8, $0x0000001f0000001e
+DATA shoalConstants<>+1280(SB)/8, $0x0000002100000020
+DATA shoalConstants<>+1288(SB)/8, $0x0000002300000022
+DATA shoalConstants<>+1296(SB)/8, $0x0000002500000024
+DATA shoalConstants<>+1304(SB)/8, $0x0000002700000026
+DATA shoalConstants<>+1312(SB)/8, $0x0000002900000028
+DATA shoalConstants<>+1320(SB)/8, $0x0000002b0000002a
+DATA shoalConstants<>+1328(SB)/8, $0x0000002d0000002c
+DATA shoalConstants<>+1336(SB)/8, $0x0000002f0000002e
+DATA shoalConstants<>+1344(SB)/8, $0x0000003100000030
+DATA shoalConstants<>+1352(SB)/8, $0x0000003300000032
+DATA shoalConstants<>+1360(SB)/8, $0x0000003500000034
+DATA shoalConstants<>+1368(SB)/8, $0x0000003700000036
+DATA shoalConstants<>+1376(SB)/8, $0x0000003900000038
+DATA shoalConstants<>+1384(SB)/8, $0x0000003b0000003a
+DATA shoalConstants<>+1392(SB)/8, $0x0000003d0000003c
+DATA shoalConstants<>+1400(SB)/8, $0x0000003f0000003e
+DATA shoalConstants<>+1408(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+1416(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+1424(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+1432(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+1440(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+1448(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+1456(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+1464(SB)/8, $0x0000002f0000002f
+DATA shoalConstants<>+1472(SB)/8, $0x0000271000002710
+DATA shoalConstants<>+1480(SB)/8, $0x0000271000002710
+DATA shoalConstants<>+1488(SB)/8, $0x0000271000002710
+DATA shoalConstants<>+1496(SB)/8, $0x0000271000002710
+DATA shoalConstants<>+1504(SB)/8, $0x0000271000002710
+DATA shoalConstants<>+1512(SB)/8, $0x0000271000002710
+DATA shoalConstants<>+1520(SB)/8, $0x0000271000002710
+DATA shoalConstants<>+1528(SB)/8, $0x0000271000002710
+DATA shoalConstants<>+1536(SB)/8, $0x4010000000000000
+DATA shoalConstants<>+1544(SB)/8, $0x4010000000000000
+DATA shoalConstants<>+1552(SB)/8, $0x4010000000000000
+DATA shoalConstants<>+1560(SB)/8, $0x4010000000000000
+DATA shoalConstants<>+1568(SB)/8, $0x4010000000000000
+DATA shoalConstants<>+1576(SB)/8, $0x4010000000000000
+DATA shoalConstants<>+1584(SB)/8, $0x4010000000000000
+DATA shoalConstants<>+1592(SB)/8, $0x4010000000000000
+DATA shoalConstants<>+1600(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+1608(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+1616(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+1624(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+1632(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+1640(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+1648(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+1656(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+1664(SB)/8, $0x0000000200000000
+DATA shoalConstants<>+1672(SB)/8, $0x0000000600000004
+DATA shoalConstants<>+1680(SB)/8, $0x0000000a00000008
+DATA shoalConstants<>+1688(SB)/8, $0x0000000e0000000c
+DATA shoalConstants<>+1696(SB)/8, $0x0000001200000010
+DATA shoalConstants<>+1704(SB)/8, $0x0000001600000014
+DATA shoalConstants<>+1712(SB)/8, $0x0000001a00000018
+DATA shoalConstants<>+1720(SB)/8, $0x0000001e0000001c
+DATA shoalConstants<>+1728(SB)/8, $0x0000000300000001
+DATA shoalConstants<>+1736(SB)/8, $0x0000000700000005
+DATA shoalConstants<>+1744(SB)/8, $0x0000000b00000009
+DATA shoalConstants<>+1752(SB)/8, $0x0000000f0000000d
+DATA shoalConstants<>+1760(SB)/8, $0x0000001300000011
+DATA shoalConstants<>+1768(SB)/8, $0x0000001700000015
+DATA shoalConstants<>+1776(SB)/8, $0x0000001b00000019
+DATA shoalConstants<>+1784(SB)/8, $0x0000001f0000001d
+DATA shoalConstants<>+1792(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1800(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1808(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1816(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1824(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1832(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1840(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1848(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1856(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1864(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1872(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1880(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1888(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1896(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1904(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1912(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1920(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1928(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1936(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1944(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1952(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1960(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1968(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1976(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1984(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1992(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+2000(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+2008(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+2016(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+2024(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+2032(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+2040(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+2048(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2056(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2064(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2072(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2080(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2088(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2096(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2104(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+2112(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+2120(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+2128(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+2136(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+2144(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+2152(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+2160(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+2168(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+2176(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+2184(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+2192(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+2200(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+2208(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+2216(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+2224(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+2232(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+2240(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2248(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2256(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2264(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2272(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2280(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2288(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2296(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+2304(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2312(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2320(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2328(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2336(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2344(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2352(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2360(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+2368(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2376(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2384(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2392(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2400(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2408(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2416(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2424(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+2432(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2440(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2448(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2456(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2464(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2472(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2480(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2488(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+2496(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2504(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2512(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2520(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2528(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2536(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2544(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2552(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+2560(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2568(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2576(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2584(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2592(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2600(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2608(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2616(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+2624(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2632(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2640(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2648(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2656(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2664(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2672(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2680(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+2688(SB)/8, $0x0000001000000000
+DATA shoalConstants<>+2696(SB)/8, $0x0000001100000001
+DATA shoalConstants<>+2704(SB)/8, $0x0000001200000002
+DATA shoalConstants<>+2712(SB)/8, $0x0000001300000003
+DATA shoalConstants<>+2720(SB)/8, $0x0000001400000004
+DATA shoalConstants<>+2728(SB)/8, $0x0000001500000005
+DATA shoalConstants<>+2736(SB)/8, $0x0000001600000006
+DATA shoalConstants<>+2744(SB)/8, $0x0000001700000007
+DATA shoalConstants<>+2752(SB)/8, $0x0000001800000008
+DATA shoalConstants<>+2760(SB)/8, $0x0000001900000009
+DATA shoalConstants<>+2768(SB)/8, $0x0000001a0000000a
+DATA shoalConstants<>+2776(SB)/8, $0x0000001b0000000b
+DATA shoalConstants<>+2784(SB)/8, $0x0000001c0000000c
+DATA shoalConstants<>+2792(SB)/8, $0x0000001d0000000d
+DATA shoalConstants<>+2800(SB)/8, $0x0000001e0000000e
+DATA shoalConstants<>+2808(SB)/8, $0x0000001f0000000f
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2816
 
-DATA ·shoalAssembly+0(SB)/8, $0x8b4c695620ff2ae9
+DATA ·shoalAssembly+0(SB)/8, $0xcfa6624bb7619026
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

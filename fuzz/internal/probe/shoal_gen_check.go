@@ -36,6 +36,6 @@ type (
 )
 
 const (
-	shoalChecks  = 0xc35351eee3000e6
+	shoalChecks  = 0xb9113cb74c4f4c4
 	shoalLeftOut = ""
 )

@@ -8,7 +8,39 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0x8b4c695620ff2ae9
+const shoalAssembly = 0xcfa6624bb7619026
+
+func shoalAVX2_WriteTwice2D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_WriteTwice2D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_Seek2D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_Seek2D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_WriteTwice3D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_WriteTwice3D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_Seek3D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_Seek3D(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
 
 func shoalAVX2_WriteGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

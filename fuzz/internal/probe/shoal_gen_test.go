@@ -8,6 +8,30 @@ import (
 	"github.com/shoal/shoal/layer/ruletest"
 )
 
+func FuzzShoal_WriteTwice2D(shoalF *testing.F) {
+	ruletest.Fuzz[WriteTwice2D, Seeker](shoalF, nil,
+		ruletest.Out2D[int32](),
+	)
+}
+
+func FuzzShoal_Seek2D(shoalF *testing.F) {
+	ruletest.Fuzz[Seek2D, Seeker](shoalF, []float64{32767, 32768, 3.4028234663852886e+38},
+		ruletest.In2D[int32](),
+	)
+}
+
+func FuzzShoal_WriteTwice3D(shoalF *testing.F) {
+	ruletest.Fuzz[WriteTwice3D, Seeker](shoalF, nil,
+		ruletest.Out3D[int32](),
+	)
+}
+
+func FuzzShoal_Seek3D(shoalF *testing.F) {
+	ruletest.Fuzz[Seek3D, Seeker](shoalF, []float64{32767, 32768, 3.4028234663852886e+38},
+		ruletest.In3D[int32](),
+	)
+}
+
 func FuzzShoal_WriteGrid2D(shoalF *testing.F) {
 	ruletest.Fuzz[WriteGrid2D, GridAgent](shoalF, nil,
 		ruletest.GridOut2D[Message](),

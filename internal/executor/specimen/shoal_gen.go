@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/internal/executor/specimen",
-	Version: "3-301cbd431277939c",
+	Version: "3-f0c7fd3b6d9070f9",
 	Written: 0xb4bfaf96ea3a6a44,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
