@@ -8,8 +8,10 @@ type Strided struct {
 	Stride uintptr
 }
 
+// At returns the address of a row's number.
 func (s Strided) At(row int) unsafe.Pointer { return unsafe.Add(s.Base, uintptr(row)*s.Stride) }
 
+// From returns the numbers from a row on.
 func (s Strided) From(row int) Strided { return Strided{s.At(row), s.Stride} }
 
 // Mover copies numbers of one size between layouts.
@@ -19,6 +21,7 @@ type Mover interface {
 	Scatter(dst Strided, src unsafe.Pointer, rows []int32)
 }
 
+// MoverOf returns the mover for numbers of that many bytes.
 func MoverOf(size uintptr) Mover {
 	switch size {
 	case 1:
