@@ -18,12 +18,12 @@ var shoalSources embed.FS
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/internal/executor/specimen",
 	Version: "3-f0c7fd3b6d9070f9",
-	Written: 0xb4bfaf96ea3a6a44,
+	Written: 0xec0478884fc06157,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
 			Package: "github.com/shoal/shoal/internal/executor/specimen",
-			Then:    shoalimpl.Origin{Text: 0xcc5b54d5b5b617e, Checks: 0xd1e0ec30f0fc83f},
+			Then:    shoalimpl.Origin{Text: 0x88b239bfbd2e010f, Checks: 0xd1e0ec30f0fc83f},
 			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
 		},
 	},
@@ -430,7 +430,7 @@ var shoalKernel_Tally = shoalimpl.Kernel{
 	AVX2:     shoalAVX2_Tally,
 	AVX512:   shoalAVX512_Tally,
 	Portable: shoalPortable_Tally,
-	Scratch:  1024,
+	Scratch:  960,
 }
 
 func shoalPortable_Tally(f *shoalimpl.Frame) {
@@ -446,102 +446,96 @@ func shoalPortable_Tally(f *shoalimpl.Frame) {
 	if v3 {
 		v6 = v0
 	}
-	v7 := int32(268435456) < int32(v6)
+	v7 := int32(134217728) < int32(v6)
+	// specimen.go:75
+	v8 := uint32(0x0) - v1
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v8 := uint32(0x10000000)
-		v9 := uint32(0x0)
+		// specimen.go:72
+		v9 := uint32(0x8000000)
 		if v7 {
-			v10 := uint32(0x10000000)
-			v11 := uint32(0x0)
-			v12 := true
+			v10 := uint32(0x8000000)
+			v11 := true
 			for {
 				// specimen.go:73
-				v13 := v10 + uint32(0x8)
-				v14 := v13 < uint32(0x8)
-				v15 := uint32(0x0)
-				if v14 {
-					v15 = uint32(0xffffffff)
-				}
-				v16 := v11 - v15
+				v12 := v10 + uint32(0x8)
 				// specimen.go:72
-				v17 := v1 == v16
-				v18 := v13 < v0
-				v19 := v17 && v18
-				v20 := int32(v16) < int32(v1)
-				v21 := v19 || v20
-				v10, v11, v12 = v13, v16, v21
-				if !v12 {
+				v13 := int32(v12) < int32(v6)
+				v14 := int32(1073741824) < int32(v12)
+				v15 := v13 && v14
+				if v15 {
+					panic(shoalimpl.Fault{Place: "specimen.go:72", Text: "an int that a loop counts has passed 2^30"})
+				}
+				v10, v11 = v12, v13
+				if !v11 {
 					break
 				}
-				if f.Budget -= 10; f.Budget < 0 {
+				if f.Budget -= 6; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v22 := v10
-			v23 := v11
-			v8, v9 = v22, v23
+			v16 := v10
+			v9 = v16
 		}
 		// specimen.go:75
-		v24 := v8 - v0
-		v25 := v9 - v1
-		v26 := v8 < v0
-		v27 := uint32(0x0)
-		if v26 {
-			v27 = uint32(0xffffffff)
+		v17 := v9 - v0
+		v18 := v9 < v0
+		v19 := uint32(0x0)
+		if v18 {
+			v19 = uint32(0xffffffff)
 		}
-		v28 := v25 + v27
-		v29 := uint32(int32(v24) >> uint32(0x1f))
-		v30 := float32(int32(v24))
-		v31 := v28 == v29
-		v32 := !v31
-		v33 := v30
-		if v32 {
-			v34 := uint32(int32(v28) >> uint32(0x1f))
-			v35 := v24 ^ v34
-			v36 := v28 ^ v34
-			v37 := v35 - v34
-			v38 := v36 - v34
-			v39 := v35 < v34
-			v40 := uint32(0x0)
-			if v39 {
-				v40 = uint32(0xffffffff)
+		v20 := v8 + v19
+		v21 := uint32(int32(v17) >> uint32(0x1f))
+		v22 := float32(int32(v17))
+		v23 := v20 == v21
+		v24 := !v23
+		v25 := v22
+		if v24 {
+			v26 := uint32(int32(v20) >> uint32(0x1f))
+			v27 := v17 ^ v26
+			v28 := v20 ^ v26
+			v29 := v27 - v26
+			v30 := v28 - v26
+			v31 := v27 < v26
+			v32 := uint32(0x0)
+			if v31 {
+				v32 = uint32(0xffffffff)
 			}
-			v41 := v38 + v40
-			v42 := v41 < uint32(0x200000)
-			v43 := !v42
-			v44 := false
-			if v43 {
-				v45 := v37 & uint32(0x7ff)
-				v46 := v45 == uint32(0x0)
-				v44 = v46
+			v33 := v30 + v32
+			v34 := v33 < uint32(0x200000)
+			v35 := !v34
+			v36 := false
+			if v35 {
+				v37 := v29 & uint32(0x7ff)
+				v38 := v37 == uint32(0x0)
+				v36 = v38
 			}
-			v47 := v42 || v44
-			v48 := !v47
-			v49 := v37
-			if v48 {
-				v50 := v37 & uint32(0xfffff800)
-				v51 := v50 | uint32(0x800)
-				v49 = v51
+			v39 := v34 || v36
+			v40 := !v39
+			v41 := v29
+			if v40 {
+				v42 := v29 & uint32(0xfffff800)
+				v43 := v42 | uint32(0x800)
+				v41 = v43
 			}
-			v52 := v41 ^ uint32(0x80000000)
-			v53 := float64(int32(v52))
-			v54 := v53 + float64(2.147483648e+09)
-			v55 := v49 ^ uint32(0x80000000)
-			v56 := float64(int32(v55))
-			v57 := v56 + float64(2.147483648e+09)
-			v58 := float64(v54 * float64(4.294967296e+09))
-			v59 := v57 + v58
-			v60 := float32(v59)
-			v61 := v34 ^ uint32(0x7fffffff)
-			v62 := int32(v61) < int32(0)
-			v63 := v60
-			if v62 {
-				v64 := -v60
-				v63 = v64
+			v44 := v33 ^ uint32(0x80000000)
+			v45 := float64(int32(v44))
+			v46 := v45 + float64(2.147483648e+09)
+			v47 := v41 ^ uint32(0x80000000)
+			v48 := float64(int32(v47))
+			v49 := v48 + float64(2.147483648e+09)
+			v50 := float64(v46 * float64(4.294967296e+09))
+			v51 := v49 + v50
+			v52 := float32(v51)
+			v53 := v26 ^ uint32(0x7fffffff)
+			v54 := int32(v53) < int32(0)
+			v55 := v52
+			if v54 {
+				v56 := -v52
+				v55 = v56
 			}
-			v33 = v63
+			v25 = v55
 		}
-		*shoalimpl.At[float32](m0.Base, row) = v33
+		*shoalimpl.At[float32](m0.Base, row) = v25
 	}
 }

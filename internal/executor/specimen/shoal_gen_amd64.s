@@ -2098,17 +2098,21 @@ TEXT ·shoalAVX2_Tally(SB), $0-16
 	CMPQ         AX, $0x00000002
 	JEQ          resume2
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y10
+	VBROADCASTSS (AX), Y8
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y11
+	VBROADCASTSS 4(AX), Y1
 
 	// specimen.go:72: for n < r.To {
-	VPSRAD    $0x1f, Y10, Y0
-	VPCMPEQD  Y0, Y11, Y1
-	VPSRAD    $0x1f, Y11, Y0
+	VPSRAD    $0x1f, Y8, Y0
+	VPCMPEQD  Y0, Y1, Y2
+	VPSRAD    $0x1f, Y1, Y0
 	VXORPS    shoalConstants<>+1152(SB), Y0, Y0
-	VBLENDVPS Y1, Y10, Y0, Y0
-	VPCMPGTD  shoalConstants<>+1216(SB), Y0, Y12
+	VBLENDVPS Y2, Y8, Y0, Y9
+	VPCMPGTD  shoalConstants<>+1216(SB), Y9, Y11
+
+	// specimen.go:75: d.Y = float32(n - r.To)
+	VMOVUPS shoalConstants<>+64(SB), Y14
+	VPSUBD  Y1, Y14, Y10
 
 loop1:
 	MOVQ         96(DI), AX
@@ -2116,64 +2120,56 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y9
-	VANDPS       Y9, Y12, Y3
-	VTESTPS      Y3, Y3
-	JEQ          arm3
-	VMOVUPS      shoalConstants<>+1216(SB), Y0
-	VXORPS       X2, X2, X2
-	VMOVUPS      shoalConstants<>+192(SB), Y1
-	VMOVUPS      shoalConstants<>+1280(SB), Y8
-	VMOVUPS      shoalConstants<>+192(SB), Y7
-	VMOVUPS      Y11, Y4
-	VMOVUPS      Y10, Y6
-	VMOVUPS      Y3, Y5
-	PCALIGN      $0x20
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y5
+
+	// specimen.go:72: for n < r.To {
+	VANDPS  Y5, Y11, Y2
+	VTESTPS Y2, Y2
+	JEQ     arm3
+	VMOVUPS shoalConstants<>+1216(SB), Y1
+	VMOVUPS shoalConstants<>+192(SB), Y0
+	VMOVUPS shoalConstants<>+1280(SB), Y7
+	VMOVUPS Y9, Y4
+	VMOVUPS Y2, Y3
+	VMOVUPS shoalConstants<>+1344(SB), Y6
+	PCALIGN $0x20
 
 loop4:
 	// specimen.go:73: n += 8
-	VPADDD   Y8, Y0, Y0
-	VPMAXUD  Y8, Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   Y7, Y1, Y1
-	VPSUBD   Y1, Y2, Y2
+	VPADDD Y7, Y1, Y1
 
 	// specimen.go:72: for n < r.To {
-	VPCMPEQD Y2, Y4, Y3
-	VPMAXUD  Y6, Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   Y7, Y1, Y1
-	VANDPS   Y1, Y3, Y3
-	VPCMPGTD Y2, Y4, Y1
-	VORPS    Y1, Y3, Y1
-	VANDPS   Y1, Y5, Y1
-	SUBQ     $0x0000000b, 152(DI)
+	VPCMPGTD Y1, Y4, Y0
+	VANDPS   Y0, Y3, Y0
+	VPCMPGTD Y6, Y1, Y2
+	VANDPS   Y2, Y0, Y2
+	VTESTPS  Y2, Y2
+	JNE      failed
+	SUBQ     $0x00000007, 152(DI)
 	JS       pause7
 
 paused8:
-	VTESTPS Y1, Y1
+	VTESTPS Y0, Y0
 	JNE     loop4
-	VMOVUPS Y0, Y1
 
 join2:
 	// specimen.go:75: d.Y = float32(n - r.To)
-	VPSUBD    Y10, Y1, Y3
-	VPSUBD    Y11, Y2, Y2
-	VPMAXUD   Y10, Y1, Y0
+	VPSUBD    Y8, Y1, Y2
+	VPMAXUD   Y8, Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+192(SB), Y0, Y0
-	VPADDD    Y0, Y2, Y2
-	VPSRAD    $0x1f, Y3, Y0
-	VCVTDQ2PS Y3, Y4
-	VPCMPEQD  Y0, Y2, Y1
-	VANDNPS   Y9, Y1, Y0
+	VPADDD    Y0, Y10, Y3
+	VPSRAD    $0x1f, Y2, Y0
+	VCVTDQ2PS Y2, Y4
+	VPCMPEQD  Y0, Y3, Y1
+	VANDNPS   Y5, Y1, Y0
 	VTESTPS   Y0, Y0
 	JNE       arm6
 
 join5:
 	MOVQ    (R8), AX
 	VMOVUPS Y4, (AX)(R9*4)
-	SUBQ    $0x0000003d, 152(DI)
+	SUBQ    $0x00000038, 152(DI)
 	JS      pause9
 
 paused10:
@@ -2184,67 +2180,71 @@ paused10:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
 
-	// specimen.go:72: for n < r.To {
-	MOVQ $-1, ret+8(FP)
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm3:
+	// specimen.go:72: for n < r.To {
 	VMOVUPS shoalConstants<>+1216(SB), Y1
-	VXORPS  X2, X2, X2
 	JMP     join2
 
 arm6:
 	// specimen.go:75: d.Y = float32(n - r.To)
-	VPSRAD       $0x1f, Y2, Y6
-	VXORPS       Y6, Y3, Y4
-	VXORPS       Y6, Y2, Y0
+	VPSRAD       $0x1f, Y3, Y6
+	VXORPS       Y6, Y2, Y4
+	VXORPS       Y6, Y3, Y0
 	VPSUBD       Y6, Y4, Y5
-	VPSUBD       Y6, Y0, Y2
+	VPSUBD       Y6, Y0, Y3
 	VPMAXUD      Y6, Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VPADDD       Y0, Y2, Y2
-	VPMAXUD      shoalConstants<>+1344(SB), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
+	VPADDD       Y0, Y3, Y3
+	VPMAXUD      shoalConstants<>+1408(SB), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y4
-	VANDPS       shoalConstants<>+1408(SB), Y5, Y0
+	VANDPS       shoalConstants<>+1472(SB), Y5, Y0
 	VPCMPEQD     shoalConstants<>+64(SB), Y0, Y0
 	VORPS        Y0, Y4, Y4
-	VANDPS       shoalConstants<>+1472(SB), Y5, Y0
-	VORPS        shoalConstants<>+1536(SB), Y0, Y0
+	VANDPS       shoalConstants<>+1536(SB), Y5, Y0
+	VORPS        shoalConstants<>+1600(SB), Y0, Y0
 	VBLENDVPS    Y4, Y5, Y0, Y4
-	VXORPS       shoalConstants<>+896(SB), Y2, Y0
+	VXORPS       shoalConstants<>+896(SB), Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
+	VEXTRACTF128 $0x01, Y0, X3
 	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X2, Y0
-	VADDPD       shoalConstants<>+1600(SB), Y0, Y5
+	VCVTDQ2PD    X3, Y0
+	VADDPD       shoalConstants<>+1664(SB), Y0, Y5
 	VXORPS       shoalConstants<>+896(SB), Y4, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X2
+	VEXTRACTF128 $0x01, Y0, X3
 	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X2, Y0
-	VADDPD       shoalConstants<>+1600(SB), Y0, Y2
-	VMULPD       shoalConstants<>+1664(SB), Y5, Y0
-	VADDPD       Y0, Y2, Y0
-	VCVTPD2PSY   Y0, X2
+	VCVTDQ2PD    X3, Y0
+	VADDPD       shoalConstants<>+1664(SB), Y0, Y3
+	VMULPD       shoalConstants<>+1728(SB), Y5, Y0
+	VADDPD       Y0, Y3, Y0
+	VCVTPD2PSY   Y0, X3
 	VCVTPD2PSY   Y0, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y2
+	VINSERTF128  $0x01, X0, Y3, Y0
+	VPERMPD      $0xd8, Y0, Y3
 	VXORPS       shoalConstants<>+1152(SB), Y6, Y0
-	VBLENDVPS    Y1, Y3, Y0, Y0
+	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      shoalConstants<>+64(SB), Y14
 	VPCMPGTD     Y0, Y14, Y1
-	VXORPS       shoalConstants<>+896(SB), Y2, Y0
-	VBLENDVPS    Y1, Y0, Y2, Y4
+	VXORPS       shoalConstants<>+896(SB), Y3, Y0
+	VBLENDVPS    Y1, Y0, Y3, Y4
 	JMP          join5
 
 pause7:
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, 32(SI)
-	VMOVUPS Y2, 64(SI)
+	VMOVUPS Y3, 64(SI)
 	VMOVUPS Y4, 96(SI)
 	VMOVUPS Y5, 128(SI)
 	VMOVUPS Y6, 160(SI)
@@ -2253,7 +2253,6 @@ pause7:
 	VMOVUPS Y9, 256(SI)
 	VMOVUPS Y10, 288(SI)
 	VMOVUPS Y11, 320(SI)
-	VMOVUPS Y12, 352(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2263,7 +2262,7 @@ pause7:
 resume1:
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
-	VMOVUPS 64(SI), Y2
+	VMOVUPS 64(SI), Y3
 	VMOVUPS 96(SI), Y4
 	VMOVUPS 128(SI), Y5
 	VMOVUPS 160(SI), Y6
@@ -2272,13 +2271,13 @@ resume1:
 	VMOVUPS 256(SI), Y9
 	VMOVUPS 288(SI), Y10
 	VMOVUPS 320(SI), Y11
-	VMOVUPS 352(SI), Y12
 	JMP     paused8
 
 pause9:
-	VMOVUPS Y10, 384(SI)
-	VMOVUPS Y11, 416(SI)
-	VMOVUPS Y12, 448(SI)
+	VMOVUPS Y8, 352(SI)
+	VMOVUPS Y9, 384(SI)
+	VMOVUPS Y10, 416(SI)
+	VMOVUPS Y11, 448(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2286,9 +2285,10 @@ pause9:
 	RET
 
 resume2:
-	VMOVUPS 384(SI), Y10
-	VMOVUPS 416(SI), Y11
-	VMOVUPS 448(SI), Y12
+	VMOVUPS 352(SI), Y8
+	VMOVUPS 384(SI), Y9
+	VMOVUPS 416(SI), Y10
+	VMOVUPS 448(SI), Y11
 	JMP     paused10
 
 // func shoalAVX512_Tally(f *byte) int
@@ -2306,16 +2306,20 @@ TEXT ·shoalAVX512_Tally(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z6
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z9
+	VBROADCASTSS 4(AX), Z1
 
 	// specimen.go:72: for n < r.To {
 	VPSRAD    $0x1f, Z6, Z0
-	VPCMPD    $0x00, Z0, Z9, K1
-	VPSRAD    $0x1f, Z9, Z0
+	VPCMPD    $0x00, Z0, Z1, K1
+	VPSRAD    $0x1f, Z1, Z0
 	VXORPS    shoalConstants<>+1152(SB), Z0, Z0
-	VBLENDMPS Z6, Z0, K1, Z0
+	VBLENDMPS Z6, Z0, K1, Z7
 	VMOVUPS   shoalConstants<>+1216(SB), Z14
-	VPCMPD    $0x01, Z0, Z14, K5
+	VPCMPD    $0x01, Z7, Z14, K5
+
+	// specimen.go:75: d.Y = float32(n - r.To)
+	VMOVUPS shoalConstants<>+64(SB), Z14
+	VPSUBD  Z1, Z14, Z8
 
 loop1:
 	MOVQ         96(DI), AX
@@ -2325,36 +2329,32 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+0(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K4
-	KANDW        K4, K5, K2
-	KORTESTW     K2, K2
-	JEQ          arm3
-	VMOVUPS      shoalConstants<>+1216(SB), Z0
-	VXORPS       X1, X1, X1
-	KMOVW        shoalConstants<>+192(SB), K1
-	VMOVUPS      shoalConstants<>+1280(SB), Z5
-	VMOVUPS      shoalConstants<>+192(SB), Z8
-	VXORPS       X7, X7, X7
-	VMOVUPS      Z9, Z3
-	VMOVUPS      Z6, Z4
-	KMOVW        K2, K3
-	PCALIGN      $0x20
+
+	// specimen.go:72: for n < r.To {
+	KANDW    K4, K5, K2
+	KORTESTW K2, K2
+	JEQ      arm3
+	VMOVUPS  shoalConstants<>+1216(SB), Z0
+	KMOVW    shoalConstants<>+192(SB), K1
+	VMOVUPS  shoalConstants<>+1280(SB), Z3
+	VMOVUPS  Z7, Z1
+	KMOVW    K2, K3
+	VMOVUPS  shoalConstants<>+1344(SB), Z2
+	PCALIGN  $0x20
 
 loop4:
 	// specimen.go:73: n += 8
-	VPADDD    Z5, Z0, Z0
-	VPCMPUD   $0x01, Z5, Z0, K1
-	VBLENDMPS Z8, Z7, K1, Z2
-	VPSUBD    Z2, Z1, Z1
+	VPADDD Z3, Z0, Z0
 
 	// specimen.go:72: for n < r.To {
-	VPCMPD  $0x00, Z1, Z3, K2
-	VPCMPUD $0x01, Z4, Z0, K1
-	KANDW   K1, K2, K2
-	VPCMPD  $0x01, Z3, Z1, K1
-	KORW    K1, K2, K1
-	KANDW   K1, K3, K1
-	SUBQ    $0x0000000b, 152(DI)
-	JS      pause7
+	VPCMPD   $0x01, Z1, Z0, K1
+	KANDW    K1, K3, K1
+	VPCMPD   $0x01, Z0, Z2, K2
+	KANDW    K2, K1, K2
+	KORTESTW K2, K2
+	JNE      failed
+	SUBQ     $0x00000007, 152(DI)
+	JS       pause7
 
 paused8:
 	KORTESTW K1, K1
@@ -2362,15 +2362,14 @@ paused8:
 
 join2:
 	// specimen.go:75: d.Y = float32(n - r.To)
-	VPSUBD    Z6, Z0, Z2
-	VPSUBD    Z9, Z1, Z1
+	VPSUBD    Z6, Z0, Z1
 	VPCMPUD   $0x01, Z6, Z0, K1
 	VMOVUPS   shoalConstants<>+64(SB), Z14
 	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
-	VPADDD    Z0, Z1, Z1
-	VPSRAD    $0x1f, Z2, Z0
-	VCVTDQ2PS Z2, Z3
-	VPCMPD    $0x00, Z0, Z1, K2
+	VPADDD    Z0, Z8, Z2
+	VPSRAD    $0x1f, Z1, Z0
+	VCVTDQ2PS Z1, Z3
+	VPCMPD    $0x00, Z0, Z2, K2
 	KANDNW    K4, K2, K1
 	KORTESTW  K1, K1
 	JNE       arm6
@@ -2378,7 +2377,7 @@ join2:
 join5:
 	MOVQ    (R8), AX
 	VMOVUPS Z3, (AX)(R9*4)
-	SUBQ    $0x0000003d, 152(DI)
+	SUBQ    $0x00000038, 152(DI)
 	JS      pause9
 
 paused10:
@@ -2389,71 +2388,73 @@ paused10:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
 
-	// specimen.go:72: for n < r.To {
-	MOVQ $-1, ret+8(FP)
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm3:
+	// specimen.go:72: for n < r.To {
 	VMOVUPS shoalConstants<>+1216(SB), Z0
-	VXORPS  X1, X1, X1
 	JMP     join2
 
 arm6:
 	// specimen.go:75: d.Y = float32(n - r.To)
-	VPSRAD        $0x1f, Z1, Z4
-	VXORPS        Z4, Z2, Z0
-	VXORPS        Z4, Z1, Z1
+	VPSRAD        $0x1f, Z2, Z4
+	VXORPS        Z4, Z1, Z0
+	VXORPS        Z4, Z2, Z2
 	VPSUBD        Z4, Z0, Z3
-	VPSUBD        Z4, Z1, Z1
+	VPSUBD        Z4, Z2, Z2
 	VPCMPUD       $0x01, Z4, Z0, K1
 	VMOVUPS       shoalConstants<>+64(SB), Z14
 	VBLENDMPS     shoalConstants<>+192(SB), Z14, K1, Z0
-	VPADDD        Z0, Z1, Z1
-	VPCMPUD       $0x01, shoalConstants<>+1344(SB), Z1, K3
-	VANDPS        shoalConstants<>+1408(SB), Z3, Z0
+	VPADDD        Z0, Z2, Z2
+	VPCMPUD       $0x01, shoalConstants<>+1408(SB), Z2, K3
+	VANDPS        shoalConstants<>+1472(SB), Z3, Z0
 	VPCMPD        $0x00, shoalConstants<>+64(SB), Z0, K1
 	KORW          K1, K3, K1
-	VANDPS        shoalConstants<>+1472(SB), Z3, Z0
-	VORPS         shoalConstants<>+1536(SB), Z0, Z0
+	VANDPS        shoalConstants<>+1536(SB), Z3, Z0
+	VORPS         shoalConstants<>+1600(SB), Z0, Z0
 	VBLENDMPS     Z3, Z0, K1, Z3
-	VXORPS        shoalConstants<>+896(SB), Z1, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VXORPS        shoalConstants<>+896(SB), Z2, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z0
-	VADDPD        shoalConstants<>+1600(SB), Z0, Z5
+	VCVTDQ2PD     Y2, Z0
+	VADDPD        shoalConstants<>+1664(SB), Z0, Z5
 	VXORPS        shoalConstants<>+896(SB), Z3, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
+	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z0
-	VADDPD        shoalConstants<>+1600(SB), Z0, Z1
-	VMULPD        shoalConstants<>+1664(SB), Z5, Z0
-	VADDPD        Z0, Z1, Z0
-	VCVTPD2PS     Z0, Y1
+	VCVTDQ2PD     Y2, Z0
+	VADDPD        shoalConstants<>+1664(SB), Z0, Z2
+	VMULPD        shoalConstants<>+1728(SB), Z5, Z0
+	VADDPD        Z0, Z2, Z0
+	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z0, Y0
-	VINSERTF64X4  $0x01, Y0, Z1, Z1
+	VINSERTF64X4  $0x01, Y0, Z2, Z2
 	VXORPS        shoalConstants<>+1152(SB), Z4, Z0
-	VBLENDMPS     Z2, Z0, K2, Z0
+	VBLENDMPS     Z1, Z0, K2, Z0
 	VPCMPD        $0x01, shoalConstants<>+64(SB), Z0, K1
-	VXORPS        shoalConstants<>+896(SB), Z1, Z0
-	VBLENDMPS     Z0, Z1, K1, Z3
+	VXORPS        shoalConstants<>+896(SB), Z2, Z0
+	VBLENDMPS     Z0, Z2, K1, Z3
 	JMP           join5
 
 pause7:
 	KMOVW   K1, (SI)
 	VMOVUPS Z0, 64(SI)
-	VMOVUPS Z1, 128(SI)
-	VMOVUPS Z3, 192(SI)
-	KMOVW   K3, 256(SI)
-	VMOVUPS Z4, 320(SI)
-	VMOVUPS Z5, 384(SI)
-	KMOVW   K4, 448(SI)
-	VMOVUPS Z6, 512(SI)
-	VMOVUPS Z7, 576(SI)
-	VMOVUPS Z8, 640(SI)
-	VMOVUPS Z9, 704(SI)
-	KMOVW   K5, 768(SI)
+	KMOVW   K3, 128(SI)
+	VMOVUPS Z1, 192(SI)
+	KMOVW   K4, 256(SI)
+	VMOVUPS Z2, 320(SI)
+	VMOVUPS Z3, 384(SI)
+	VMOVUPS Z6, 448(SI)
+	VMOVUPS Z7, 512(SI)
+	VMOVUPS Z8, 576(SI)
+	KMOVW   K5, 640(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2463,23 +2464,22 @@ pause7:
 resume1:
 	KMOVW   (SI), K1
 	VMOVUPS 64(SI), Z0
-	VMOVUPS 128(SI), Z1
-	VMOVUPS 192(SI), Z3
-	KMOVW   256(SI), K3
-	VMOVUPS 320(SI), Z4
-	VMOVUPS 384(SI), Z5
-	KMOVW   448(SI), K4
-	VMOVUPS 512(SI), Z6
-	VMOVUPS 576(SI), Z7
-	VMOVUPS 640(SI), Z8
-	VMOVUPS 704(SI), Z9
-	KMOVW   768(SI), K5
+	KMOVW   128(SI), K3
+	VMOVUPS 192(SI), Z1
+	KMOVW   256(SI), K4
+	VMOVUPS 320(SI), Z2
+	VMOVUPS 384(SI), Z3
+	VMOVUPS 448(SI), Z6
+	VMOVUPS 512(SI), Z7
+	VMOVUPS 576(SI), Z8
+	KMOVW   640(SI), K5
 	JMP     paused8
 
 pause9:
-	VMOVUPS Z6, 832(SI)
-	VMOVUPS Z9, 896(SI)
-	KMOVW   K5, 960(SI)
+	VMOVUPS Z6, 704(SI)
+	VMOVUPS Z7, 768(SI)
+	VMOVUPS Z8, 832(SI)
+	KMOVW   K5, 896(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2487,9 +2487,10 @@ pause9:
 	RET
 
 resume2:
-	VMOVUPS 832(SI), Z6
-	VMOVUPS 896(SI), Z9
-	KMOVW   960(SI), K5
+	VMOVUPS 704(SI), Z6
+	VMOVUPS 768(SI), Z7
+	VMOVUPS 832(SI), Z8
+	KMOVW   896(SI), K5
 	JMP     paused10
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000000
@@ -2644,14 +2645,14 @@ DATA shoalConstants<>+1184(SB)/8, $0x7fffffff7fffffff
 DATA shoalConstants<>+1192(SB)/8, $0x7fffffff7fffffff
 DATA shoalConstants<>+1200(SB)/8, $0x7fffffff7fffffff
 DATA shoalConstants<>+1208(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+1216(SB)/8, $0x1000000010000000
-DATA shoalConstants<>+1224(SB)/8, $0x1000000010000000
-DATA shoalConstants<>+1232(SB)/8, $0x1000000010000000
-DATA shoalConstants<>+1240(SB)/8, $0x1000000010000000
-DATA shoalConstants<>+1248(SB)/8, $0x1000000010000000
-DATA shoalConstants<>+1256(SB)/8, $0x1000000010000000
-DATA shoalConstants<>+1264(SB)/8, $0x1000000010000000
-DATA shoalConstants<>+1272(SB)/8, $0x1000000010000000
+DATA shoalConstants<>+1216(SB)/8, $0x0800000008000000
+DATA shoalConstants<>+1224(SB)/8, $0x0800000008000000
+DATA shoalConstants<>+1232(SB)/8, $0x0800000008000000
+DATA shoalConstants<>+1240(SB)/8, $0x0800000008000000
+DATA shoalConstants<>+1248(SB)/8, $0x0800000008000000
+DATA shoalConstants<>+1256(SB)/8, $0x0800000008000000
+DATA shoalConstants<>+1264(SB)/8, $0x0800000008000000
+DATA shoalConstants<>+1272(SB)/8, $0x0800000008000000
 DATA shoalConstants<>+1280(SB)/8, $0x0000000800000008
 DATA shoalConstants<>+1288(SB)/8, $0x0000000800000008
 DATA shoalConstants<>+1296(SB)/8, $0x0000000800000008
@@ -2660,55 +2661,63 @@ DATA shoalConstants<>+1312(SB)/8, $0x0000000800000008
 DATA shoalConstants<>+1320(SB)/8, $0x0000000800000008
 DATA shoalConstants<>+1328(SB)/8, $0x0000000800000008
 DATA shoalConstants<>+1336(SB)/8, $0x0000000800000008
-DATA shoalConstants<>+1344(SB)/8, $0x0020000000200000
-DATA shoalConstants<>+1352(SB)/8, $0x0020000000200000
-DATA shoalConstants<>+1360(SB)/8, $0x0020000000200000
-DATA shoalConstants<>+1368(SB)/8, $0x0020000000200000
-DATA shoalConstants<>+1376(SB)/8, $0x0020000000200000
-DATA shoalConstants<>+1384(SB)/8, $0x0020000000200000
-DATA shoalConstants<>+1392(SB)/8, $0x0020000000200000
-DATA shoalConstants<>+1400(SB)/8, $0x0020000000200000
-DATA shoalConstants<>+1408(SB)/8, $0x000007ff000007ff
-DATA shoalConstants<>+1416(SB)/8, $0x000007ff000007ff
-DATA shoalConstants<>+1424(SB)/8, $0x000007ff000007ff
-DATA shoalConstants<>+1432(SB)/8, $0x000007ff000007ff
-DATA shoalConstants<>+1440(SB)/8, $0x000007ff000007ff
-DATA shoalConstants<>+1448(SB)/8, $0x000007ff000007ff
-DATA shoalConstants<>+1456(SB)/8, $0x000007ff000007ff
-DATA shoalConstants<>+1464(SB)/8, $0x000007ff000007ff
-DATA shoalConstants<>+1472(SB)/8, $0xfffff800fffff800
-DATA shoalConstants<>+1480(SB)/8, $0xfffff800fffff800
-DATA shoalConstants<>+1488(SB)/8, $0xfffff800fffff800
-DATA shoalConstants<>+1496(SB)/8, $0xfffff800fffff800
-DATA shoalConstants<>+1504(SB)/8, $0xfffff800fffff800
-DATA shoalConstants<>+1512(SB)/8, $0xfffff800fffff800
-DATA shoalConstants<>+1520(SB)/8, $0xfffff800fffff800
-DATA shoalConstants<>+1528(SB)/8, $0xfffff800fffff800
-DATA shoalConstants<>+1536(SB)/8, $0x0000080000000800
-DATA shoalConstants<>+1544(SB)/8, $0x0000080000000800
-DATA shoalConstants<>+1552(SB)/8, $0x0000080000000800
-DATA shoalConstants<>+1560(SB)/8, $0x0000080000000800
-DATA shoalConstants<>+1568(SB)/8, $0x0000080000000800
-DATA shoalConstants<>+1576(SB)/8, $0x0000080000000800
-DATA shoalConstants<>+1584(SB)/8, $0x0000080000000800
-DATA shoalConstants<>+1592(SB)/8, $0x0000080000000800
-DATA shoalConstants<>+1600(SB)/8, $0x41e0000000000000
-DATA shoalConstants<>+1608(SB)/8, $0x41e0000000000000
-DATA shoalConstants<>+1616(SB)/8, $0x41e0000000000000
-DATA shoalConstants<>+1624(SB)/8, $0x41e0000000000000
-DATA shoalConstants<>+1632(SB)/8, $0x41e0000000000000
-DATA shoalConstants<>+1640(SB)/8, $0x41e0000000000000
-DATA shoalConstants<>+1648(SB)/8, $0x41e0000000000000
-DATA shoalConstants<>+1656(SB)/8, $0x41e0000000000000
-DATA shoalConstants<>+1664(SB)/8, $0x41f0000000000000
-DATA shoalConstants<>+1672(SB)/8, $0x41f0000000000000
-DATA shoalConstants<>+1680(SB)/8, $0x41f0000000000000
-DATA shoalConstants<>+1688(SB)/8, $0x41f0000000000000
-DATA shoalConstants<>+1696(SB)/8, $0x41f0000000000000
-DATA shoalConstants<>+1704(SB)/8, $0x41f0000000000000
-DATA shoalConstants<>+1712(SB)/8, $0x41f0000000000000
-DATA shoalConstants<>+1720(SB)/8, $0x41f0000000000000
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1728
+DATA shoalConstants<>+1344(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+1352(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+1360(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+1368(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+1376(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+1384(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+1392(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+1400(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+1408(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1416(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1424(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1432(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1440(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1448(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1456(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1464(SB)/8, $0x0020000000200000
+DATA shoalConstants<>+1472(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1480(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1488(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1496(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1504(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1512(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1520(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1528(SB)/8, $0x000007ff000007ff
+DATA shoalConstants<>+1536(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1544(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1552(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1560(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1568(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1576(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1584(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1592(SB)/8, $0xfffff800fffff800
+DATA shoalConstants<>+1600(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1608(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1616(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1624(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1632(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1640(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1648(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1656(SB)/8, $0x0000080000000800
+DATA shoalConstants<>+1664(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1672(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1680(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1688(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1696(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1704(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1712(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1720(SB)/8, $0x41e0000000000000
+DATA shoalConstants<>+1728(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1736(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1744(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1752(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1760(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1768(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1776(SB)/8, $0x41f0000000000000
+DATA shoalConstants<>+1784(SB)/8, $0x41f0000000000000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1792
 
-DATA ·shoalAssembly+0(SB)/8, $0xb4bfaf96ea3a6a44
+DATA ·shoalAssembly+0(SB)/8, $0xec0478884fc06157
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0xb4bfaf96ea3a6a44
+const shoalAssembly = 0xec0478884fc06157
 
 func shoalAVX2_Look(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")

@@ -29,5 +29,5 @@ func FuzzShoal_Scout(shoalF *testing.F) {
 }
 
 func FuzzShoal_Tally(shoalF *testing.F) {
-	ruletest.Fuzz[Tally, Dot](shoalF, []float64{8, 2.097152e+06, 2.68435456e+08})
+	ruletest.Fuzz[Tally, Dot](shoalF, []float64{2.097152e+06, 1.34217728e+08, 1.073741824e+09})
 }

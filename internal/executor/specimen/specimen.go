@@ -68,7 +68,7 @@ type Tally struct{ To int }
 //
 //shoal:kernel
 func (r *Tally) Step(d *Dot, _ *step.Ctx) {
-	n := 1 << 28
+	n := 1 << 27
 	for n < r.To {
 		n += 8
 	}

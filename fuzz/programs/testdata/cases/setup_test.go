@@ -20,8 +20,8 @@ func (p Passwords) ShoalSetUp(r *rand.Rand) {
 	}
 }
 
-// spread gives valid parameters of every size.
-func spread(drawers []Drawer, r *rand.Rand) {
+// spreadParameters gives valid parameters of every size.
+func spreadParameters(drawers []Drawer, r *rand.Rand) {
 	size := func() float64 { return math.Pow(10, (2*r.Float64()-1)*[...]float64{2, 2, 15}[r.IntN(3)]) }
 	for i := range drawers {
 		p := min(size(), 1)
@@ -32,11 +32,11 @@ func spread(drawers []Drawer, r *rand.Rand) {
 	}
 }
 
-func (*Counts) ShoalSetUp(drawers []Drawer, r *rand.Rand) { spread(drawers, r) }
+func (*Counts) ShoalSetUp(drawers []Drawer, r *rand.Rand) { spreadParameters(drawers, r) }
 
-func (*Reals) ShoalSetUp(drawers []Drawer, r *rand.Rand) { spread(drawers, r) }
+func (*Reals) ShoalSetUp(drawers []Drawer, r *rand.Rand) { spreadParameters(drawers, r) }
 
 func (c *Choices) ShoalSetUp(drawers []Drawer, r *rand.Rand) {
-	spread(drawers, r)
+	spreadParameters(drawers, r)
 	c.Weights = []float64{0, r.Float64(), 1, 0, r.Float64(), 0}
 }
