@@ -67,7 +67,7 @@ func (a *Axis) remainder(v float32) float32 {
 	if v = float32(oddSum(rest, periods)); !a.Holds(v) || v == 0 && a.Lo == 0 {
 		return a.Lo
 	}
-	return v
+	return v + 0 // A negative multiple of the size leaves -0.
 }
 
 // oddSum is x + y, with an odd last bit if it is inexact. It then compares with a float32, and rounds to one, as the exact sum does.
