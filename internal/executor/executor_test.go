@@ -180,6 +180,26 @@ func ExampleExecutor() {
 	// Output: [2 -0.5 1] [false true false] -0.5
 }
 
+// A small table is permuted, a vector of it at a time, and a larger one is loaded lane by lane.
+func TestTablesOfEverySmallLengthAreReadRight(t *testing.T) {
+	eachPath(t, func(t *testing.T, o executor.Options) {
+		for n := 1; n <= 5*shoalimpl.MaxLanes; n++ {
+			table, want := make([]float32, n), make([]float32, 3*n)
+			s, y, columns := dots(len(want))
+			x := unsafe.Slice((*float32)(columns[0]), len(want))
+			for row := range want {
+				at := (7*row + row/n) % n
+				if row < n {
+					at = row
+				}
+				table[at], x[row], want[row] = float32(100+at), float32(at), float32(100+at)
+			}
+			require.NoError(t, run(t.Context(), t, &specimen.Look{Table: table, Gain: new(float32(1))}, o, s, columns))
+			require.Equal(t, want, y, "a table of %d", n)
+		}
+	})
+}
+
 func TestACounterPastItsLimitFailsTheStep(t *testing.T) {
 	testmode.Exhaustive(t)
 	for _, isa := range asm.Supported() {
