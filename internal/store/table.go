@@ -78,9 +78,6 @@ func (t *Table) NextID() uint64 { return t.nextID }
 // IsExposed reports whether anyone but the engine may hold the columns.
 func (t *Table) IsExposed() bool { return t.exposed }
 
-// IsTracked reports whether the population has a space.
-func (t *Table) IsTracked() bool { return t.tracked }
-
 // Leaves describes the columns. The caller must not change it.
 func (t *Table) Leaves() []layout.Leaf { return t.leaves }
 

@@ -125,14 +125,6 @@ func AppendFloat(text []byte, f float64, bits int) []byte {
 	return strconv.AppendFloat(text, f, 'g', -1, bits)
 }
 
-// AppendMetric is [AppendFloat] for a cell of results, where NaN, such as a mean over no agents, is left empty.
-func AppendMetric(text []byte, f float64) []byte {
-	if math.IsNaN(f) {
-		return text
-	}
-	return AppendFloat(text, f, 64)
-}
-
 // Float returns v as a number, with true as 1 and a complex number as its real part.
 func Float(v reflect.Value) float64 {
 	switch {
